@@ -14,8 +14,8 @@ COMPILE_FLAGS := -std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
 LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lOpenEXRCore -lassimp -lm -pthread
 
-SOURCES := $(wildcard src/*/*.c)
-EMBEDDED := $(sort $(wildcard shaders/*.* shaders/*/*.* scenes/*.* src/*/*.html))
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+EMBEDDED := $(sort $(wildcard shaders/*.* shaders/*/*.* scenes/*.* src/*/*/*.html))
 GLAD := $(BUILD)/glad/src/gl.c
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES))) \
 	$(BUILD)/embedded_files.o $(BUILD)/glad.o
@@ -123,4 +123,4 @@ bench: $(BUILD)/fulmen $(BUILD)/bench/context
 clean:
 	$(RM) -r $(BUILD)
 
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)

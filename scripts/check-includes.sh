@@ -7,11 +7,13 @@ may_include() {
     case $1 in
     base) echo base ;;
     image) echo 'base|image' ;;
+    compare) echo 'base|image|compare' ;;
     gpu) echo 'base|gpu|shaders' ;;
     scene) echo 'base|image|scene' ;;
+    load) echo 'base|image|scene|load' ;;
     effect) echo 'base|image|scene|effect' ;;
     render) echo 'base|image|scene|effect|gpu|render|shaders' ;;
-    job) echo 'base|image|scene|effect|gpu|render|job' ;;
+    job) echo 'base|image|scene|load|effect|gpu|render|job' ;;
     cli) echo '[a-z]+' ;;
     esac
 }
@@ -19,7 +21,7 @@ may_include() {
 status=0
 for folder in *; do
     allowed=$(may_include "$folder")
-    if grep -rn '^#include "' "$folder" | grep -Ev "#include \"($allowed)/[a-z0-9_]+\.h\""; then
+    if grep -rn '^#include "' "$folder" | grep -Ev "#include \"($allowed)/[a-z0-9_/]+\.h\""; then
         echo "src/$folder may include only from: $allowed" >&2
         status=1
     fi

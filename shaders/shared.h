@@ -35,7 +35,7 @@
 #define BLOCK_LIT 1
 #define BLOCK_SOLID 2
 
-// Sizes in 16-byte texels. The layouts are in record/record.glsl and particle/*.glsl.
+// Sizes in 16-byte texels. The layouts are in raster/record.glsl and particle/*.glsl.
 #define DOT_TEXELS 2
 #define STREAK_TEXELS 3
 #define CARD_TEXELS 9

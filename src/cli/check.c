@@ -2,7 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/print.h"
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 static const Option check_options[] = {
     {"set", "PATH=VALUE", .help = "override a field, as render would"},

@@ -5,7 +5,7 @@
 
 #include "cli/arguments.h"
 #include "cli/print.h"
-#include "scene/reference.h"
+#include "load/describe/reference.h"
 
 enum { COMMAND_COLUMN = 14, OPTION_COLUMN = 26 };
 

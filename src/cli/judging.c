@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/print.h"
-#include "image/report.h"
+#include "compare/reports/report.h"
 
 const Option judging_options[] = {
     {"report", "FILE", .help = "write a report: .html, .json or .xml (JUnit); may be repeated"},

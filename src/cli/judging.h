@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "image/comparison.h"
+#include "compare/comparison.h"
 
 extern const Option judging_options[];
 

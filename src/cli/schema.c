@@ -1,9 +1,9 @@
-#include "scene/schema.h"
+#include "load/describe/schema.h"
 
 #include <stdio.h>
 
 #include "cli/arguments.h"
-#include "scene/reference.h"
+#include "load/describe/reference.h"
 
 enum { SIGNIFICANT_DIGITS = 15 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/encoders.h"
+#include "image/codecs/encoders.h"
 #include "image/whole_file.h"
 
 static bool encode_raw(const FileContent *content, FILE *stream, G_GNUC_UNUSED GError **error) {

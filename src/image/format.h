@@ -36,7 +36,7 @@ typedef struct {
     bool is_linear;
     bool holds_layers;
     bool has_quality;
-    bool is_video; // written through image/video.h, and `encode` is NULL
+    bool is_video; // written through image/video/video.h, and `encode` is NULL
     // Errors of the stream itself are left for the caller to find.
     bool (*encode)(const FileContent *content, FILE *stream, GError **error);
 } Format;

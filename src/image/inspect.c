@@ -4,9 +4,9 @@
 #include <png.h>
 #include <string.h>
 
-#include "image/encoders.h"
+#include "image/codecs/encoders.h"
+#include "image/codecs/stamp.h"
 #include "image/read.h"
-#include "image/stamp.h"
 
 // A chunk is its length, its type, the data, and a checksum of type and data.
 enum { SIGNATURE_BYTES = 8, FIELD_BYTES = 4, CHUNK_OVERHEAD = 3 * FIELD_BYTES };

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/color.h"
-#include "image/decoders.h"
+#include "image/codecs/decoders.h"
 
 GBytes *image_read_bytes(const char *path, GError **error) {
     struct stat status;

@@ -5,7 +5,7 @@
 
 #include "image/sheet.h"
 #include "job/range.h"
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 typedef struct {
     Pattern pattern;   // absolute, with links resolved

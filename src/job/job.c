@@ -7,7 +7,7 @@
 #include "job/pipeline.h"
 #include "job/range.h"
 #include "job/resume.h"
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 typedef struct {
     const Request *request;

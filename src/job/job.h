@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "effect/lightning.h"
+#include "effect/lightning/lightning.h"
 #include "render/renderer.h"
 
 // What the user asks for. Lists end with NULL. Zero and NULL mean the default.

@@ -5,7 +5,7 @@
 #include "job/footage.h"
 #include "job/outputs.h"
 #include "job/range.h"
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 static Scene *load_scene(const Shot *shot, const GPtrArray *overrides, GError **error) {
     if (!shot->text) {

@@ -6,7 +6,7 @@
 #include "job/footage.h"
 #include "job/layers.h"
 #include "job/range.h"
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 enum { FINGERPRINT_LENGTH = 32 };
 

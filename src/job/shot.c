@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "job/range.h"
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 typedef struct {
     char *path;

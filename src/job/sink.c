@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "image/sheet.h"
-#include "image/video.h"
+#include "image/video/video.h"
 #include "image/whole_file.h"
 #include "job/contact_sheet.h"
 #include "job/layers.h"

@@ -1,9 +1,9 @@
 // A scene's emitters and bolts, and the sequence in which they reach the canvas.
 #pragma once
 
-#include "render/bolts.h"
-#include "render/meshes.h"
-#include "render/particles.h"
+#include "render/lightning/bolts.h"
+#include "render/meshes/meshes.h"
+#include "render/particles/particles.h"
 #include "render/renderer.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/elements.h"
-#include "render/finish.h"
+#include "render/post/finish.h"
 
 struct Renderer {
     Gpu gpu;

@@ -1,6 +1,6 @@
 #include "render/stage.h"
 
-#include "effect/lightning.h"
+#include "effect/lightning/lightning.h"
 
 // The std140 block in common/stage.glsl.
 typedef struct {

@@ -1,7 +1,7 @@
 // The camera and the lights of the frame being drawn, for common/stage.glsl.
 #pragma once
 
-#include "effect/view.h"
+#include "effect/camera/view.h"
 #include "render/canvas.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
-#include "effect/view.h"
-#include "scene/camera_file.h"
+#include "effect/camera/view.h"
+#include "load/assets/camera_file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,4 +1,4 @@
-#include "scene/camera_file.h"
+#include "load/assets/camera_file.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

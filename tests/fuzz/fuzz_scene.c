@@ -1,8 +1,8 @@
 // An input is a scene, and then an override after each form feed.
 #include <string.h>
 
-#include "effect/view.h"
-#include "scene/load.h"
+#include "effect/camera/view.h"
+#include "load/scene_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_camera(const Scene *scene) {

@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "effect/lightning.h"
-#include "scene/load.h"
+#include "effect/lightning/lightning.h"
+#include "load/scene_file.h"
 
 typedef struct {
     Scene *scene;

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "scene/load.h"
+#include "load/scene_file.h"
 
 // The text, then any overrides. A mistake fails the test.
 #define LOAD(...) load_with_overrides((const char *const[]){__VA_ARGS__, NULL})

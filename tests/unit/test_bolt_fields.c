@@ -1,7 +1,7 @@
 // Every field of a bolt matters, and bad or degenerate bolts do no harm.
 #include "bolts.h"
 
-#include "scene/tables.h"
+#include "load/fields/field_tables.h"
 
 #define STRIKE "strokes: 2"
 #define ARC "type: arc"

@@ -1,7 +1,7 @@
 // The shapes of bolts, measured over many seeds against the figures for real lightning.
 #include "bolts.h"
 
-#include "effect/bolt_channel.h"
+#include "effect/lightning/bolt_channel.h"
 
 enum { SEEDS = 40 };
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "image/inspect.h"
-#include "image/png_filter.h"
+#include "image/png/png_filter.h"
 #include "image/read.h"
 #include "image/spread.h"
 #include "image/whole_file.h"

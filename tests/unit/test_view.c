@@ -1,4 +1,4 @@
-#include "effect/view.h"
+#include "effect/camera/view.h"
 #include "tests/unit/scene_text.h"
 
 static vec3s seen(const Scene *scene, double time, float x, float y, float z) {

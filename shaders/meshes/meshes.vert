@@ -1,0 +1,72 @@
+// One sample, in time and on the lens, of a run of mesh instances (see particles/instance.glsl).
+// The index buffer holds many copies of the mesh, so that a GL instance draws many particles.
+
+#include "common/lighting.glsl"
+
+layout(binding = FETCH_RECORDS) uniform samplerBuffer instances;
+layout(binding = FETCH_INPUT) uniform samplerBuffer vertices; // position, normal
+
+uniform ivec4 run; // first instance, count, copies of the mesh, its vertices
+uniform mat4 sample_to_eye;
+uniform mat4 sample_to_clip;
+uniform vec4 sample_viewer; // the eye as a point, or a direction if w is 0
+uniform float sample_time;
+uniform int show;
+
+#if SMOOTH
+out vec4 color;
+#else
+flat out vec4 color;
+#endif
+#if SURFACES
+out float eye_z;
+#endif
+
+void main() {
+    int copy = CUBE == 1 ? gl_VertexID >> 3 : gl_VertexID / run.w;
+    int number = gl_InstanceID * run.z + copy;
+    int at = (run.x + min(number, run.y - 1)) * INSTANCE_TEXELS;
+    int vertex = 2 * (gl_VertexID - copy * run.w);
+    vec3 corner = texelFetch(vertices, vertex).xyz, normal = texelFetch(vertices, vertex + 1).xyz;
+
+    vec4 start = texelFetch(instances, at + 2), turn = texelFetch(instances, at + 5);
+    vec3 centre = start.xyz;
+    bool present = number < run.y;
+#if MOTION_BLUR
+    vec4 end = texelFetch(instances, at + 4), last_turn = texelFetch(instances, at + 6);
+    float share = (sample_time - start.w) / max(end.w - start.w, 1e-9);
+    present = present && share >= 0.0 && share <= 1.0;
+    centre = through_three(centre, texelFetch(instances, at + 3).xyz, end.xyz, share);
+    turn = normalize(mix(turn, dot(turn, last_turn) < 0.0 ? -last_turn : last_turn, share));
+#endif
+    vec4 extent = texelFetch(instances, at + 7);
+    vec3 scale = extent.xyz;
+    vec3 to_viewer = sample_viewer.xyz - centre * sample_viewer.w;
+#if CUBE
+    // Only three faces are stored. They are mirrored to the viewer's side, keeping their winding.
+    vec3 viewer = rotate(vec4(-turn.xyz, turn.w), to_viewer), side = step(0.0, viewer) * 2.0 - 1.0;
+    // Unlit, they are one flat hexagon. Moving the near corner to its rim saves two triangles
+    // and changes only the depth within it, which cannot show in so few pixels.
+    bool all_face_viewer = all(greaterThan(abs(viewer), scale * 0.5 * sample_viewer.w));
+    if (LIT == 0 && extent.w < 5.0 && all_face_viewer && corner == vec3(0.5))
+        corner.x = -0.5;
+    bool flipped = side.x * side.y * side.z < 0.0;
+    corner = (flipped ? corner.yxz : corner) * side;
+    normal = (flipped ? normal.yxz : normal) * side;
+#endif
+    vec4 world = vec4(centre + rotate(turn, corner * scale), 1);
+    gl_Position = present ? sample_to_clip * world : vec4(2, 2, 2, 1);
+
+    color = texelFetch(instances, at + 1);
+#if LIT
+    normal = unit_or_zero(rotate(turn, normal * scale.yzx * scale.zxy));
+    if (TWO_SIDED == 1 && dot(normal, sample_viewer.xyz - world.xyz * sample_viewer.w) < 0.0)
+        normal = -normal;
+    color.rgb *= lighting_at(world.xyz, FACE, normal).color;
+#endif
+    float z = (sample_to_eye * world).z;
+    color = shown_as(show, color, -z);
+#if SURFACES
+    eye_z = z;
+#endif
+}

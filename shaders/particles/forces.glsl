@@ -1,0 +1,66 @@
+// Forces with no closed form, stepped from birth on a lattice of STEP seconds.
+// EACH_FORCE(field, at, birth) calls one force_ function here for each of the emitter's forces.
+
+#include "particles/flight.glsl"
+#include "particles/noise.glsl"
+
+struct Field {
+    vec3 acceleration;
+    vec3 flow; // a velocity that carries particles without giving them momentum
+};
+
+struct Force {
+    vec3 position, axis;
+    float strength, radius, size, speed;
+};
+
+Force force_of(vec3 position, vec4 axis, vec4 numbers) {
+    return Force(position, axis.xyz, numbers.x, numbers.y, numbers.z, numbers.w);
+}
+
+// Points along `offset`, and fades out at the centre so that a step across it gives no kick.
+vec3 falling_off(Force force, vec3 offset) {
+    vec3 scaled = offset / force.radius;
+    float square = dot(scaled, scaled);
+    return scaled * force.strength * inversesqrt(square + 1e-4) / (1.0 + square);
+}
+
+void force_attractor(inout Field field, vec3 at, Birth now, Force force) {
+    field.acceleration += falling_off(force, force.position - at);
+}
+
+void force_vortex(inout Field field, vec3 at, Birth now, Force force) {
+    field.acceleration += falling_off(force, cross(force.axis, at - force.position));
+}
+
+void force_curl(inout Field field, vec3 at, Birth now, Force force) {
+    vec3 scaled = (at - force.position) / force.size;
+    field.flow +=
+        force.strength * (0.9 * curl_noise(scaled, now.clock, force.speed) +
+                          0.45 * curl_noise(scaled.yzx * 2.3, now.clock, force.speed).zxy);
+}
+
+// Sigma 10, rho 28, beta 8/3. The attractor's z, 0 to 50, stands up along Y.
+void force_lorenz(inout Field field, vec3 at, Birth now, Force force) {
+    float scale = 50.0 / force.size;
+    vec3 s = ((at - force.position) * scale).xzy + vec3(0, 0, 25);
+    vec3 change = vec3(10.0 * (s.y - s.x), s.x * (28.0 - s.z) - s.y, s.x * s.y - 8.0 / 3.0 * s.z);
+    field.flow += change.xzy * force.strength / scale;
+}
+
+Field field_at(Particle p, vec3 at, float time) {
+    Field field = Field(steady_acceleration(p), vec3(0));
+    Birth now = Birth(p.birth.key, p.birth.clock + vec2(0, time));
+    EACH_FORCE(field, at, now)
+    return field;
+}
+
+// The midpoint method; where only accelerations act it is the leapfrog, which keeps orbits.
+void take_step(Particle p, inout Flight flight, int step_number, float duration) {
+    float time = float(step_number) * STEP.x;
+    vec3 drift = flight.velocity + field_at(p, flight.position, time).flow;
+    Field field = field_at(p, flight.position + drift * (duration / 2.0), time + duration / 2.0);
+    float flown = bounce(p, flight, field.acceleration, time, duration);
+    glide(p, flight, field.acceleration, duration - flown);
+    flight.position = lifted_onto_floor(flight.position + free_part(flight, field.flow) * duration);
+}

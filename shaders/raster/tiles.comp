@@ -1,0 +1,76 @@
+// The tile rasteriser. An invocation keeps ROWS rows of one block in registers, walks the list of
+// the records that touch the block, and stores once.
+
+#include "raster/blend.glsl"
+
+// A job is a block's corner (x | y << 16), its part of `entries`, and its BLOCK_ flags.
+layout(binding = FETCH_JOBS) uniform isamplerBuffer jobs;
+layout(binding = FETCH_INPUT) uniform isamplerBuffer entries;
+layout(binding = FETCH_CANVAS) uniform samplerBuffer old_canvas;
+layout(std430, binding = STORE_OUTPUT) writeonly buffer Canvas {
+    vec4 canvas[];
+};
+uniform int job_count;
+
+const int PARTS = BLOCK_SIDE / ROWS;
+
+void main() {
+    int number = invocation_number();
+    ivec4 job = texelFetch(jobs, min(number / PARTS, job_count - 1));
+    ivec2 corner = ivec2(job.x & 0xffff, (job.x >> 16) + number % PARTS * ROWS);
+
+    // Reading brings all lanes' rows into the cache at once; stores would wait for each in turn.
+    uint prefetched = 1u;
+    for (int y = 0; y < ROWS; y++)
+        prefetched |=
+            floatBitsToUint(texelFetch(old_canvas, row_address(corner + ivec2(0, y)) + 1).x);
+
+    // From the front: the light so far, and how much of what is behind still shows.
+    mat4 sums[ROWS];
+    vec4 shown[ROWS];
+    Solid solids[ROWS];
+    for (int y = 0; y < ROWS; y++) {
+        sums[y] = mat4(0);
+        shown[y] = vec4(1);
+        solids[y] = solid_at(corner + ivec2(0, y), (job.w & BLOCK_SOLID) != 0);
+    }
+
+    // Several records a turn: their fetches overlap, and the sums leave memory less often.
+    int entry = job.z;
+    do {
+        int addresses[AT_ONCE];
+        Look looks[AT_ONCE];
+        for (int k = 0; k < AT_ONCE; k++)
+            addresses[k] = texelFetch(entries, max(entry - 1 - k, job.y)).x;
+        for (int k = 0; k < AT_ONCE; k++) {
+            looks[k] = look_of(addresses[k]);
+            looks[k].color = k == 0 || entry - k > job.y ? looks[k].color : vec4(0);
+        }
+        for (int y = 0; y < ROWS; y++)
+            for (int k = 0; k < AT_ONCE; k++) {
+                vec2 offset = vec2(corner) + 0.5 - looks[k].centre;
+                Offsets at = Offsets(offset.x + vec4(0, 1, 2, 3), offset.y + float(y));
+                vec4 covered;
+                sums[y] += blend_of(looks[k], at, solids[y], shown[y], covered);
+                shown[y] -= covered;
+            }
+        // Left alone it would sink to denormal numbers, on which some CPUs are 100 times slower.
+        for (int y = 0; y < ROWS * LOOK_COVERS; y++)
+            shown[y] = mix(shown[y], vec4(0), lessThan(shown[y], vec4(1e-24)));
+        entry -= AT_ONCE;
+    } while (entry > job.y);
+
+    for (int y = 0; y < ROWS; y++) {
+        if (LOOK_HOLES == 0 && LOOK_SOLIDS == 0)
+            sums[y][3] = 1.0 - shown[y];
+        if (ANY_LIT == 1)
+            sums[y] += matrixCompMult(
+                in_every_channel(shown[y]),
+                fetch_canvas_row(old_canvas, corner + ivec2(0, y), (job.w & BLOCK_LIT) != 0));
+    }
+    // The width is even, so the second test never holds. It only keeps the reads alive.
+    if (number / PARTS >= job_count || prefetched == uint(canvas_width))
+        return;
+    for (int y = 0; y < ROWS; y++)
+        STORE_ROW(canvas, row_address(corner + ivec2(0, y)), sums[y])
+}

@@ -1,0 +1,172 @@
+#include "effect/births/rate_integral.h"
+
+// The rate runs straight from knot to knot, and holds outside them.
+typedef struct {
+    double time, rate;
+    double count;
+} Knot;
+
+struct Tally {
+    GArray *knots;
+    double period, greatest_rate;
+    double count_at_zero, count_per_period;
+};
+
+static const Knot *knot(const Tally *tally, int index) {
+    return &g_array_index(tally->knots, Knot, index);
+}
+
+// The last knot whose time, or count, is at most `limit`; else the first.
+static int last_knot(const Tally *tally, bool by_count, double limit) {
+    int low = 0;
+    for (int high = (int)tally->knots->len; high - low > 1;) {
+        int middle = (low + high) / 2;
+        const Knot *probe = knot(tally, middle);
+        *((by_count ? probe->count : probe->time) <= limit ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static double slope_after(const Tally *tally, int index) {
+    const Knot *from = knot(tally, index);
+    if (index + 1 == (int)tally->knots->len || from[1].time == from->time)
+        return 0;
+    return (from[1].rate - from->rate) / (from[1].time - from->time);
+}
+
+static double unlooped_count(const Tally *tally, double time) {
+    int index = last_knot(tally, false, time);
+    const Knot *from = knot(tally, index);
+    double seconds = time - from->time;
+    double slope = seconds > 0 ? slope_after(tally, index) : 0;
+    return from->count + seconds * (from->rate + slope * seconds / 2);
+}
+
+static double unlooped_time(const Tally *tally, double count) {
+    int index = last_knot(tally, true, count);
+    const Knot *from = knot(tally, index);
+    double more = count - from->count;
+    double slope = more >= 0 ? slope_after(tally, index) : 0;
+    double mean_rate = (from->rate + sqrt(fmax(from->rate * from->rate + 2 * slope * more, 0))) / 2;
+    if (mean_rate > 0)
+        return from->time + more / mean_rate;
+    return index + 1 == (int)tally->knots->len ? INFINITY : from->time;
+}
+
+double tally_at(const Tally *tally, double time) {
+    double periods = tally->period > 0 ? floor(time / tally->period) : 0;
+    return periods * tally->count_per_period +
+           unlooped_count(tally, time - periods * tally->period);
+}
+
+double tally_time_of(const Tally *tally, double count) {
+    if (tally->period == 0)
+        return unlooped_time(tally, count);
+    if (tally->count_per_period == 0)
+        return INFINITY;
+    double periods = floor((count - tally->count_at_zero) / tally->count_per_period);
+    return periods * tally->period +
+           unlooped_time(tally, count - periods * tally->count_per_period);
+}
+
+double tally_greatest_rate(const Tally *tally) {
+    return tally->greatest_rate;
+}
+
+static void add_knot(GArray *knots, double time, double rate) {
+    Knot next = {time, fmax(rate, 0), 0};
+    if (knots->len > 0) {
+        const Knot *last = &g_array_index(knots, Knot, knots->len - 1);
+        next.count = last->count + (time - last->time) * (last->rate + next.rate) / 2;
+    }
+    g_array_append_val(knots, next);
+}
+
+static GArray *rate_knots(const Emitter *emitter) {
+    GArray *knots = g_array_new(false, false, sizeof(Knot));
+    int count = 0;
+    g_autofree Key *keys = value_flatten(&emitter->rate, &count);
+    for (int i = 0; i < count; i++)
+        add_knot(knots, keys[i].time, keys[i].value.x);
+    return knots;
+}
+
+static void append_corner_times(GArray *times, const Value *value) {
+    if (value->form != VALUE_KEYS)
+        return;
+    int count = 0;
+    g_autofree Key *keys = value_flatten(value, &count);
+    for (int i = 0; i < count; i++)
+        g_array_append_val(times, keys[i].time);
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// A held key jumps; it does not travel.
+static vec3s travel(const Value *value, double from, double to) {
+    if (value->ease == EASE_HOLD)
+        return glms_vec3_zero();
+    return glms_vec3_sub(value_at(value, to), value_at(value, from));
+}
+
+static GArray *distance_knots(const Emitter *emitter) {
+    g_autoptr(GArray) times = g_array_new(false, false, sizeof(double));
+    append_corner_times(times, &emitter->position);
+    append_corner_times(times, &emitter->follow);
+    g_array_sort(times, compare_times);
+    const double *time = (const double *)(void *)times->data;
+    GArray *knots = g_array_new(false, false, sizeof(Knot));
+    add_knot(knots, times->len ? time[0] : 0, 0);
+    for (guint i = 1; i < times->len; i++) {
+        if (time[i] == time[i - 1])
+            continue;
+        vec3s moved = glms_vec3_add(travel(&emitter->position, time[i - 1], time[i]),
+                                    travel(&emitter->follow, time[i - 1], time[i]));
+        double rate = glms_vec3_norm(moved) / (time[i] - time[i - 1]);
+        add_knot(knots, time[i - 1], rate);
+        add_knot(knots, time[i], rate);
+    }
+    add_knot(knots, times->len ? time[times->len - 1] : 0, 0);
+    return knots;
+}
+
+static void tally_free(void *tally) {
+    g_array_unref(((Tally *)tally)->knots);
+    g_free(tally);
+}
+
+Tallies *tallies_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tally_free);
+}
+
+static const Tally *tally_named(Tallies *tallies, const char *name, const Scene *scene,
+                                const Emitter *emitter, GArray *(*knots_of)(const Emitter *)) {
+    Tally *tally = g_hash_table_lookup(tallies, name);
+    if (tally)
+        return tally;
+    tally = g_new(Tally, 1);
+    *tally = (Tally){.knots = knots_of(emitter), .period = scene_period(scene)};
+    tally->count_at_zero = unlooped_count(tally, 0);
+    tally->count_per_period = unlooped_count(tally, tally->period) - tally->count_at_zero;
+    for (int i = 0; i < (int)tally->knots->len; i++)
+        tally->greatest_rate = fmax(tally->greatest_rate, knot(tally, i)->rate);
+    g_hash_table_insert(tallies, g_strdup(name), tally);
+    return tally;
+}
+
+static const void *keys_of(const Value *value) {
+    return value->form == VALUE_KEYS ? value->keys : NULL;
+}
+
+const Tally *tally_of_rate(Tallies *tallies, const Scene *scene, const Emitter *emitter) {
+    g_autofree char *name = g_strdup_printf("%p", keys_of(&emitter->rate));
+    return tally_named(tallies, name, scene, emitter, rate_knots);
+}
+
+const Tally *tally_of_distance(Tallies *tallies, const Scene *scene, const Emitter *emitter) {
+    g_autofree char *name =
+        g_strdup_printf("%p %p", keys_of(&emitter->position), keys_of(&emitter->follow));
+    return tally_named(tallies, name, scene, emitter, distance_knots);
+}

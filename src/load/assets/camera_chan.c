@@ -1,0 +1,129 @@
+#include <string.h>
+
+#include "load/assets/camera_file.h"
+#include "load/yaml/spelling.h"
+#include "scene/limits.h"
+
+enum { FRAME, TRANSLATION, ROTATION = 4, FOV = 7, MOST_COLUMNS };
+
+typedef struct {
+    double numbers[MOST_COLUMNS];
+    int count;
+} Row;
+
+// UTF-16 is what PowerShell's redirection writes.
+static char *decode(GBytes *bytes, GError **error) {
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    bool wide = size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0);
+    gsize length = 0;
+    g_autofree char *text = g_convert(data ? data : "", (gssize)size, "UTF-8",
+                                      wide ? "UTF-16" : "UTF-8", NULL, &length, NULL);
+    if (text && strlen(text) == length)
+        return g_steal_pointer(&text);
+    error_set(error, STATUS_BAD_INPUT, "it is not UTF-8 text");
+    return NULL;
+}
+
+static bool read_row(char *line, Row *row, GError **error) {
+    line[strcspn(line, "#")] = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(line, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+        double number = 0;
+        if (!spelling_number(word, &number) || fabs(number) > MOST_MAGNITUDE)
+            return error_set(error, STATUS_BAD_INPUT, "'%.60s' is not a number in range%s", word,
+                             spelling_number_hint(word));
+        if (row->count < MOST_COLUMNS)
+            row->numbers[row->count] = number;
+        row->count++;
+    }
+    return true;
+}
+
+static bool check_row(const Row *row, const Row *previous, bool order_is_known, GError **error) {
+    const double *angles = &row->numbers[ROTATION];
+    if (row->count != FOV && row->count != MOST_COLUMNS)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "expected 'frame tx ty tz rx ry rz [fov]', not %d numbers", row->count);
+    if (previous && previous->count != row->count)
+        return error_set(error, STATUS_BAD_INPUT, "%d numbers follow a line of %d", row->count,
+                         previous->count);
+    if (previous && row->numbers[FRAME] < previous->numbers[FRAME] + 1e-3)
+        return error_set(error, STATUS_BAD_INPUT, "frame %g follows frame %g; they must rise",
+                         row->numbers[FRAME], previous->numbers[FRAME]);
+    if (row->count > FOV && (row->numbers[FOV] <= 0 || row->numbers[FOV] >= 180))
+        return error_set(error, STATUS_BAD_INPUT, "the field of view must lie between 0 and 180");
+    if (!order_is_known && (angles[0] != 0) + (angles[1] != 0) + (angles[2] != 0) > 1)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "the file does not say in which order its angles apply; set "
+                         "`rotation_order` to zxy (Nuke's default) or xyz (Blender's)");
+    return true;
+}
+
+static bool read_rows(char *text, bool order_is_known, GArray *rows, int *line, GError **error) {
+    char *next = text + (g_str_has_prefix(text, "\ufeff") ? 3 : 0);
+    for (*line = 1; *next; ++*line) {
+        char *start = next;
+        char *end = start + strcspn(start, "\r\n");
+        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0);
+        *end = 0;
+        Row row = {0};
+        if (!read_row(start, &row, error))
+            return false;
+        if (row.count == 0)
+            continue;
+        const Row *previous = rows->len ? &g_array_index(rows, Row, rows->len - 1) : NULL;
+        if (!check_row(&row, previous, order_is_known, error))
+            return false;
+        if (rows->len == MOST_CAMERA_KEYS)
+            return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d frames",
+                             MOST_CAMERA_KEYS);
+        g_array_append_val(rows, row);
+    }
+    return rows->len > 0 || error_set(error, STATUS_BAD_INPUT, "it holds no frames");
+}
+
+static vec4s quaternion_of(const double *degrees, RotationOrder order) {
+    versors turn = glms_quat_identity();
+    for (const char *letter = rotation_order_names[order]; *letter; letter++) {
+        vec3s axis = {0};
+        axis.raw[*letter - 'x'] = 1;
+        float angle = (float)(remainder(degrees[*letter - 'x'], 360) * G_PI / 180);
+        turn = glms_quat_mul(glms_quatv(angle, axis), turn);
+    }
+    return (vec4s){{turn.x, turn.y, turn.z, turn.w}};
+}
+
+static ImportedCamera camera_of(Arena *arena, const GArray *rows, const ChanSettings *settings) {
+    int count = (int)rows->len;
+    CameraJoint *joint = arena_allocate(arena, 1, sizeof *joint);
+    *joint = (CameraJoint){camera_track_new(arena, count), camera_track_new(arena, count),
+                           camera_track_fixed(arena, glms_vec4_one())};
+    Key *fovs = arena_allocate(arena, rows->len, sizeof *fovs);
+    for (int i = 0; i < count; i++) {
+        const double *numbers = g_array_index(rows, Row, i).numbers;
+        double time = (numbers[FRAME] - settings->frame_at_zero) * settings->frame_seconds;
+        joint->translation.samples[i].time = joint->rotation.samples[i].time = time;
+        for (int axis = 0; axis < 3; axis++)
+            joint->translation.samples[i].value.raw[axis] = (float)numbers[TRANSLATION + axis];
+        joint->rotation.samples[i].value = quaternion_of(&numbers[ROTATION], settings->order);
+        fovs[i] = (Key){time, glms_vec3_broadcast((float)numbers[FOV])};
+    }
+    ImportedCamera camera = {.joints = joint, .joint_count = 1};
+    if (g_array_index(rows, Row, 0).count > FOV)
+        camera.fov = (Value){.form = VALUE_KEYS, .count = count, .keys = fovs, .scalar = true};
+    return camera;
+}
+
+bool chan_parse(Arena *arena, const char *name, GBytes *bytes, const ChanSettings *settings,
+                ImportedCamera *camera, GError **error) {
+    g_autofree char *text = decode(bytes, error);
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Row));
+    int line = 1;
+    if (!text || !read_rows(text, settings->order_is_known, rows, &line, error)) {
+        g_prefix_error(error, "%s:%d: ", name, line);
+        return false;
+    }
+    *camera = camera_of(arena, rows, settings);
+    return true;
+}

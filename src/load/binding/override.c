@@ -1,0 +1,132 @@
+// --set PATH=VALUE. The nodes along the path are copied, as aliases may share them.
+#include <string.h>
+
+#include "load/binding/loader.h"
+#include "load/fields/field_tables.h"
+#include "load/yaml/spelling.h"
+#include "scene/limits.h"
+
+typedef struct {
+    Loader *loader;
+    Place place;
+    const Node *value;
+} Override;
+
+// What the tables say of the node that the path has reached.
+typedef struct {
+    const Table *table; // of its fields or, if it is a map of names, of its entries' fields
+    const Field *names; // the field that makes it a map of names
+    int depth;
+} Level;
+
+static const Node *set_within(const Override *override, const Node *node, Level level,
+                              const char *path);
+
+// A name, or a key's time, may itself hold dots.
+static size_t step_length(const Node *map, Level level, const char *path) {
+    double time = 0;
+    if (!level.table && spelling_number(path, &time))
+        return strlen(path);
+    size_t longest = strcspn(path, ".");
+    for (int i = 0; i < map->count; i++) {
+        size_t length = strlen(map->entries[i].key->text);
+        if (length > longest && strncmp(path, map->entries[i].key->text, length) == 0 &&
+            (path[length] == '.' || !path[length]))
+            longest = length;
+    }
+    return longest;
+}
+
+static Level level_below(Level level, const char *key) {
+    Level below = {.depth = level.depth + 1};
+    const Field *field = level.table && !level.names ? table_find(level.table, key) : NULL;
+    if (level.names)
+        below.table = level.table;
+    else if (field)
+        below.table = field->table;
+    if (field && field_holds_names(field))
+        below.names = field;
+    return below;
+}
+
+// A new element must be given whole, under a name that is no slip for another.
+static bool may_create(const Override *override, const Node *map, Level level, const Node *key,
+                       bool is_whole) {
+    if (!level.names || level.depth > 1)
+        return true; // deeper names, such as a force's, may come from a kind
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < map->count; i++)
+        g_hash_table_add(names, (char *)map->entries[i].key->text);
+    const char *closest = loader_closest(override->loader, names, key->text);
+    bool is_numbered_sibling =
+        closest && (strlen(key->text) < 3 || strpbrk(key->text, "0123456789"));
+    if (is_whole && override->value->type != NODE_NULL && (!closest || is_numbered_sibling))
+        return true;
+    g_autofree char *noun = g_strdup_printf("name under '%s':", level.names->name);
+    return loader_unknown(override->loader, key, noun, closest);
+}
+
+static const Node *set_in_list(const Override *override, const Node *list, Level level,
+                               const char *path) {
+    char *end = NULL;
+    guint64 index = g_ascii_strtoull(path, &end, 10);
+    if (end == path || (*end && *end != '.') || index >= (guint64)list->count) {
+        problems_add(override->loader->problems, override->place,
+                     "'%.60s' is not a place in a list of %d; the first is 0", path, list->count);
+        return NULL;
+    }
+    Node *copy = node_copy(override->loader->scratch, list, 0);
+    Entry *entry = &copy->entries[index];
+    level.depth++;
+    entry->value = *end ? set_within(override, entry->value, level, end + 1) : override->value;
+    return entry->value ? copy : NULL;
+}
+
+static const Node *set_within(const Override *override, const Node *node, Level level,
+                              const char *path) {
+    Loader *loader = override->loader;
+    if (!*path || *path == '.' || level.depth >= MOST_NESTING) {
+        problems_add(loader->problems, override->place,
+                     "write PATH=VALUE, such as emitters.sparks.rate=500");
+        return NULL;
+    }
+    if (node->type == NODE_LIST)
+        return set_in_list(override, node, level, path);
+    node = expand_shorthand(loader, level.names ? NULL : level.table, node);
+    Node *map = node_copy(loader->scratch, node, 1);
+    size_t length = step_length(map, level, path);
+    g_autofree char *name = g_strndup(path, length);
+    const Node *key = node_new_text(loader->scratch, override->place, name);
+    Entry *entry = node_find(map, name);
+    if (!entry) {
+        if (!may_create(override, map, level, key, !path[length]))
+            return NULL;
+        entry = &map->entries[map->count++];
+        *entry = (Entry){key, node_copy(loader->scratch, key, 0)};
+    }
+    if (path[length])
+        entry->value =
+            set_within(override, entry->value, level_below(level, name), path + length + 1);
+    else
+        *entry = (Entry){key, override->value};
+    return entry->value ? map : NULL;
+}
+
+const Node *apply_override(Loader *loader, const Node *root, const char *assignment, int rank) {
+    Origin *origin = arena_allocate(loader->scratch, 1, sizeof *origin);
+    *origin = (Origin){arena_adopt(loader->scratch, g_strdup_printf("--set %.200s", assignment)),
+                       rank, true};
+    Override override = {.loader = loader, .place = {origin, 1, 1}};
+    const char *equals = strchr(assignment, '=');
+    g_autofree char *path = g_strndup(assignment, equals ? (gsize)(equals - assignment) : 0);
+    const char *text = equals ? equals + 1 : "";
+    // The shell has already taken the quotes off a colour.
+    override.value = *text == '#' ? node_new_text(loader->scratch, override.place, text)
+                                  : document_parse(loader->scratch, loader->problems, origin, text,
+                                                   strlen(text));
+    const Node *changed =
+        override.value
+            ? set_within(&override, root, (Level){.table = &scene_table}, g_strstrip(path))
+            : NULL;
+    return changed ? changed : root;
+}

@@ -1,0 +1,113 @@
+// Refuses the fields that are written but cannot matter.
+#include "load/binding/loader.h"
+#include "load/yaml/spelling.h"
+
+// One key may serve many blocks, through a kind or an anchor. It is a mistake only if it matters
+// to none of them.
+typedef struct {
+    int uses, refusals;
+    const void *last_refuser;
+    const char *words;
+} Relevance;
+
+static Relevance *relevance_of(Loader *loader, const Node *key) {
+    Relevance *relevance = g_hash_table_lookup(loader->relevance, key);
+    if (!relevance) {
+        relevance = arena_allocate(loader->scratch, 1, sizeof *relevance);
+        g_hash_table_insert(loader->relevance, (Node *)key, relevance);
+    }
+    return relevance;
+}
+
+static bool is_overridden(const Entry *entry) {
+    return entry->key->place.origin && entry->key->place.origin->is_override;
+}
+
+static bool same_value(const Node *a, const Node *b) {
+    double numbers[2];
+    if (a->type != b->type || a->type == NODE_MAP || a->count != b->count)
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (!same_value(a->entries[i].value, b->entries[i].value))
+            return false;
+    if (spelling_number(a->text, &numbers[0]) && spelling_number(b->text, &numbers[1]))
+        return numbers[0] == numbers[1];
+    return spelling_same(a->text, b->text);
+}
+
+// Generated scenes spell out defaults and switch features off, which asks for nothing.
+static bool asks_for_nothing(Loader *loader, const Field *field, const Node *node) {
+    static const char *const off[] = {"false", "no", "off", NULL};
+    if (field->count_offset)
+        return node->count == 0;
+    if (field->kind == &kind_block) {
+        const Node *map = expand_shorthand(loader, field->table, node);
+        for (const Entry *entry = map->entries; entry && entry < map->entries + map->count;
+             entry++) {
+            const Field *inner = table_find(field->table, entry->key->text);
+            if (inner && !asks_for_nothing(loader, inner, entry->value))
+                return false;
+        }
+        return true;
+    }
+    if (node->type == NODE_NULL || (field->choices && spelling_same(node->text, "none")))
+        return true;
+    // Without a default, as for an end in time, 0 is a value like any other.
+    const Node *preset = parse_preset(loader, field->preset);
+    double number = 0;
+    return preset && (same_value(node, preset) || spelling_find(node->text, off) >= 0 ||
+                      (spelling_number(node->text, &number) && number == 0));
+}
+
+void block_refuse(const Block *block, const char *name, const char *words) {
+    const Entry *entry = written_entry(block->map, name);
+    if (!entry || block_doubts(block, words) ||
+        asks_for_nothing(block->loader, table_find(block->table, name), entry->value))
+        return;
+    // --set may switch a feature off without having to remove the fields that go with it.
+    for (int i = 0; !is_overridden(entry) && i < block->map->count; i++)
+        if (is_overridden(&block->map->entries[i]))
+            return;
+    Relevance *relevance = relevance_of(block->loader, entry->key);
+    if (relevance->last_refuser == block->object)
+        return;
+    relevance->last_refuser = block->object;
+    relevance->refusals++;
+    relevance->words = arena_adopt(block->loader->scratch, g_strdup(words));
+}
+
+static void check_type(const Block *block, const Field *field) {
+    const Field *selector = block->table->fields;
+    const int *type = (const void *)((const char *)block->object + selector->offset);
+    if (field->types & TYPE(*type))
+        return;
+    g_autofree char *types = field_list_choices(selector, field->types);
+    g_autofree char *words = g_strdup_printf("when `%s` is %s", selector->name, types);
+    block_refuse(block, field->name, words);
+}
+
+void check_relevance(const Block *block) {
+    for (int i = 0; i < block->map->count; i++) {
+        const Node *key = block->map->entries[i].key;
+        const Field *field = table_find(block->table, key->text);
+        if (!field)
+            continue;
+        relevance_of(block->loader, key)->uses++;
+        if (field->types)
+            check_type(block, field);
+        if (field->only && !field->only->holds(block))
+            block_refuse(block, field->name, field->only->words);
+    }
+}
+
+void report_irrelevant_fields(Loader *loader) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, loader->relevance);
+    for (void *node, *counts; g_hash_table_iter_next(&iterator, &node, &counts);) {
+        const Node *key = node;
+        const Relevance *relevance = counts;
+        if (relevance->refusals >= relevance->uses)
+            problems_add(loader->problems, key->place, "'%s' only applies %s", key->text,
+                         relevance->words);
+    }
+}

@@ -1,0 +1,172 @@
+// What ties one emitter's fields together.
+#include <string.h>
+
+#include "load/binding/loader.h"
+#include "load/fields/field_tables.h"
+
+static const Emitter *emitter_of(const Block *block) {
+    return block->object;
+}
+
+static bool has_parent(const Block *block) {
+    return block_get(block, "parent");
+}
+
+static bool has_no_parent(const Block *block) {
+    return !has_parent(block);
+}
+
+static bool has_burst_alone(const Block *block) {
+    return block_get(block, "burst") && !has_parent(block);
+}
+
+static bool has_every(const Block *block) {
+    return block_get(block, "every") && has_burst_alone(block);
+}
+
+static bool has_duration_alone(const Block *block) {
+    return block_get(block, "duration") && !has_parent(block);
+}
+
+static bool is_keyed(const Emitter *emitter) {
+    return emitter->position.form == VALUE_KEYS || emitter->follow.form == VALUE_KEYS;
+}
+
+static bool has_motion(const Block *block) {
+    return is_keyed(block->object) && !has_parent(block);
+}
+
+static bool has_velocity(const Block *block) {
+    return is_keyed(block->object) || has_parent(block);
+}
+
+static bool has_rotation(const Block *block) {
+    return block_get(block, "rotation");
+}
+
+static bool has_forces(const Block *block) {
+    return emitter_of(block)->force_count > 0;
+}
+
+static bool has_temperature(const Block *block) {
+    return block_get(block, "temperature");
+}
+
+static bool draws_sprites(const Block *block) {
+    return emitter_of(block)->mesh.kind <= MESH_PLANE;
+}
+
+static bool draws_own_sprite(const Block *block) {
+    return draws_sprites(block) && !block_get(block, "image");
+}
+
+static bool has_picture(const Block *block) {
+    return draws_sprites(block) && (block_get(block, "image") || block_get(block, "alpha_map"));
+}
+
+static bool faces_velocity(const Block *block) {
+    return emitter_of(block)->facing == FACING_VELOCITY;
+}
+
+const Condition with_parent = {"with `parent`", has_parent};
+const Condition without_parent = {"without `parent`", has_no_parent};
+const Condition with_burst_alone = {"with `burst` and no `parent`", has_burst_alone};
+const Condition with_every = {"with `burst` and `every`, and no `parent`", has_every};
+const Condition with_duration_alone = {"with `duration` and no `parent`", has_duration_alone};
+const Condition with_motion = {"when `position` or `follow` has keys, and with no `parent`",
+                               has_motion};
+const Condition with_velocity = {"with `parent`, or when `position` or `follow` has keys",
+                                 has_velocity};
+const Condition with_rotation = {"with `rotation`", has_rotation};
+const Condition with_forces = {"with `forces`", has_forces};
+const Condition with_temperature = {"with `temperature`", has_temperature};
+const Condition with_sprites = {"without a solid `mesh`", draws_sprites};
+const Condition with_own_sprite = {"without `image` or a solid `mesh`", draws_own_sprite};
+const Condition with_picture = {"with `image` or `alpha_map`, and no solid `mesh`", has_picture};
+const Condition with_velocity_facing = {"with `facing: velocity`", faces_velocity};
+
+// The other fields of these blocks only shape what the first one switches on.
+static void refuse_idle_blocks(const Block *block) {
+    static const char *const switches[][2] = {{"orbit", "orbit.speed"},
+                                              {"turbulence", "turbulence.strength"},
+                                              {"twinkle", "twinkle.amount"},
+                                              {"trail", "trail.length"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) {
+        const Node *node = block_get(block, switches[i][0]);
+        if (!node || node->count == 0 || block_get(block, switches[i][1]))
+            continue;
+        g_autofree char *words = g_strdup_printf("with `%s`", switches[i][1]);
+        block_refuse(block, switches[i][0], words);
+    }
+    if (!block_get(block, "flipbook.columns") && !block_get(block, "flipbook.rows"))
+        block_refuse(block, "flipbook", "with `flipbook.columns` or `flipbook.rows`");
+}
+
+// A field that was let through, from a kind or beside an override, must not take effect.
+static void drop_what_cannot_apply(const Block *block, Emitter *emitter) {
+    if (has_parent(block)) {
+        emitter->every = emitter->per_distance = 0;
+        emitter->repeats = 0;
+        emitter->follow = (Value){0};
+    } else {
+        emitter->trigger = TRIGGER_NONE;
+        emitter->inherit_color = false;
+    }
+    emitter->loop &= has_duration_alone(block);
+    if (!has_temperature(block))
+        emitter->temperature_over_life = (Value){0};
+    if (!draws_sprites(block)) {
+        emitter->image = emitter->alpha_map = NULL;
+        emitter->facing = FACING_CAMERA;
+    }
+    if (!emitter->image && !emitter->alpha_map)
+        emitter->flipbook.columns = emitter->flipbook.rows = emitter->flipbook.frames = 1;
+}
+
+static void resolve_plane(const Block *block, Emitter *emitter) {
+    if (emitter->mesh.kind != MESH_PLANE)
+        return;
+    emitter->mesh = (MeshChoice){0};
+    if (!block_get(block, "facing"))
+        emitter->facing = FACING_WORLD;
+    if (!block_get(block, "sprite"))
+        emitter->sprite = SPRITE_SQUARE;
+}
+
+static bool turns_back(Ease ease) {
+    const char *name = ease_names[ease];
+    return strstr(name, "back") || strstr(name, "elastic") || strstr(name, "bounce");
+}
+
+static void finish_forces(Block *block, Emitter *emitter) {
+    for (int i = 0; i < emitter->force_count; i++)
+        if (emitter->forces[i].type == FORCE_LORENZ && !block_get(block, "step"))
+            emitter->step = 1.0 / 240;
+    if (emitter->reverse)
+        block_error(block, "reverse",
+                    "'reverse' cannot go with `forces`, which only step forwards");
+    if (turns_back(emitter->ease))
+        block_error(block, "ease", "%s turns back, but `forces` only step forwards",
+                    ease_names[emitter->ease]);
+}
+
+void finish_emitter(Block *block) {
+    Emitter *emitter = block->object;
+    if (!block_get(block, "rate") && !block_get(block, "burst") &&
+        !block_get(block, "per_distance"))
+        block_error(block, NULL, "'%s' emits nothing; give it `rate`, `burst` or `per_distance`",
+                    emitter->name);
+    refuse_idle_blocks(block);
+    drop_what_cannot_apply(block, emitter);
+    resolve_plane(block, emitter);
+    if (emitter->force_count > 0)
+        finish_forces(block, emitter);
+    if (!block_get(block, "duration"))
+        emitter->duration = INFINITY;
+    if (emitter->loop && emitter->duration + emitter->delay < 1e-6)
+        block_error(block, "loop", "a loop needs a `duration` or a `delay` above 0");
+    emitter->floor.present = block_get(block, "floor");
+    emitter->outward = block_has_keyword(block, "direction");
+    if (emitter->outward && !block_get(block, "spread"))
+        emitter->spread = block_constant(block, glms_vec3_zero());
+}

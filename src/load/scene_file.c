@@ -1,0 +1,116 @@
+#include "load/scene_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "load/binding/loader.h"
+#include "load/fields/field_tables.h"
+#include "scene/limits.h"
+
+typedef struct {
+    Scene scene;
+    Arena *arena;
+    const char *fingerprint;
+    const char *const *asset_paths;
+} LoadedScene;
+
+GBytes *scene_read(const char *path, GError **error) {
+    bool is_standard_input = g_str_equal(path, "-");
+    FILE *file = is_standard_input ? stdin : fopen(path, "rbe");
+    // One byte past the limit is enough for scene_load to refuse it. Untouched pages cost nothing.
+    g_autofree char *text = g_malloc(MOST_SCENE_BYTES + 1);
+    size_t length = file ? fread(text, 1, MOST_SCENE_BYTES + 1, file) : 0;
+    bool failed = !file || ferror(file);
+    if (failed)
+        error_set(error, STATUS_BAD_INPUT, "%s: error: cannot read the scene: %s", path,
+                  g_strerror(errno));
+    if (file && !is_standard_input)
+        (void)fclose(file);
+    return failed ? NULL : g_bytes_new(text, length);
+}
+
+static const Node *parse_scene(Loader *loader, const Origin *origin, GBytes *bytes) {
+    gsize length = 0;
+    const char *text = g_bytes_get_data(bytes, &length);
+    Place top = {origin, 1, 1};
+    if (length > MOST_SCENE_BYTES) {
+        problems_add(loader->problems, top, "the scene passes the limit of %d MB",
+                     MOST_SCENE_BYTES >> 20);
+        return NULL;
+    }
+    const Node *root =
+        document_parse(loader->scratch, loader->problems, origin, text ? text : "", length);
+    if (!root || root->type == NODE_MAP)
+        return root;
+    problems_add(loader->problems, root->place, "%s",
+                 root->type == NODE_BLANK
+                     ? "the scene is empty; `fulmen new` lists scenes to start from"
+                     : "a scene must be a map of fields, such as 'duration: 2'");
+    return NULL;
+}
+
+// Pixel units and a camera file's frame numbers keep their meaning under --size and --fps.
+static void bind_as_saved(const Node *root, Scene *as_saved) {
+    static const char *const names[] = {"size", "fps"};
+    g_autoptr(GPtrArray) arena = arena_new();
+    g_auto(Loader) quiet;
+    loader_init(&quiet, arena, ".");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const Entry *entry = node_find(root, names[i]);
+        bind_field(&quiet, table_find(&scene_table, names[i]), entry ? entry->value : NULL,
+                   as_saved);
+    }
+}
+
+static void bind_scene(Loader *loader, const Node *root, const char *const *overrides,
+                       Scene *scene) {
+    loader->scene = scene;
+    bind_as_saved(root, &loader->as_saved);
+    for (int i = 0; overrides && overrides[i]; i++)
+        root = apply_override(loader, root, overrides[i], i + 1);
+    Block block = bind_block(loader, &scene_table, root, root->place, scene);
+    link_emitters(loader, scene);
+    if (block.sound && problems_check(loader->problems, NULL)) {
+        check_bolt_budget(loader, scene);
+        check_particle_budget(loader, scene);
+    }
+    report_irrelevant_fields(loader);
+}
+
+Scene *scene_load(const SceneSource *source, GError **error) {
+    g_autoptr(GBytes) text =
+        source->text ? g_bytes_ref(source->text) : scene_read(source->path, error);
+    if (!text)
+        return NULL;
+    LoadedScene *loaded = g_new0(LoadedScene, 1);
+    loaded->arena = arena_new();
+    g_autoptr(Scene) scene = &loaded->scene;
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    g_auto(Loader) loader;
+    loader_init(&loader, loaded->arena, folder);
+
+    Origin origin = {.name = source->path};
+    const Node *root = parse_scene(&loader, &origin, text);
+    if (root)
+        bind_scene(&loader, root, source->overrides, scene);
+    if (!problems_check(loader.problems, error))
+        return NULL;
+    loaded->fingerprint = arena_adopt(loaded->arena, compute_fingerprint(&loader, scene));
+    g_ptr_array_add(loader.asset_paths, NULL);
+    loaded->asset_paths = arena_adopt(loaded->arena, g_ptr_array_steal(loader.asset_paths, NULL));
+    return g_steal_pointer(&scene);
+}
+
+void scene_free(Scene *scene) {
+    if (scene)
+        g_ptr_array_unref(((LoadedScene *)scene)->arena);
+    g_free(scene);
+}
+
+const char *scene_fingerprint(const Scene *scene) {
+    return ((const LoadedScene *)scene)->fingerprint;
+}
+
+const char *const *scene_asset_paths(const Scene *scene) {
+    return ((const LoadedScene *)scene)->asset_paths;
+}

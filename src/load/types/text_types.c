@@ -1,0 +1,85 @@
+// The kinds that are words.
+#include <string.h>
+
+#include "base/suggest.h"
+#include "load/binding/loader.h"
+#include "load/fields/field_tables.h"
+#include "load/yaml/spelling.h"
+#include "scene/limits.h"
+
+static bool bind_bool(Loader *loader, const Field *field, const Node *node, void *member) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    int index = spelling_find(node->text, words);
+    if (index < 0)
+        return loader_expected(loader, field, node, kind_bool.noun);
+    *(bool *)member = index % 2;
+    return true;
+}
+
+const Kind kind_bool = {"true or false", "{'type':'boolean'}", .bind = bind_bool};
+
+bool refuse_word(Loader *loader, const Field *field, const Node *node, const char *const *words) {
+    const char *nearest = suggest_nearest(node->text, words);
+    if (nearest)
+        return loader_unknown(loader, node, field->name, nearest);
+    g_autofree char *wanted = field_describe(field);
+    return loader_expected(loader, field, node, wanted);
+}
+
+static bool bind_choice(Loader *loader, const Field *field, const Node *node, void *member) {
+    int index = spelling_find(node->text, field->choices);
+    if (index < 0)
+        return refuse_word(loader, field, node, field->choices);
+    memcpy(member, &index, sizeof index);
+    return true;
+}
+
+const Kind kind_choice = {.noun = "a word", .bind = bind_choice};
+
+// Takes out_cubic, easeOutCubic, ease-out-cubic and cubicOut alike.
+static Ease find_ease(const char *word) {
+    if (g_ascii_strncasecmp(word, "ease", 4) == 0)
+        word += 4;
+    Ease found = spelling_find(word, ease_names);
+    for (Ease ease = 0; found < 0 && ease_names[ease]; ease++) {
+        const char *name = ease_names[ease];
+        const char *family = strrchr(name, '_');
+        g_autofree char *swapped =
+            family ? g_strdup_printf("%s%.*s", family, (int)(family - name), name) : NULL;
+        if (swapped && spelling_same(word, swapped))
+            found = ease;
+    }
+    return found;
+}
+
+static bool bind_ease(Loader *loader, const Field *field, const Node *node, void *member) {
+    Ease ease = find_ease(node->text);
+    if (ease < 0)
+        return refuse_word(loader, field, node, ease_names);
+    *(Ease *)member = ease;
+    return true;
+}
+
+const Kind kind_ease = {.noun = "an easing, such as linear, hold, in_quad or in_out_cubic",
+                        .bind = bind_ease};
+
+static bool expect_text(Loader *loader, const Field *field, const Node *node, void *member) {
+    (void)member;
+    return (node->type == NODE_TEXT && *node->text && strlen(node->text) < PATH_MAX) ||
+           loader_expected(loader, field, node, field->kind->noun);
+}
+
+static bool bind_name(Loader *loader, const Field *field, const Node *node, void *member) {
+    if (!expect_text(loader, field, node, member))
+        return false;
+    const char *name = arena_adopt(loader->kept, g_strdup(node->text));
+    loader_identify(loader, name, name);
+    *(const char **)member = name;
+    return true;
+}
+
+const Kind kind_name = {"a name", "{'type':'string'}", bind_name, .by_reference = true};
+
+// These two store nothing: the table's own rules look at what was written.
+const Kind kind_reference = {"a name", "{'type':'string'}", .bind = expect_text};
+const Kind kind_path = {"a file's path", "{'type':'string'}", .bind = expect_text};

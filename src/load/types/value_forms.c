@@ -1,0 +1,179 @@
+// The forms of a Value: a constant, a range, picks, keys or the name of a point.
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "load/binding/loader.h"
+#include "load/fields/field_tables.h"
+#include "load/yaml/spelling.h"
+#include "scene/limits.h"
+
+const char *const key_paths[] = {"straight", "smooth", NULL};
+
+typedef struct {
+    Loader *loader;
+    const Field *field;
+    Value *value;
+    Key *keys;
+} Binding;
+
+static void begin(Binding *binding, ValueForm form, int count) {
+    binding->keys = arena_allocate(binding->loader->kept, (size_t)count, sizeof(Key));
+    *binding->value = (Value){.form = form, .count = count, .keys = binding->keys, .scalar = true};
+}
+
+static bool read_constant(Binding *binding, const Node *node, vec3s *constant) {
+    const Kind *kind = binding->field->kind;
+    binding->value->scalar &= node->type == NODE_TEXT &&
+                              (kind == &kind_number || kind == &kind_size || kind == &kind_extent);
+    return kind->read(binding->loader, binding->field, node, constant);
+}
+
+static bool has_only(Loader *loader, const Node *map, const char *const *allowed) {
+    bool sound = true;
+    for (int i = 0; i < map->count && !problems_overflow(loader->problems); i++) {
+        const Node *key = map->entries[i].key;
+        if (!g_strv_contains(allowed, key->text))
+            sound = loader_unknown(loader, key, "field", suggest_nearest(key->text, allowed));
+    }
+    return sound;
+}
+
+static bool bind_range(Binding *binding, const Node *map) {
+    Loader *loader = binding->loader;
+    const Entry *min = node_find(map, "min");
+    const Entry *max = node_find(map, "max");
+    if (!has_only(loader, map, (const char *const[]){"min", "max", NULL}))
+        return false;
+    if (!min || !max)
+        return problems_add(loader->problems, map->place, "a range needs both 'min' and 'max'");
+    begin(binding, VALUE_RANGE, 2);
+    bool sound = read_constant(binding, min->value, &binding->keys[0].value);
+    sound &= read_constant(binding, max->value, &binding->keys[1].value);
+    // The corners of a box, or two colours, may come in either order.
+    if (sound && binding->value->scalar && binding->keys[0].value.x > binding->keys[1].value.x)
+        return problems_add(loader->problems, map->place, "'min' is greater than 'max'");
+    return sound;
+}
+
+static bool bind_picks(Binding *binding, const Node *map) {
+    const Node *list = node_find(map, "pick")->value;
+    bool sound = has_only(binding->loader, map, (const char *const[]){"pick", NULL});
+    if (list->type != NODE_LIST || list->count == 0)
+        return problems_add(binding->loader->problems, list->place,
+                            "'pick' must be a list of one or more values");
+    begin(binding, VALUE_PICK, list->count);
+    for (int i = 0; i < list->count; i++)
+        sound &= read_constant(binding, list->entries[i].value, &binding->keys[i].value);
+    return sound;
+}
+
+static int compare_times(const void *first, const void *second) {
+    double a = ((const Key *)first)->time;
+    double b = ((const Key *)second)->time;
+    return (a > b) - (a < b);
+}
+
+static bool bind_keys(Binding *binding, const Node *map) {
+    static const Field seconds = {"key time", &kind_number, RANGE(-MOST_SECONDS, MOST_SECONDS)};
+    static const Field share = {"share of life", &kind_number, RANGE(0, 1)};
+    Loader *loader = binding->loader;
+    if (map->type != NODE_MAP || map->count == 0)
+        return problems_add(loader->problems, map->place,
+                            "keys must be a map of times, such as {0: A, 1: B}");
+    begin(binding, VALUE_KEYS, map->count);
+    const Field *time = binding->field->forms & OVER_LIFE ? &share : &seconds;
+    bool sound = true;
+    for (int i = 0; i < map->count; i++) {
+        sound &= read_number(loader, time, map->entries[i].key, &binding->keys[i].time);
+        sound &= read_constant(binding, map->entries[i].value, &binding->keys[i].value);
+    }
+    qsort(binding->keys, (size_t)map->count, sizeof(Key), compare_times);
+    for (int i = 1; sound && i < map->count; i++)
+        if (binding->keys[i].time == binding->keys[i - 1].time)
+            return problems_add(loader->problems, map->place, "two keys have the time %g",
+                                binding->keys[i].time);
+    return sound;
+}
+
+static bool bind_animation(Binding *binding, const Node *map) {
+
+    static const Field ease_field = {.name = "ease", .kind = &kind_ease};
+    static const Field path_field = {.name = "path", .kind = &kind_choice, .choices = key_paths};
+    Loader *loader = binding->loader;
+    const Entry *ease = node_find(map, "ease");
+    const Entry *path = node_find(map, "path");
+    int smooth = 0;
+    bool sound = has_only(loader, map, (const char *const[]){"keys", "ease", "path", NULL});
+    sound &= bind_keys(binding, node_find(map, "keys")->value);
+    sound &= bind_field(loader, &ease_field, ease ? ease->value : NULL, &binding->value->ease);
+    sound &= bind_field(loader, &path_field, path ? path->value : NULL, &smooth);
+    binding->value->smooth = smooth;
+    return sound;
+}
+
+static bool bind_map(Binding *binding, const Node *map) {
+    Forms forms = binding->field->forms;
+    bool is_range = node_find(map, "min") || node_find(map, "max");
+    bool is_pick = node_find(map, "pick");
+    if (node_find(map, "keys") && forms & (KEYED | OVER_LIFE))
+        return bind_animation(binding, map);
+    if (forms & OVER_LIFE && !is_range && !is_pick)
+        return bind_keys(binding, map);
+    if (forms & RANDOM && is_range)
+        return bind_range(binding, map);
+    if (forms & RANDOM && is_pick)
+        return bind_picks(binding, map);
+    g_autofree char *wanted = field_describe(binding->field);
+    return problems_add(binding->loader->problems, map->place, "'%.60s' must be %s",
+                        binding->field->name, wanted);
+}
+
+static bool bind_form(Loader *loader, const Field *field, const Node *node, Value *value) {
+    Binding binding = {.loader = loader, .field = field, .value = value};
+    if (node->type == NODE_MAP)
+        return bind_map(&binding, node);
+    if (field->forms & OVER_LIFE)
+        return loader_expected(loader, field, node, "a curve such as {0: A, 1: B}");
+    const Value *point = g_hash_table_lookup(loader->points, node->text);
+    if (point && field->kind == &kind_position && field->forms & KEYED) {
+        *value = *point;
+        return point->form != VALUE_ABSENT;
+    }
+    begin(&binding, VALUE_CONSTANT, 1);
+    return read_constant(&binding, node, &binding.keys->value);
+}
+
+typedef struct BoundValue {
+    const Field *field;
+    Value value;
+    bool sound;
+    struct BoundValue *next; // the same node, bound to another field
+} BoundValue;
+
+static bool bind_value(Loader *loader, const Field *field, const Node *node, Value *value) {
+    BoundValue *first = g_hash_table_lookup(loader->values, node);
+    BoundValue *bound = first;
+    while (bound && bound->field != field)
+        bound = bound->next;
+    if (!bound) {
+        bound = arena_allocate(loader->scratch, 1, sizeof *bound);
+        *bound = (BoundValue){.field = field, .next = first};
+        bound->sound = bind_form(loader, field, node, &bound->value);
+        g_hash_table_insert(loader->values, (Node *)node, bound);
+    }
+    *value = bound->sound ? bound->value : (Value){0};
+    return bound->sound;
+}
+
+bool bind_quantity(Loader *loader, const Field *field, const Node *node, void *member) {
+    if (field->storage == STORE_VALUE)
+        return bind_value(loader, field, node, member);
+    if (field->storage == STORE_DOUBLE)
+        return read_number(loader, field, node, member);
+    vec3s constant = {0};
+    if (!field->kind->read(loader, field, node, &constant))
+        return false;
+    memcpy(member, &constant, field->size); // a float takes x
+    return true;
+}

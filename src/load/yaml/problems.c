@@ -1,0 +1,89 @@
+#include "load/yaml/problems.h"
+
+enum { MOST_LISTED = 200 };
+
+typedef struct {
+    Place place;
+    char *line;
+} Problem;
+
+struct Problems {
+    GArray *listed;
+    GHashTable *lines; // owns the text of those listed
+    bool overflow;
+};
+
+Problems *problems_new(void) {
+    Problems *problems = g_new0(Problems, 1);
+    problems->listed = g_array_new(false, false, sizeof(Problem));
+    problems->lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return problems;
+}
+
+void problems_free(Problems *problems) {
+    g_array_unref(problems->listed);
+    g_hash_table_unref(problems->lines);
+    g_free(problems);
+}
+
+// A message quotes the user's text, which must not break the line or steer a terminal.
+static char *printable(const char *text) {
+    char *valid = g_utf8_make_valid(text, -1);
+    for (char *letter = valid; *letter; letter++)
+        if (g_ascii_iscntrl(*letter))
+            *letter = '?';
+    return valid;
+}
+
+bool problems_add(Problems *problems, Place place, const char *format, ...) {
+    if (problems->overflow)
+        return false;
+    g_autoptr(GString) text = g_string_new(place.origin ? place.origin->name : "a default");
+    if (place.origin && !place.origin->is_override)
+        g_string_append_printf(text, ":%d:%d", place.line, place.column);
+    g_string_append(text, ": error: ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+
+    g_autofree char *line = printable(text->str);
+    if (g_hash_table_contains(problems->lines, line))
+        return false;
+    problems->overflow = problems->listed->len == MOST_LISTED;
+    if (!problems->overflow) {
+        Problem problem = {place, g_steal_pointer(&line)};
+        g_hash_table_add(problems->lines, problem.line);
+        g_array_append_val(problems->listed, problem);
+    }
+    return false;
+}
+
+bool problems_overflow(const Problems *problems) {
+    return problems->overflow;
+}
+
+static int rank_of(const Place *place) {
+    return place->origin ? place->origin->rank : 0;
+}
+
+static int compare_places(const void *first, const void *second) {
+    const Place *a = first;
+    const Place *b = second;
+    if (rank_of(a) != rank_of(b))
+        return rank_of(a) - rank_of(b);
+    return a->line != b->line ? a->line - b->line : a->column - b->column;
+}
+
+bool problems_check(Problems *problems, GError **error) {
+    if (problems->listed->len == 0)
+        return true;
+    g_array_sort(problems->listed, compare_places);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < problems->listed->len; i++)
+        g_string_append_printf(text, i ? "\n%s" : "%s",
+                               g_array_index(problems->listed, Problem, i).line);
+    if (problems->overflow)
+        g_string_append_printf(text, "\nthere are more mistakes than these %d", MOST_LISTED);
+    return error_set(error, STATUS_BAD_INPUT, "%s", text->str);
+}

@@ -1,0 +1,28 @@
+// A mesh made ready for meshes/meshes.vert.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "scene/mesh.h"
+
+// Its normal, as long as its area.
+vec3s mesh_area_vector(const Mesh *mesh, int triangle);
+
+typedef struct {
+    float reach;  // of its farthest vertex
+    vec3s extent; // the same along each axis
+    vec3s areas;  // its surface, shared among the axes that it faces
+    bool closed;
+} MeshMeasures;
+
+MeshMeasures mesh_measure(const MeshChoice *choice);
+
+typedef struct {
+    MeshKind kind;
+    MeshMeasures measures;
+    Buffer vertices, indices;
+    int vertex_count, index_count; // of one copy
+    int copies;                    // in `indices`
+} MeshGeometry;
+
+MeshGeometry *mesh_geometry_new(Gpu *gpu, const MeshChoice *choice);
+void mesh_geometry_free(MeshGeometry *geometry);

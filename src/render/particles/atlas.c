@@ -1,0 +1,203 @@
+#include "render/particles/atlas.h"
+
+#include "effect/sprites/sprite_art.h"
+#include "shaders/shared.h"
+
+// One level of one frame.
+typedef struct {
+    int width, height;
+    vec4s *pixels;
+    int address; // in the table
+    int x, y;
+} Piece;
+
+static void clear_piece(void *piece) {
+    g_free(((Piece *)piece)->pixels);
+}
+
+void atlas_init(Atlas *atlas) {
+    *atlas = (Atlas){.sheets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                     .pieces = g_array_new(false, false, sizeof(Piece)),
+                     .table = g_array_new(false, true, sizeof(vec4s)),
+                     .table_buffer.format = GL_RGBA32F};
+    g_array_set_clear_func(atlas->pieces, clear_piece);
+}
+
+void atlas_clear(Atlas *atlas) {
+    g_clear_pointer(&atlas->sheets, g_hash_table_unref);
+    g_clear_pointer(&atlas->pieces, g_array_unref);
+    g_clear_pointer(&atlas->table, g_array_unref);
+    texture_clear(&atlas->texture);
+    buffer_clear(&atlas->table_buffer);
+}
+
+static Piece new_piece(int width, int height) {
+    return (Piece){
+        .width = width, .height = height, .pixels = g_new0(vec4s, (size_t)width * (size_t)height)};
+}
+
+// The nearest pixel to a place in a frame of `size`, whatever the image's own size.
+static vec4s frame_pixel(const Image *image, const Flipbook *book, int frame, const Piece *size,
+                         int x, int y) {
+    div_t cell = div(frame, book->columns);
+    int column = (int)((cell.rem + (x + 0.5) / size->width) * image->width / book->columns);
+    int row = (int)((cell.quot + (y + 0.5) / size->height) * image->height / book->rows);
+    return ((const vec4s *)image->pixels)[(size_t)row * (size_t)image->width + (size_t)column];
+}
+
+static Piece cut_frame(const Sheet *sheet, const Image *image, const Image *mask, int frame) {
+    Piece piece = new_piece(sheet->width, sheet->height);
+    vec4s *pixel = piece.pixels;
+    for (int y = 0; y < piece.height; y++)
+        for (int x = 0; x < piece.width; x++, pixel++) {
+            *pixel =
+                image ? frame_pixel(image, &sheet->flipbook, frame, &piece, x, y) : glms_vec4_one();
+            if (mask)
+                *pixel = glms_vec4_scale(
+                    *pixel, frame_pixel(mask, &sheet->flipbook, frame, &piece, x, y).w);
+            const float largest_half = 65504;
+            *pixel = glms_vec4_clamp(*pixel, sheet->relief ? -1 : 0, largest_half);
+            pixel->w = fminf(pixel->w, 1);
+        }
+    return piece;
+}
+
+// The part of fine texel `fine` that falls in coarse texel `coarse`, in coarse texels.
+static float overlap(int fine, int fine_count, int coarse, int coarse_count) {
+    float scale = (float)coarse_count / (float)fine_count;
+    return fmaxf(fminf((float)(fine + 1) * scale, (float)coarse + 1) -
+                     fmaxf((float)fine * scale, (float)coarse),
+                 0);
+}
+
+// By area, so that odd sizes keep their mean too.
+static Piece halve(const Piece *fine) {
+    Piece coarse = new_piece((fine->width + 1) / 2, (fine->height + 1) / 2);
+    vec4s *pixel = coarse.pixels;
+    for (int y = 0; y < coarse.height; y++)
+        for (int x = 0; x < coarse.width; x++, pixel++)
+            for (int v = MAX(2 * y - 1, 0); v < MIN(2 * y + 2, fine->height); v++)
+                for (int u = MAX(2 * x - 1, 0); u < MIN(2 * x + 2, fine->width); u++) {
+                    float weight = overlap(u, fine->width, x, coarse.width) *
+                                   overlap(v, fine->height, y, coarse.height);
+                    *pixel = glms_vec4_muladds(fine->pixels[v * fine->width + u], weight, *pixel);
+                }
+    return coarse;
+}
+
+// Sprites are mostly round, and skipping their empty corners saves two fifths of their pixels.
+static float corner_of(const Piece *piece) {
+    float farthest = GLM_SQRT2f;
+    for (int y = 0; y < piece->height; y++)
+        for (int x = 0; x < piece->width; x++)
+            if (!glms_vec4_eq(piece->pixels[y * piece->width + x], 0))
+                farthest =
+                    fmaxf(farthest,
+                          (float)(abs(2 * x + 1 - piece->width) + 2) / (float)piece->width +
+                              (float)(abs(2 * y + 1 - piece->height) + 2) / (float)piece->height);
+    return fminf(farthest - 1, 1);
+}
+
+static void add_frames(Atlas *atlas, Sheet *sheet, const Image *image, const Image *mask) {
+    const Flipbook *book = &sheet->flipbook;
+    sheet->width = MAX(MAX(image ? image->width : 0, mask ? mask->width : 0) / book->columns, 1);
+    sheet->height = MAX(MAX(image ? image->height : 0, mask ? mask->height : 0) / book->rows, 1);
+    sheet->levels = 1 + (int)ceil(log2(MAX(sheet->width, sheet->height)));
+    sheet->address = (int)atlas->table->len;
+    for (int frame = 0; frame < book->frames; frame++) {
+        int mean = (int)atlas->table->len;
+        g_array_set_size(atlas->table, (guint)(mean + 1 + sheet->levels));
+        Piece piece = cut_frame(sheet, image, mask, frame);
+        sheet->corner = fmaxf(sheet->corner, corner_of(&piece));
+        for (int level = 0; level < sheet->levels; level++) {
+            piece = level > 0 ? halve(&piece) : piece;
+            piece.address = mean + 1 + level;
+            g_array_append_val(atlas->pieces, piece);
+        }
+        g_array_index(atlas->table, vec4s, mean) = piece.pixels[0];
+    }
+}
+
+const Sheet *atlas_add(Atlas *atlas, const Emitter *emitter) {
+    bool from_files = emitter->image || emitter->alpha_map;
+    if (!from_files && emitter->sprite < SPRITE_SMOKE)
+        return NULL;
+    const Flipbook *book = &emitter->flipbook;
+    g_autofree char *key = from_files
+                               ? g_strdup_printf("%p %p %d %d %d", (const void *)emitter->image,
+                                                 (const void *)emitter->alpha_map, book->columns,
+                                                 book->rows, book->frames)
+                               : g_strdup_printf("%d", emitter->sprite);
+    Sheet *sheet = g_hash_table_lookup(atlas->sheets, key);
+    if (sheet)
+        return sheet;
+    sheet = g_new(Sheet, 1);
+    g_hash_table_insert(atlas->sheets, g_steal_pointer(&key), sheet);
+    if (from_files) {
+        *sheet = (Sheet){.flipbook = *book, .animated = true};
+        add_frames(atlas, sheet, emitter->image, emitter->alpha_map);
+        sheet->detail = 2 / (float)MAX(sheet->width, sheet->height);
+        return sheet;
+    }
+    SpriteArt art = sprite_art_paint(emitter->sprite);
+    *sheet = (Sheet){.flipbook = art.flipbook,
+                     .animated = art.animated,
+                     .mirrors = art.mirrors,
+                     .relief = art.relief,
+                     .detail = art.relief ? 0.125F : 0.06F};
+    add_frames(atlas, sheet, &art.image, NULL);
+    image_clear(&art.image);
+    return sheet;
+}
+
+static int taller_first(const void *a, const void *b) {
+    return ((const Piece *)b)->height - ((const Piece *)a)->height;
+}
+
+// Lays the pieces out on shelves, and returns the height that they take.
+static int shelve(GArray *pieces, int width) {
+    int x = 0;
+    int y = 0;
+    int bottom = 0;
+    for (guint i = 0; i < pieces->len; i++) {
+        Piece *piece = &g_array_index(pieces, Piece, i);
+        if (x + piece->width > width) {
+            x = 0;
+            y = bottom;
+        }
+        piece->x = x;
+        piece->y = y;
+        x += piece->width;
+        bottom = MAX(bottom, y + piece->height);
+    }
+    return bottom;
+}
+
+void atlas_upload(Gpu *gpu, Atlas *atlas) {
+    if (atlas->pieces->len == 0)
+        return;
+    g_array_sort(atlas->pieces, taller_first);
+    int width = 1;
+    for (guint i = 0; i < atlas->pieces->len; i++)
+        width = MAX(width, g_array_index(atlas->pieces, Piece, i).width);
+    while (shelve(atlas->pieces, width) > 2 * width)
+        width *= 2;
+    int height = shelve(atlas->pieces, width);
+    if (!texture_reserve(gpu, &atlas->texture, GL_RGBA16F, width, height))
+        return;
+    glClearTexImage(atlas->texture.name, 0, GL_RGBA, GL_FLOAT, NULL);
+    vec4s scale = {{0.5F / (float)width, 0.5F / (float)height}};
+    for (guint i = 0; i < atlas->pieces->len; i++) {
+        const Piece *piece = &g_array_index(atlas->pieces, Piece, i);
+        glTextureSubImage2D(atlas->texture.name, 0, piece->x, piece->y, piece->width, piece->height,
+                            GL_RGBA, GL_FLOAT, piece->pixels);
+        g_array_index(atlas->table, vec4s, piece->address) =
+            (vec4s){{(float)(2 * piece->x + piece->width) * scale.x,
+                     (float)(2 * piece->y + piece->height) * scale.y, (float)piece->width * scale.x,
+                     (float)piece->height * scale.y}};
+    }
+    g_array_set_size(atlas->pieces, 0);
+    buffer_upload(gpu, &atlas->table_buffer, atlas->table->data, atlas->table->len * sizeof(vec4s));
+    buffer_bind_fetch(&atlas->table_buffer, FETCH_FRAMES);
+    glBindTextureUnit(FETCH_ATLAS, atlas->texture.name);
+}

@@ -1,0 +1,33 @@
+// One texture that holds every frame of a scene's picture sprites, at every level of detail.
+// Shaders clamp to a frame's own texels, so frames need no gaps and never bleed.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "scene/emitter.h"
+
+typedef struct {
+    Flipbook flipbook;
+    bool animated, mirrors, relief; // as in SpriteArt
+    int width, height;              // of a frame
+    int levels;
+    int address;  // of its first frame in the table that raster/write_card.glsl reads
+    float corner; // it fits the octagon through (1, corner) and (corner, 1)
+    float detail; // its finest feature, as a share of half its size
+} Sheet;
+
+typedef struct {
+    GHashTable *sheets;
+    GArray *pieces; // waiting for atlas_upload
+    GArray *table;
+    Texture texture;
+    Buffer table_buffer;
+} Atlas;
+
+void atlas_init(Atlas *atlas);
+void atlas_clear(Atlas *atlas);
+
+// NULL for an emitter whose sprite is a formula.
+const Sheet *atlas_add(Atlas *atlas, const Emitter *emitter);
+
+// Packs what was added, and binds it.
+void atlas_upload(Gpu *gpu, Atlas *atlas);

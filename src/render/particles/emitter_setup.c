@@ -1,0 +1,365 @@
+#include "render/particles/emitter_setup.h"
+
+#include "base/hash.h"
+#include "render/meshes/mesh_geometry.h"
+
+// Every driver accepts a uniform block at a multiple of this many slots.
+enum { SLOT_ALIGNMENT = 16 };
+
+// Noise repeats after this many seconds, unless the scene loops sooner.
+static const double NOISE_PERIOD = 256;
+
+typedef struct {
+    Emitters *shared;
+    const Emitter *emitter;
+    GString *defines;
+    guint first_slot;
+} Writer;
+
+static int add_slot(Writer *writer, vec4s value) {
+    g_array_append_val(writer->shared->slots, value);
+    return (int)(writer->shared->slots->len - 1 - writer->first_slot);
+}
+
+static vec4s table_slot(TablePlace table) {
+    return (vec4s){
+        {(float)(table.address >> 16), (float)(table.address & 0xffff), (float)table.count}};
+}
+
+static void write_flag(Writer *writer, const char *name, bool value) {
+    define_int(writer->defines, name, value);
+}
+
+static void write_slot(Writer *writer, const char *name, vec4s value) {
+    g_string_append_printf(writer->defines, "#define %s slots[%d]\n", name,
+                           add_slot(writer, value));
+}
+
+static void write_number(Writer *writer, const char *name, double value) {
+    write_slot(writer, name, (vec4s){{(float)value}});
+}
+
+static int add_value_slots(Writer *writer, const Value *value) {
+    if (value->form == VALUE_PICK || value->form == VALUE_KEYS)
+        return add_slot(writer, table_slot(tables_add_value(&writer->shared->tables, value)));
+    int slot = add_slot(writer, glms_vec4(value->keys[0].value, 0));
+    if (value->form == VALUE_RANGE)
+        add_slot(writer, glms_vec4(glms_vec3_sub(value->keys[1].value, value->keys[0].value), 0));
+    return slot;
+}
+
+// NAME(birth), its rate of change NAME_SLOPE(birth), and HAS_NAME. The name also picks the field's
+// random values, so renaming one changes users' pictures.
+static void write_value(Writer *writer, const char *name, const Value *value) {
+    GString *text = writer->defines;
+    bool used = value_is_used(value);
+    int slot = used ? add_value_slots(writer, value) : 0;
+    const char *draw = value->form == VALUE_CONSTANT ? "constant"
+                       : value->form == VALUE_PICK   ? "pick"
+                       : value->form == VALUE_KEYS   ? "keys"
+                       : value->scalar               ? "number_range"
+                                                     : "vector_range";
+    g_string_append_printf(text, "#define HAS_%s %d\n#define %s(birth) ", name, used, name);
+    if (used)
+        g_string_append_printf(text, "draw_%s(%d, %uu, birth)\n", draw, slot,
+                               hash_element(0, name));
+    else
+        g_string_append(text, "vec3(0)\n");
+    if (used && value->form == VALUE_KEYS)
+        g_string_append_printf(text, "#define %s_SLOPE(birth) slope_of_keys(%d, birth)\n", name,
+                               slot);
+    else
+        g_string_append_printf(text, "#define %s_SLOPE(birth) vec3(0)\n", name);
+}
+
+static void write_life_curve(Writer *writer, const char *name, const Value *curve) {
+    g_string_append_printf(writer->defines, "#define %s_OVER_LIFE(life) ", name);
+    if (curve->form == VALUE_KEYS)
+        g_string_append_printf(writer->defines, "curve_at(slots[%d], life)\n",
+                               add_value_slots(writer, curve));
+    else
+        g_string_append(writer->defines, "vec3(1)\n");
+}
+
+static void write_shape(Writer *writer, const Shape *shape) {
+    static const char *const names[] = {"SHAPE_POINT",  "SHAPE_LINE", "SHAPE_BOX",
+                                        "SHAPE_SPHERE", "SHAPE_DISC", "SHAPE_RING",
+                                        "SHAPE_CONE",   "SHAPE_MESH", "SHAPE_IMAGE"};
+    Tables *tables = &writer->shared->tables;
+    write_flag(writer, names[shape->type], true);
+    write_flag(writer, "ON_SURFACE", shape->surface);
+    write_value(writer, "SHAPE_SIZE", &shape->size);
+    write_value(writer, "SHAPE_RADIUS", &shape->radius);
+    write_value(writer, "SHAPE_THICKNESS", &shape->thickness);
+    write_value(writer, "SHAPE_HEIGHT", &shape->height);
+    if (shape->type == SHAPE_MESH)
+        write_slot(writer, "SHAPE_TABLE", table_slot(tables_add_mesh(tables, shape->mesh.mesh)));
+    if (shape->type == SHAPE_IMAGE)
+        write_slot(writer, "SHAPE_TABLE", table_slot(tables_add_image(tables, shape->image)));
+}
+
+static void write_birth(Writer *writer, const Emitter *emitter) {
+    const Scene *scene = writer->shared->stage->scene;
+    write_flag(writer, "SCENE_LOOPS", scene->loop);
+    write_number(writer, "PERIOD", scene->loop ? scene_period(scene) : NOISE_PERIOD);
+    write_flag(writer, "HAS_PARENT", emitter->trigger != TRIGGER_NONE);
+    write_flag(writer, "INHERIT_COLOR", emitter->inherit_color);
+    write_flag(writer, "OUTWARD", emitter->outward);
+    write_flag(writer, "LOCAL_SPACE", emitter->space == SPACE_LOCAL);
+    write_value(writer, "LIFETIME", &emitter->lifetime);
+    write_value(writer, "POSITION", &emitter->position);
+    write_value(writer, "FOLLOW", &emitter->follow);
+    write_value(writer, "ROTATION", &emitter->rotation);
+    write_value(writer, "DIRECTION", &emitter->direction);
+    write_value(writer, "SPREAD", &emitter->spread);
+    write_value(writer, "SPEED", &emitter->speed);
+    write_value(writer, "INHERIT_VELOCITY", &emitter->inherit_velocity);
+    write_shape(writer, &emitter->shape);
+}
+
+static void write_forces(Writer *writer, const Emitter *emitter) {
+    static const char *const names[] = {"attractor", "vortex", "curl", "lorenz"};
+    write_flag(writer, "STEPPED", emitter->force_count > 0);
+    write_number(writer, "STEP", emitter->step);
+    g_autoptr(GString) calls = g_string_new("#define EACH_FORCE(field, at, now)");
+    for (int i = 0; i < emitter->force_count; i++) {
+        const Force *force = &emitter->forces[i];
+        g_autofree char *position = g_strdup_printf("FORCE_%d", i);
+        write_value(writer, position, &force->position);
+        int axis = add_slot(writer, glms_vec4(force->axis, 0));
+        int numbers =
+            add_slot(writer, (vec4s){{force->strength, force->radius, force->size, force->speed}});
+        g_string_append_printf(
+            calls, " force_%s(field, at, now, force_of(%s(now), slots[%d], slots[%d]));",
+            names[force->type], position, axis, numbers);
+    }
+    g_string_append_printf(writer->defines, "%s\n", calls->str);
+}
+
+static void write_motion(Writer *writer, const Emitter *emitter) {
+    write_value(writer, "GRAVITY", &emitter->gravity);
+    write_value(writer, "DRAG", &emitter->drag);
+    write_value(writer, "WIND", &emitter->wind);
+    write_value(writer, "POLYNOMIAL", &emitter->polynomial);
+    write_value(writer, "ORBIT_SPEED", &emitter->orbit.speed);
+    write_slot(writer, "ORBIT_AXIS", glms_vec4(emitter->orbit.axis, 0));
+
+    const Turbulence *turbulence = &emitter->turbulence;
+    write_value(writer, "TURBULENCE_STRENGTH", &turbulence->strength);
+    write_slot(writer, "TURBULENCE", (vec4s){{turbulence->size, turbulence->speed}});
+    define_int(writer->defines, "OCTAVES", turbulence->octaves);
+    // All emitters feel the same air, so that a fire's smoke and sparks sway together.
+    uint32_t air = hash_element(writer->shared->stage->scene->seed, "");
+    write_slot(writer, "NOISE_OFFSET",
+               (vec4s){{40 * hash_unit(air, 0), 40 * hash_unit(air, 1), 40 * hash_unit(air, 2)}});
+
+    write_flag(writer, "HAS_FLOOR", emitter->floor.present);
+    write_slot(writer, "FLOOR_POSITION", glms_vec4(emitter->floor.position, 0));
+    write_slot(writer, "FLOOR_NORMAL", glms_vec4(emitter->floor.normal, 0));
+    write_value(writer, "FLOOR_BOUNCE", &emitter->floor.bounce);
+    write_value(writer, "FLOOR_FRICTION", &emitter->floor.friction);
+
+    write_flag(writer, "REVERSED", emitter->reverse);
+    write_flag(writer, "HAS_EASE", emitter->ease != EASE_LINEAR);
+    write_slot(writer, "EASE_TABLE",
+               table_slot(tables_add_ease(&writer->shared->tables, emitter->ease)));
+    write_forces(writer, emitter);
+}
+
+static void write_appearance(Writer *writer, const Emitter *emitter) {
+    write_value(writer, "SIZE", &emitter->size);
+    write_value(writer, "COLOR", &emitter->color);
+    write_value(writer, "COLOR_END", &emitter->color_end);
+    write_flag(writer, "SHIFTS_COLOR", emitter->color_end.form != VALUE_ABSENT);
+    write_flag(writer, "HAS_COLOR_SCATTER", emitter->color_scatter > 0);
+    write_number(writer, "COLOR_SCATTER", emitter->color_scatter);
+    write_value(writer, "TEMPERATURE", &emitter->temperature);
+    if (value_is_used(&emitter->temperature))
+        write_slot(writer, "BLACK_BODY_TABLE",
+                   table_slot(tables_add_black_body(&writer->shared->tables)));
+    write_value(writer, "INTENSITY", &emitter->intensity);
+    write_value(writer, "OPACITY", &emitter->opacity);
+    write_life_curve(writer, "SIZE", &emitter->size_over_life);
+    write_life_curve(writer, "COLOR", &emitter->color_over_life);
+    write_life_curve(writer, "TEMPERATURE", &emitter->temperature_over_life);
+    write_life_curve(writer, "INTENSITY", &emitter->intensity_over_life);
+    write_life_curve(writer, "OPACITY", &emitter->opacity_over_life);
+    write_flag(writer, "HAS_TWINKLE", emitter->twinkle.amount > 0);
+    write_number(writer, "TWINKLE_AMOUNT", emitter->twinkle.amount);
+    write_value(writer, "TWINKLE_RATE", &emitter->twinkle.rate);
+    write_value(writer, "ANGLE", &emitter->angle);
+    write_value(writer, "SPIN", &emitter->spin);
+    write_flag(writer, "COVERS", emitter->blend != BLEND_ADD);
+    write_flag(writer, "OPAQUE", emitter->blend == BLEND_OPAQUE);
+    write_flag(writer, "LIT", emitter->lit);
+}
+
+static bool is_even_in_xy(const Value *size) {
+    for (int i = 0; i < size->count; i++)
+        if (size->keys[i].value.x != size->keys[i].value.y)
+            return false;
+    return size->form != VALUE_RANGE || size->scalar;
+}
+
+static bool tilts(const Value *angles) {
+    for (int i = 0; i < angles->count; i++)
+        if (angles->keys[i].value.x != 0 || angles->keys[i].value.y != 0)
+            return true;
+    return false;
+}
+
+static bool stays_round(const Emitter *emitter) {
+    return emitter->sprite <= SPRITE_DISC && emitter->facing == FACING_CAMERA &&
+           is_even_in_xy(&emitter->size) && is_even_in_xy(&emitter->size_over_life) &&
+           !tilts(&emitter->angle) && !tilts(&emitter->spin);
+}
+
+// Returns whether a pixel takes two lookups.
+static bool write_sheet(Writer *writer, const Emitter *emitter, const Sheet *sheet) {
+    // A formula is as smooth as a soft sprite, or has edges that are filtered exactly.
+    const Sheet formula = {.flipbook.frames = 1,
+                           .corner = emitter->sprite == SPRITE_SQUARE ? 1 : GLM_SQRT2f - 1,
+                           .detail = emitter->sprite == SPRITE_SOFT ? 0.5F : 0.125F};
+    bool from_files = emitter->image || emitter->alpha_map;
+    const Sheet *shown = sheet ? sheet : &formula;
+    const Flipbook *book = from_files ? &emitter->flipbook : &shown->flipbook;
+    bool blends_frames = book->blend && book->frames > 1;
+    // A sprite that drifts out of focus would be seen to jump from level to level.
+    bool blends_levels = sheet && !blends_frames && writer->shared->stage->defocus;
+    write_slot(writer, "SHEET",
+               (vec4s){{(float)shown->width, (float)shown->height, (float)shown->levels}});
+    write_slot(writer, "SHEET_CORNER", (vec4s){{shown->corner, shown->detail}});
+    write_slot(writer, "FLIPBOOK",
+               (vec4s){{(float)shown->address, (float)book->frames, book->rate}});
+    write_flag(writer, "ANIMATED", shown->animated);
+    write_flag(writer, "MIRRORS", shown->mirrors);
+    write_flag(writer, "RANDOM_START", book->random_start);
+    write_flag(writer, "BLENDS_FRAMES", blends_frames);
+    write_flag(writer, "BLENDS_LEVELS", blends_levels);
+    return blends_frames || blends_levels;
+}
+
+static Look write_mesh(Writer *writer, const Emitter *emitter) {
+    MeshKind kind = emitter->mesh.kind;
+    write_flag(writer, "MESH", kind != MESH_NONE);
+    if (kind == MESH_NONE)
+        return 0;
+    MeshMeasures measures = mesh_measure(&emitter->mesh);
+    // An unlit ball is a disc, which is cheaper and smoother until its depth can matter.
+    bool is_disc = kind == MESH_SPHERE && !emitter->lit && emitter->size.scalar &&
+                   (emitter->size_over_life.scalar || !emitter->size_over_life.count);
+    write_flag(writer, "IS_CUBE", kind == MESH_CUBE);
+    write_slot(writer, "MESH_AREAS", glms_vec4(measures.areas, 0));
+    write_slot(writer, "MESH_REACH", (vec4s){{measures.reach, is_disc ? 8 : 1.5F}});
+    return LOOK_HARD;
+}
+
+static Look write_trail(Writer *writer, const Emitter *emitter) {
+    const Trail *trail = &emitter->trail;
+    write_flag(writer, "HAS_TRAIL", trail->length > 0);
+    write_flag(writer, "TRAIL_TAPERS", trail->style == TRAIL_RIBBON);
+    write_slot(writer, "TRAIL", (vec4s){{trail->length, trail->width, trail->opacity}});
+    if (trail->length == 0)
+        return 0;
+    return emitter->blend == BLEND_ADD ? LOOK_LINES : LOOK_LINES | LOOK_COVERING_LINES;
+}
+
+static Look write_sprite(Writer *writer, const Emitter *emitter) {
+    static const char *const facings[] = {"FACING_CAMERA", "FACING_VELOCITY", "FACING_WORLD"};
+    const Stage *stage = writer->shared->stage;
+    const Sheet *sheet = atlas_add(&writer->shared->atlas, emitter);
+    bool card = emitter->mesh.kind == MESH_NONE && (sheet || !stays_round(emitter));
+    bool square = emitter->sprite == SPRITE_SQUARE;
+    bool hard = !sheet && emitter->sprite == SPRITE_DISC;
+    bool two_lookups = write_sheet(writer, emitter, sheet);
+    const char *kind = square ? "SQUARE" : "OVAL";
+    Look card_look = square ? LOOK_SQUARES : LOOK_OVALS;
+    if (sheet) {
+        kind = sheet->relief ? "RELIEF" : "IMAGE";
+        card_look = two_lookups ? LOOK_IMAGES | LOOK_BLENDS_FRAMES : LOOK_IMAGES;
+    }
+    card_look |=
+        (stage->shutter > 0 ? LOOK_TAPS : 0) | (stage->defocus ? LOOK_TAPS | LOOK_DEFOCUS : 0);
+    write_flag(writer, facings[emitter->facing], true);
+    write_number(writer, "STRETCH", emitter->stretch);
+    write_flag(writer, "HARD", hard);
+    write_flag(writer, "CARD", card);
+    g_string_append_printf(writer->defines, "#define CARD_KIND KIND_%s\n", kind);
+    return (card ? card_look : 0) | (hard || stage->defocus ? LOOK_HARD : 0) |
+           (stage->shutter > 0 ? LOOK_STREAKS : 0);
+}
+
+static Look write_look(Writer *writer, const Emitter *emitter) {
+    static const Look blends[] = {
+        [BLEND_ADD] = 0, [BLEND_OVER] = LOOK_COVERS, [BLEND_OPAQUE] = LOOK_COVERS | LOOK_OPAQUE};
+    Look look = blends[emitter->blend] | write_sprite(writer, emitter);
+    look |= write_mesh(writer, emitter);
+    look |= write_trail(writer, emitter);
+    define_int(writer->defines, "RECORD_TEXELS", look_record_texels(look));
+    return look;
+}
+
+static EmitterSetup set_up(Emitters *emitters, const Emitter *emitter) {
+    g_autoptr(GString) defines = g_string_new(emitters->stage->defines);
+    Writer writer = {emitters, emitter, defines, emitters->slots->len};
+    write_birth(&writer, emitter);
+    write_motion(&writer, emitter);
+    write_appearance(&writer, emitter);
+    Look look = write_look(&writer, emitter);
+    g_assert(emitters->slots->len - writer.first_slot <= EMITTER_SLOTS);
+    g_array_set_size(emitters->slots,
+                     (emitters->slots->len + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT);
+    vec2s lives = tables_bounds(&emitters->tables, &emitter->lifetime);
+    return (EmitterSetup){.emitter = emitter,
+                          .defines = g_ref_string_new_intern(defines->str),
+                          .slots_offset = writer.first_slot * sizeof(vec4s),
+                          .look = look,
+                          .shortest_life = lives.x,
+                          .longest_life = lives.y};
+}
+
+static void upload_texels(Gpu *gpu, Buffer *buffer, const GArray *texels) {
+    buffer_upload(gpu, buffer, texels->data, texels->len * sizeof(vec4s));
+}
+
+void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage) {
+    const Scene *scene = stage->scene;
+    *emitters = (Emitters){.stage = stage,
+                           .count = scene->emitter_count,
+                           .slots = g_array_new(false, true, sizeof(vec4s)),
+                           .tables_buffer.format = GL_RGBA32F,
+                           .slots_buffer.format = GL_RGBA32F,
+                           .setups = g_new(EmitterSetup, (size_t)scene->emitter_count)};
+    tables_init(&emitters->tables);
+    atlas_init(&emitters->atlas);
+    for (int i = 0; i < scene->emitter_count; i++)
+        emitters->setups[i] = set_up(emitters, &scene->emitters[i]);
+    // The last emitter's block must be as long as the shader declares it.
+    g_array_set_size(emitters->slots, emitters->slots->len + EMITTER_SLOTS);
+    upload_texels(gpu, &emitters->slots_buffer, emitters->slots);
+    upload_texels(gpu, &emitters->tables_buffer, emitters->tables.texels);
+    buffer_bind_fetch(&emitters->tables_buffer, FETCH_TABLES);
+    atlas_upload(gpu, &emitters->atlas);
+    g_clear_pointer(&emitters->slots, g_array_unref);
+    tables_clear(&emitters->tables);
+}
+
+void emitters_clear(Emitters *emitters) {
+    for (int i = 0; i < emitters->count; i++)
+        g_ref_string_release(emitters->setups[i].defines);
+    g_clear_pointer(&emitters->setups, g_free);
+    atlas_clear(&emitters->atlas);
+    buffer_clear(&emitters->tables_buffer);
+    buffer_clear(&emitters->slots_buffer);
+}
+
+GLuint emitter_program(Gpu *gpu, const EmitterSetup *setup, const char *name,
+                       const char *more_defines) {
+    g_autofree char *defines = g_strconcat(setup->defines, more_defines, NULL);
+    return gpu_program(gpu, name, defines);
+}
+
+void emitter_bind_slots(const Emitters *emitters, const EmitterSetup *setup) {
+    glBindBufferRange(GL_UNIFORM_BUFFER, UNIFORM_EMITTER, emitters->slots_buffer.name,
+                      (GLintptr)setup->slots_offset, EMITTER_SLOTS * sizeof(vec4s));
+}

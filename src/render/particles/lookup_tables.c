@@ -1,0 +1,156 @@
+#include "render/particles/lookup_tables.h"
+
+#include "base/color.h"
+#include "render/meshes/mesh_geometry.h"
+
+void tables_init(Tables *tables) {
+    tables->texels = g_array_new(false, false, sizeof(vec4s));
+    tables->known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    tables->bounds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+void tables_clear(Tables *tables) {
+    g_clear_pointer(&tables->texels, g_array_unref);
+    g_clear_pointer(&tables->known, g_hash_table_unref);
+    g_clear_pointer(&tables->bounds, g_hash_table_unref);
+}
+
+vec2s split_time(double time) {
+    return (vec2s){{(float)floor(time), (float)(time - floor(time))}};
+}
+
+vec2s tables_bounds(Tables *tables, const Value *number) {
+    vec2s *bounds = g_hash_table_lookup(tables->bounds, number->keys);
+    if (!bounds) {
+        vec3s least;
+        vec3s greatest;
+        value_bounds(number, &least, &greatest);
+        bounds = g_memdup2(&(vec2s){{least.x, greatest.x}}, sizeof *bounds);
+        g_hash_table_insert(tables->bounds, (void *)number->keys, bounds);
+    }
+    return *bounds;
+}
+
+static void append(Tables *tables, vec4s texel) {
+    g_array_append_val(tables->texels, texel);
+}
+
+typedef int (*Packer)(Tables *tables, const void *source);
+
+static TablePlace add_once(Tables *tables, const void *identity, Packer pack, const void *source) {
+    TablePlace *table = g_hash_table_lookup(tables->known, identity);
+    if (!table) {
+        table = g_new(TablePlace, 1);
+        table->address = (int32_t)tables->texels->len;
+        table->count = pack(tables, source);
+        g_hash_table_insert(tables->known, (void *)identity, table);
+    }
+    return *table;
+}
+
+// A last copy gives the final key a neighbour to blend towards.
+static int pack_keys(Tables *tables, const Key *keys, int count) {
+    for (int i = 0; i <= count; i++) {
+        const Key *key = &keys[MIN(i, count - 1)];
+        double span = i + 1 < count ? key[1].time - key->time : 0;
+        vec2s time = split_time(key->time);
+        append(tables, (vec4s){{time.x, time.y, span > 1e-12 ? (float)(1 / span) : 0, 0}});
+        append(tables, glms_vec4(key->value, 0));
+    }
+    return count;
+}
+
+static int pack_value(Tables *tables, const void *source) {
+    const Value *value = source;
+    int count = value->count;
+    if (value->form == VALUE_PICK) {
+        for (int i = 0; i < count; i++)
+            append(tables, glms_vec4(value->keys[i].value, 0));
+        return count;
+    }
+    g_autofree Key *keys = value_flatten(value, &count);
+    return pack_keys(tables, keys, count);
+}
+
+TablePlace tables_add_value(Tables *tables, const Value *value) {
+    return add_once(tables, value->keys, pack_value, value);
+}
+
+TablePlace tables_add_ease(Tables *tables, Ease ease) {
+    const Key ends[] = {{0, {{0, 0, 0}}}, {1, {{1, 1, 1}}}};
+    Value progress = {.form = VALUE_KEYS, .count = 2, .keys = ends, .ease = ease};
+    return add_once(tables, &ease_names[ease], pack_value, &progress);
+}
+
+// 500 K to 40,000 K, each 3.5% above the last.
+static int pack_black_body(Tables *tables, const void *source) {
+    (void)source;
+    Key keys[128];
+    const int count = G_N_ELEMENTS(keys);
+    for (int i = 0; i < count; i++) {
+        keys[i].time = 500 * pow(80, i / (count - 1.0));
+        keys[i].value = color_of_temperature((float)keys[i].time);
+    }
+    return pack_keys(tables, keys, count);
+}
+
+TablePlace tables_add_black_body(Tables *tables) {
+    return add_once(tables, tables, pack_black_body, NULL);
+}
+
+static vec3s corner_of(const Mesh *mesh, int triangle, int corner) {
+    return mesh->vertices[mesh->triangles[triangle][corner]].position;
+}
+
+static double triangle_area(const Mesh *mesh, int triangle) {
+    return glms_vec3_norm(mesh_area_vector(mesh, triangle));
+}
+
+static int pack_mesh(Tables *tables, const void *source) {
+    const Mesh *mesh = source;
+    double total = DBL_MIN;
+    for (int i = 0; i < mesh->triangle_count; i++)
+        total += triangle_area(mesh, i);
+    double before = 0;
+    for (int i = 0; i < mesh->triangle_count; i++) {
+        append(tables, (vec4s){{0, (float)(before / total), 0, 0}});
+        for (int corner = 0; corner < 3; corner++)
+            append(tables, glms_vec4(corner_of(mesh, i, corner), 0));
+        before += triangle_area(mesh, i);
+    }
+    return mesh->triangle_count;
+}
+
+TablePlace tables_add_mesh(Tables *tables, const Mesh *mesh) {
+    return add_once(tables, mesh, pack_mesh, mesh);
+}
+
+// The image is 1 wide and centred. An empty one gives a single black pixel.
+static int pack_image(Tables *tables, const void *source) {
+    const Image *image = source;
+    const vec4s *pixels = image->pixels;
+    int pixel_count = image->width * image->height;
+    double total = 0;
+    for (int i = 0; i < pixel_count; i++)
+        total += fmaxf(pixels[i].w, 0);
+    float side = 1 / (float)image->width;
+    double before = 0;
+    int count = 0;
+    for (int i = 0; i < pixel_count; i++) {
+        if (!(pixels[i].w > 0) && (total > 0 || i > 0))
+            continue;
+        div_t at = div(i, image->width);
+        append(tables, (vec4s){{0, count ? (float)(before / total) : 0,
+                                ((float)at.rem + 0.5F) * side - 0.5F,
+                                ((float)image->height / 2 - (float)at.quot - 0.5F) * side}});
+        vec3s color = glms_vec3_divs(glms_vec3(pixels[i]), fmaxf(pixels[i].w, FLT_MIN));
+        append(tables, glms_vec4(color, side));
+        before += pixels[i].w;
+        count++;
+    }
+    return count;
+}
+
+TablePlace tables_add_image(Tables *tables, const Image *image) {
+    return add_once(tables, image, pack_image, image);
+}

@@ -1,0 +1,236 @@
+#include "render/raster/bins.h"
+
+#include <math.h>
+#include <string.h>
+
+// A record's cells in one row.
+struct Span {
+    int32_t cell, length, address;
+};
+
+enum { MOST_ENTRIES = 1 << 22, MOST_SPANS = 1 << 21, MOST_ROWS = LONGEST_CANVAS_SIDE / BLOCK_SIDE };
+
+enum { ROWS_AT_ONCE = 4 };
+enum { REGION_COLUMNS = 2, REGION_ROWS = 64, REGIONS = REGION_COLUMNS * REGION_ROWS };
+
+// A record that reaches no further than this touches at most three rows of cells.
+static const float SMALL_REACH = 4.49F;
+
+typedef float Floats __attribute__((vector_size(16)));
+typedef int32_t Ints __attribute__((vector_size(16)));
+
+void bins_clear(Bins *bins) {
+    g_free(bins->cell_memory);
+    g_free(bins->contents);
+    g_free(bins->spans);
+    *bins = (Bins){0};
+}
+
+// Small cells waste fewer pixels, large ones need fewer entries. Big records count most in both.
+static int choose_shift(const float *records, int record_texels, int first, int end) {
+    int stride = (end - first) / 256 + 1;
+    double sum = 0;
+    double sum_of_squares = 0;
+    for (int i = first; i < end; i += stride) {
+        double radius = MIN(records[(size_t)i * 4 * (size_t)record_texels + 2], 1000);
+        sum += radius;
+        sum_of_squares += radius * radius;
+    }
+    return sum_of_squares <= 14 * sum ? 2 : sum_of_squares <= 70 * sum ? 3 : 4;
+}
+
+static void reset(Bins *bins, const Canvas *canvas) {
+    bins->columns = ((canvas->width - 1) >> bins->shift) + 1;
+    bins->rows = ((canvas->height - 1) >> bins->shift) + 1;
+    // One before the first cell, and one after the last.
+    size_t cells = (size_t)bins->columns * (size_t)bins->rows + 2;
+    if (cells > bins->cell_capacity) {
+        bins->cell_memory = g_renew(int32_t, bins->cell_memory, cells);
+        bins->contents = g_realloc(bins->contents, cells);
+        bins->cell_capacity = cells;
+    }
+    memset(bins->cell_memory, 0, cells * sizeof(int32_t));
+    bins->ends = bins->cell_memory + 1;
+    if (!bins->spans)
+        bins->spans = g_new(Span, MOST_SPANS + MOST_ROWS + ROWS_AT_ONCE);
+    bins->span_count = bins->entry_count = 0;
+}
+
+static inline float least(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float greatest(float a, float b) {
+    return a > b ? a : b;
+}
+
+typedef struct {
+    int first, last; // empty if last < first
+} Range;
+
+// The first pixel whose centre is past `place`, on an axis of `pixels`.
+static inline int pixel_after(float place, float pixels) {
+    return (int)least(greatest(place + 0.5F, 0), pixels);
+}
+
+// Until bins_fill, `ends` holds the change in the lists' lengths from each cell to the next.
+// `wanted` is 0 or 1: a mispredicted branch would cost more than all of this.
+static inline void add_span(Bins *bins, int row, Range columns, int32_t address, int wanted) {
+    Span span = {row * bins->columns + columns.first, columns.last - columns.first + 1, address};
+    bins->spans[bins->span_count] = span;
+    bins->span_count += (size_t)wanted;
+    bins->entry_count += (size_t)(span.length * wanted);
+    bins->ends[span.cell] += wanted;
+    bins->ends[span.cell + span.length] -= wanted;
+}
+
+// Left, top, right and bottom at once. Returns false for one that may pass the canvas's edge.
+static inline bool add_small(Bins *bins, Floats limits, const float *record, float half_x,
+                             float half_y, int32_t address) {
+    float reach_x = record[2] + fabsf(half_x);
+    float reach_y = record[2] + fabsf(half_y);
+    Floats box = (Floats){record[0], record[1], record[0], record[1]} +
+                 (Floats){0.5F - reach_x, 0.5F - reach_y, reach_x - 0.5F, reach_y - 0.5F};
+    if (reach_y > SMALL_REACH || reach_x > SMALL_REACH || box[0] < 0 || box[1] < 0 ||
+        box[2] >= limits[0] || box[3] >= limits[1])
+        return false;
+    Ints cells = __builtin_convertvector(box, Ints) >> bins->shift;
+    Range columns = {cells[0], cells[2]};
+    add_span(bins, cells[1], columns, address, 1);
+    add_span(bins, cells[3], columns, address, cells[3] > cells[1]);
+    if (reach_y > (float)BLOCK_SIDE / 2)
+        add_span(bins, (cells[1] + cells[3]) / 2, columns, address, cells[3] > cells[1] + 1);
+    return true;
+}
+
+// About its centre, mirrored if need be so that its axis runs down and to the right.
+typedef struct {
+    float radius, run, rise;
+    float per_rise;
+    float lean; // how far a point of its right side is below its point on the axis
+} Capsule;
+
+// The furthest right that it gets between two heights.
+static inline float rightmost(const Capsule *capsule, float top, float bottom) {
+    float y = least(greatest(capsule->rise, top), bottom);
+    float along = least(greatest((y - capsule->lean) * capsule->per_rise, -1), 1);
+    float gap = y - along * capsule->rise;
+    return along * capsule->run + sqrtf(greatest(capsule->radius * capsule->radius - gap * gap, 0));
+}
+
+static inline void add_capsule(Bins *bins, float width, float height, const float *record,
+                               float half_x, float half_y, int32_t address) {
+    Capsule capsule = {.radius = record[2], .run = fabsf(half_x), .rise = fabsf(half_y)};
+    capsule.per_rise = 1 / greatest(capsule.rise, 1e-9F);
+    capsule.lean =
+        -capsule.radius * capsule.run / greatest(sqrtf(half_x * half_x + half_y * half_y), 1e-9F);
+    float mirror = half_x * half_y < 0 ? -1 : 1;
+    float reach = capsule.rise + capsule.radius;
+    float side = (float)(1 << bins->shift);
+    float half_band = (side - 1) / 2;
+    Range rows = {pixel_after(record[1] - reach, height) >> bins->shift,
+                  (pixel_after(record[1] + reach, height) - 1) >> bins->shift};
+    for (int first = rows.first; first <= rows.last; first += ROWS_AT_ONCE) {
+        // A loop that the compiler turns into vector instructions.
+        int32_t starts[ROWS_AT_ONCE];
+        int32_t ends[ROWS_AT_ONCE];
+        for (int i = 0; i < ROWS_AT_ONCE; i++) {
+            float middle = mirror * ((float)(first + i) * side + side / 2 - record[1]);
+            // A half turn leaves the capsule as it is, and makes its left side the right.
+            float right = rightmost(&capsule, middle - half_band, middle + half_band);
+            float left = -rightmost(&capsule, -middle - half_band, -middle + half_band);
+            starts[i] = pixel_after(record[0] + left, width);
+            ends[i] = pixel_after(record[0] + right, width);
+        }
+        for (int i = 0; i < ROWS_AT_ONCE; i++)
+            add_span(bins, MIN(first + i, rows.last),
+                     (Range){starts[i] >> bins->shift, (ends[i] - 1) >> bins->shift}, address,
+                     (first + i <= rows.last) & (ends[i] > starts[i]));
+    }
+}
+
+static inline int region_of(const float *record, float per_x, float per_y) {
+    int region = (int)least(greatest(record[1] * per_y, 0), REGION_ROWS - 1) * REGION_COLUMNS +
+                 (int)least(greatest(record[0] * per_x, 0), REGION_COLUMNS - 1);
+    return record[2] > 0 ? region : REGIONS;
+}
+
+int bins_regroup(const Canvas *canvas, const float *records, int record_texels, int count,
+                 float *regrouped) {
+    size_t floats = 4 * (size_t)record_texels;
+    float per_x = REGION_COLUMNS / (float)canvas->width;
+    float per_y = REGION_ROWS / (float)canvas->height;
+    int starts[REGIONS + 2] = {0};
+    for (int i = 0; i < count; i++)
+        starts[region_of(records + (size_t)i * floats, per_x, per_y) + 1]++;
+    for (int region = 1; region <= REGIONS; region++)
+        starts[region] += starts[region - 1];
+    int kept = starts[REGIONS];
+    for (const float *record = records; record < records + (size_t)count * floats;
+         record += floats) {
+        float *copy = regrouped + (size_t)starts[region_of(record, per_x, per_y)]++ * floats;
+        for (size_t i = 0; i < floats; i += 4)
+            memcpy(copy + i, record + i, TEXEL_BYTES);
+    }
+    return kept;
+}
+
+int bins_count(Bins *bins, const Canvas *canvas, const float *records, int record_texels, int first,
+               int end) {
+    bins->shift = choose_shift(records, record_texels, first, end);
+    reset(bins, canvas);
+    // A copy whose address no store can alias stays in registers.
+    Bins local = *bins;
+    float width = (float)canvas->width;
+    float height = (float)canvas->height;
+    int i = first;
+    for (; i < end && local.entry_count < MOST_ENTRIES && local.span_count < MOST_SPANS; i++) {
+        int32_t address = i * record_texels;
+        const float *record = records + 4 * (size_t)address;
+        if (!(record[2] > 0))
+            continue;
+        float half_x = record_texels > DOT_TEXELS ? record[8] : 0;
+        float half_y = record_texels > DOT_TEXELS ? record[9] : 0;
+        if (!add_small(&local, (Floats){width, height}, record, half_x, half_y, address))
+            add_capsule(&local, width, height, record, half_x, half_y, address);
+    }
+    *bins = local;
+    return i;
+}
+
+void bins_classify(Bins *bins, const float *records) {
+    uint8_t *contents = bins->contents;
+    memset(contents, 0, (size_t)bins->columns * (size_t)bins->rows);
+    for (size_t i = 0; i < bins->span_count; i++) {
+        Span span = bins->spans[i];
+        uint32_t kind;
+        memcpy(&kind, records + 4 * (size_t)span.address + 10, sizeof kind);
+        kind &= KIND_MASK;
+        uint8_t content = kind >= KIND_SQUARE && kind <= KIND_RELIEF ? HOLDS_CARDS : HOLDS_OTHERS;
+        for (int cell = span.cell; cell < span.cell + span.length; cell++)
+            contents[cell] |= content;
+    }
+}
+
+void bins_fill(Bins *bins, int32_t *entries) {
+    int32_t *ends = bins->ends;
+    int32_t length = 0;
+    int32_t start = 0;
+    for (int cell = 0; cell < bins->columns * bins->rows; cell++) {
+        length += ends[cell];
+        ends[cell] = start;
+        start += length;
+    }
+    for (size_t i = 0; i < bins->span_count; i++) {
+        Span span = bins->spans[i];
+        int32_t *end = ends + span.cell;
+        // Most spans are one cell or two; the first of two is the same as the last of one.
+        int32_t first = end[0];
+        int32_t last = end[span.length - 1];
+        entries[first] = entries[last] = span.address;
+        end[0] = first + 1;
+        end[span.length - 1] = last + 1;
+        for (int cell = 1; cell < span.length - 1; cell++)
+            entries[end[cell]++] = span.address;
+    }
+}
