@@ -44,15 +44,15 @@
 #define STATE_TEXELS 3
 #define BOLT_SEGMENT_TEXELS 3
 
-// What a record shows. The cards are those from KIND_SQUARE to KIND_RELIEF.
-#define KIND_ROUND 0U
-#define KIND_LINE 1U
-#define KIND_SQUARE 2U
-#define KIND_OVAL 3U
-#define KIND_IMAGE 4U
-#define KIND_RELIEF 5U
-#define KIND_RIBBON 6U
-#define KIND_MASK 7U
+// What a record shows. The cards are those from FIGURE_SQUARE to FIGURE_RELIEF.
+#define FIGURE_ROUND 0U
+#define FIGURE_LINE 1U
+#define FIGURE_SQUARE 2U
+#define FIGURE_OVAL 3U
+#define FIGURE_IMAGE 4U
+#define FIGURE_RELIEF 5U
+#define FIGURE_RIBBON 6U
+#define FIGURE_MASK 7U
 
 #define MOST_LIGHTS 16
 #define MOST_TAPS 32

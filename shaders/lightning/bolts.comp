@@ -57,7 +57,7 @@ void write_ribbon(int slot, int index, Segment s) {
 
     Bounds bounds = Bounds(to_pixel(s.from) + half_axis, half_axis, max(reach.x, reach.y));
     write_head(slot, kept > 0.0 && radius > 0.0 && length(half_axis) > 1e-4, bounds,
-               (s.from + s.to) / 2.0, vec4(s.light, 0), pack_kind(KIND_RIBBON, 1.0), vec2(0));
+               (s.from + s.to) / 2.0, vec4(s.light, 0), pack_figure(FIGURE_RIBBON, 1.0), vec2(0));
     write_texel(slot, 3, edge_through(across * radius, flare - across, ramp));
     write_texel(slot, 4, edge_through(-across * radius, flare + across, ramp));
     write_texel(slot, 5, edge_through(-half_axis, start_cut, ramps.x));

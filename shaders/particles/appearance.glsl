@@ -42,7 +42,7 @@ vec4 orientation_at(Particle p, float age, float landed) {
 }
 
 // Premultiplied light and coverage where the profile is 1.
-vec4 paint_of(Appearance look) {
-    float coverage = OPAQUE == 1 ? 1.0 : COVERS == 1 ? look.opacity : 0.0;
-    return vec4(look.color * look.opacity, coverage);
+vec4 paint_of(Appearance appearance) {
+    float coverage = OPAQUE == 1 ? 1.0 : COVERS == 1 ? appearance.opacity : 0.0;
+    return vec4(appearance.color * appearance.opacity, coverage);
 }

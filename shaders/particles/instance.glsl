@@ -23,9 +23,9 @@ float diameter_seen(Particle p, Exposure e, vec3 size) {
 }
 
 // Returns false, and writes none, where the mesh is too small or smeared for its shape to show.
-bool write_instance(int number, Particle p, Exposure e, Appearance look) {
+bool write_instance(int number, Particle p, Exposure e, Appearance appearance) {
     mat3 eye = eye_places(p, e);
-    float reach = max(look.size.x, max(look.size.y, look.size.z)) * MESH_REACH.x;
+    float reach = max(appearance.size.x, max(appearance.size.y, appearance.size.z)) * MESH_REACH.x;
     // No point of the mesh looks further from its centre than this.
     vec3 nearest = eye[1] + vec3(0, 0, reach);
     vec3 bend = (eye[0] + eye[2]) / 2.0 - eye[1];
@@ -55,13 +55,13 @@ bool write_instance(int number, Particle p, Exposure e, Appearance look) {
     if (drawn) {
         // Being born or dying while the shutter is open needs time samples as motion does.
         float smear = max(travel + spun * pixels, e.share < 1.0 ? 8.0 : 0.0) + defocus * defocus;
-        instances[at + 1] = paint_of(look);
+        instances[at + 1] = paint_of(appearance);
         instances[at + 2] = vec4(e.places[0], e.ages.x - p.age);
         instances[at + 3] = vec4(e.places[1], smear);
         instances[at + 4] = vec4(e.places[2], e.ages.z - p.age);
         instances[at + 5] = orientation_at(p, e.ages.x, e.landed);
         instances[at + 6] = orientation_at(p, e.ages.z, e.landed);
-        instances[at + 7] = vec4(look.size, bound);
+        instances[at + 7] = vec4(appearance.size, bound);
     }
     return shaped;
 }

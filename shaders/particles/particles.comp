@@ -17,8 +17,8 @@ uniform int chosen_count;
 
 // TRAIL is its length in seconds, its width and its opacity.
 // Leaves `kept` just short of the exposure, so that the steps along the trail are taken only once.
-void write_trail(int slot, Particle p, inout Cursor kept, Exposure e, Appearance look) {
-    vec4 color = paint_of(look) * TRAIL.z * e.share;
+void write_trail(int slot, Particle p, inout Cursor kept, Exposure e, Appearance appearance) {
+    vec4 color = paint_of(appearance) * TRAIL.z * e.share;
     float span = min(TRAIL.x, e.ages.y);
     Cursor cursor = kept;
     vec3 from = to_eye(position_at(p, cursor, e.ages.y - span), 0.0);
@@ -32,22 +32,22 @@ void write_trail(int slot, Particle p, inout Cursor kept, Exposure e, Appearance
             kept = cursor;
         vec3 light = LIT == 1 ? lighting_at(place, CLOUD, vec3(0)).color : vec3(1);
         vec2 taper = TRAIL_TAPERS == 1 ? along : vec2(1);
-        write_line(slot + piece, from, to, taper * look.size.x * TRAIL.y, taper,
+        write_line(slot + piece, from, to, taper * appearance.size.x * TRAIL.y, taper,
                    p.exists ? color * vec4(light, 1) : vec4(0));
         from = to;
     } while (++piece < slot_counts.x);
 }
 
-void write_sprite(int slot, vec3 from, vec3 to, Card card, Appearance look, float share) {
-    card.color = paint_of(look) * share;
+void write_sprite(int slot, vec3 from, vec3 to, Card card, Appearance appearance, float share) {
+    card.color = paint_of(appearance) * share;
 #if MESH
-    write_round(slot, from, to, look.size.x, true, card.color, false);
+    write_round(slot, from, to, appearance.size.x, true, card.color, false);
 #elif CARD
     card.from = from;
     card.to = to;
     write_card(slot, card);
 #else
-    write_round(slot, from, to, look.size.x, HARD == 1, card.color, OPAQUE == 1);
+    write_round(slot, from, to, appearance.size.x, HARD == 1, card.color, OPAQUE == 1);
 #endif
 }
 
@@ -61,10 +61,10 @@ void main() {
     Exposure e;
     e.ages = exposed_ages(p, e.share);
     e.velocity = vec3(0);
-    Appearance look = appearance_at(p, e.ages.y);
+    Appearance appearance = appearance_at(p, e.ages.y);
     int slot = place * (slot_counts.x + slot_counts.y);
 #if HAS_TRAIL && !CURVED_BLUR
-    write_trail(slot, p, cursor, e, look);
+    write_trail(slot, p, cursor, e, appearance);
     slot += slot_counts.x;
 #endif
     trace(p, cursor, e);
@@ -73,11 +73,11 @@ void main() {
 #endif
     bool is_sprite = p.exists;
 #if MESH
-    bool has_shape = CURVED_BLUR == 0 && write_instance(number, p, e, look);
+    bool has_shape = CURVED_BLUR == 0 && write_instance(number, p, e, appearance);
     is_sprite = is_sprite && !has_shape;
-    look.size.x = diameter_seen(p, e, look.size);
+    appearance.size.x = diameter_seen(p, e, appearance.size);
 #endif
-    Card card = dress(p, e, look, illuminate(p, e, look));
+    Card card = dress(p, e, appearance, illuminate(p, e, appearance));
     int pieces = MOTION_BLUR == 1 && is_sprite ? blur_segments_for(p, e) : 1;
     mat3 eye = eye_places(p, e);
 #if CURVED_BLUR
@@ -87,7 +87,7 @@ void main() {
     do {
         float age = mix(e.ages.x, e.ages.z, float(piece + 1) / float(pieces));
         vec3 to = to_eye(position_at(p, cursor, age), age - p.age);
-        write_sprite(slot + piece, from, to, card, look, e.share / float(pieces));
+        write_sprite(slot + piece, from, to, card, appearance, e.share / float(pieces));
         from = to;
     } while (++piece < pieces);
     for (; piece < slot_counts.y; piece++)
@@ -97,7 +97,7 @@ void main() {
         pieces_wanted[number] = pieces;
     if (pieces > 1)
         feedback.bent = 1u;
-    write_sprite(slot, eye[0], eye[2], card, look, is_sprite && pieces == 1 ? e.share : 0.0);
+    write_sprite(slot, eye[0], eye[2], card, appearance, is_sprite && pieces == 1 ? e.share : 0.0);
 #endif
     report_overrun();
 }

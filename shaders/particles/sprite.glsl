@@ -29,12 +29,12 @@ void choose_frames(inout Card card, Particle p, float age) {
     if (RANDOM_START == 1)
         progress += floor(random(p.birth.key, FOR_FRAME) * count);
     ivec2 shown = (ivec2(progress) + ivec2(0, BLENDS_FRAMES)) % int(count);
-    card.frames = int(FLIPBOOK.x) + shown * (int(SHEET.z) + 1);
+    card.frames = int(FLIPBOOK.x) + shown * (int(SPRITE_TEXELS.z) + 1);
     card.frame_blend = BLENDS_FRAMES == 1 ? fract(progress) : 0.0;
 }
 
 // The sprite at the middle of the exposure, with its travel still to be filled in.
-Card dress(Particle p, Exposure e, Appearance look, vec3 light_direction) {
+Card dress(Particle p, Exposure e, Appearance appearance, vec3 light_direction) {
     vec3 eye = to_eye(e.places[1], 0.0);
     // As it looks from the camera, so that flying straight at the lens stretches nothing.
     vec3 velocity = mat3(stage.world_to_eye[1]) * e.velocity;
@@ -46,8 +46,8 @@ Card dress(Particle p, Exposure e, Appearance look, vec3 light_direction) {
         u = -u;
 
     Card card;
-    card.half_u = u * look.size.x / 2.0;
-    card.half_v = v * look.size.y / 2.0;
+    card.half_u = u * appearance.size.x / 2.0;
+    card.half_v = v * appearance.size.y / 2.0;
 #if defined(FACING_VELOCITY)
     float length_now = 2.0 * length(vec2(card.half_u.y, card.half_v.y));
     float stretched = 1.0 + STRETCH.x * length(velocity.xy) / max(length_now, 1e-12);
@@ -62,8 +62,9 @@ Card dress(Particle p, Exposure e, Appearance look, vec3 light_direction) {
     return card;
 }
 
-// Multiplies look.color by the light that falls on a `lit` particle; returns where it comes from.
-vec3 illuminate(Particle p, Exposure e, inout Appearance look) {
+// Multiplies appearance.color by the light that falls on a `lit` particle; returns where it comes
+// from.
+vec3 illuminate(Particle p, Exposure e, inout Appearance appearance) {
 #if LIT
     vec3 sight = towards_camera(e.places[1]);
 #if defined(FACING_WORLD)
@@ -72,7 +73,7 @@ vec3 illuminate(Particle p, Exposure e, inout Appearance look) {
 #else
     Lighting lighting = lighting_at(e.places[1], MESH == 1 ? BALL : CLOUD, sight);
 #endif
-    look.color *= lighting.color;
+    appearance.color *= lighting.color;
     return lighting.towards;
 #else
     return stage.sun_direction.xyz * 0.6;

@@ -37,7 +37,7 @@ mat4 seen_through(MeshLayer layer, vec4 nearness, mat4 added, vec4 covered, mat4
     bvec4 in_front = is_in_front(nearness, vec4(order), layer.surface);
     for (int channel = 0; channel < 4; channel++) {
         vec4 seen = added[channel] * (1.0 - layer.surface.hidden);
-        if (LOOK_COVERS == 1)
+        if (WITH_COVERS == 1)
             seen += covered * layer.color[channel];
         otherwise[channel] = mix(seen, otherwise[channel], in_front);
     }
@@ -45,12 +45,12 @@ mat4 seen_through(MeshLayer layer, vec4 nearness, mat4 added, vec4 covered, mat4
 }
 
 // What is behind becomes added + (1 - covered) * behind. Both come multiplied by `shown`.
-mat4 blend_of(Look look, Offsets at, Solid solid, vec4 shown, out vec4 covered) {
-    mat4 added = look_at(look, at, shown);
-    covered = LOOK_HOLES == 1 ? abs(added[3]) : added[3];
-    added[3] = LOOK_HOLES == 1 ? max(added[3], 0.0) : added[3];
-    vec4 nearness = nearness_at(look, at);
+mat4 blend_of(Record record, Offsets at, Solid solid, vec4 shown, out vec4 covered) {
+    mat4 added = shade(record, at, shown);
+    covered = WITH_HOLES == 1 ? abs(added[3]) : added[3];
+    added[3] = WITH_HOLES == 1 ? max(added[3], 0.0) : added[3];
+    vec4 nearness = nearness_at(record, at);
     mat4 seen =
-        LOOK_GLASS == 1 ? seen_through(solid.glass, nearness, added, covered, added) : added;
-    return LOOK_SOLIDS == 1 ? seen_through(solid.all, nearness, added, covered, seen) : seen;
+        WITH_GLASS == 1 ? seen_through(solid.glass, nearness, added, covered, added) : added;
+    return WITH_SOLIDS == 1 ? seen_through(solid.all, nearness, added, covered, seen) : seen;
 }

@@ -21,12 +21,12 @@ void main() {
     int flags = texelFetch(blocks, block.y * (canvas_width / BLOCK_SIDE) + block.x).x;
     int first = block.x * BLOCK_SIDE;
     Solid solid = solid_at(ivec2(first, pixel.y), (flags & BLOCK_SOLID) != 0);
-    Look look = look_of(address);
-    vec2 offset = gl_FragCoord.xy - look.centre;
+    Record record = record_at(address);
+    vec2 offset = gl_FragCoord.xy - record.centre;
     // The row of four is this one pixel four times, so the compiler keeps just one.
     solid.all = only_pixel(solid.all, pixel.x - first);
     solid.glass = only_pixel(solid.glass, pixel.x - first);
     vec4 covered;
-    added = transpose(blend_of(look, Offsets(offset.xxxx, offset.y), solid, vec4(1), covered))[0];
+    added = transpose(blend_of(record, Offsets(offset.xxxx, offset.y), solid, vec4(1), covered))[0];
     factor = covered.xxxx;
 }

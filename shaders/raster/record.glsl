@@ -1,7 +1,7 @@
 // A record is one sprite, streak or piece of line, on the canvas. Its texels:
 //   0  centre, radius, nearness. A radius of 0 marks an empty record
 //   1  light and coverage where the profile is 1
-//   2  half of an axis; kind and hardness; taper of radius and of light. Plain dots end before it
+//   2  half of an axis; figure and hardness; taper of radius and of light. Plain dots end before it
 // All that a record lights lies within its radius of that axis. Cards go on:
 //   3  u * w as a plane over the pixels from the centre; 1 / width of the u edges' ramp
 //   4  the same for v
@@ -12,6 +12,6 @@
 // A ribbon has its four edges in texels 3 to 6.
 
 // Round profiles are min(hardness * (1 - r^2), 1)^2: `soft` at hardness 1, `disc` when it is high.
-uint pack_kind(uint kind, float hardness) {
-    return (floatBitsToUint(hardness) & ~KIND_MASK) | kind;
+uint pack_figure(uint figure, float hardness) {
+    return (floatBitsToUint(hardness) & ~FIGURE_MASK) | figure;
 }

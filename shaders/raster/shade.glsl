@@ -1,5 +1,5 @@
 // What a record gives to a pixel. Both rasterisers call this and nothing else.
-// The LOOK_ macros say what the records of a pass may hold; a software driver pays for every
+// The WITH_ macros say what the records of a pass may hold; a software driver pays for every
 // branch that is compiled in, taken or not.
 
 #include "common/random.glsl"
@@ -10,13 +10,13 @@ layout(binding = FETCH_RECORDS) uniform usamplerBuffer records;
 layout(binding = FETCH_FRAMES) uniform samplerBuffer frames;
 layout(binding = FETCH_ATLAS) uniform sampler2D atlas;
 
-#define LOOK_CARDS (LOOK_SQUARES | LOOK_OVALS | LOOK_IMAGES)
-#define LOOK_SWEEPS (LOOK_STREAKS || LOOK_LINES)
+#define WITH_CARDS (WITH_SQUARES | WITH_OVALS | WITH_IMAGES)
+#define WITH_SWEEPS (WITH_STREAKS || WITH_LINES)
 
-const float CHORD_UNIT = LOOK_HARD == 1 ? 1.0 : 0.2;
+const float CHORD_UNIT = WITH_HARD == 1 ? 1.0 : 0.2;
 
-struct Look {
-    uint kind;
+struct Record {
+    uint figure;
     vec2 centre;
     float radius, nearness, hardness;
     vec4 color;
@@ -32,43 +32,45 @@ vec4 record_texel(int address) {
     return uintBitsToFloat(texelFetch(records, address));
 }
 
-Look look_of(int address) {
-    Look look;
+Record record_at(int address) {
+    Record record;
     vec4 head = record_texel(address);
-    look.centre = head.xy;
-    look.radius = head.z;
-    look.nearness = head.w;
-    look.color = record_texel(address + 1);
+    record.centre = head.xy;
+    record.radius = head.z;
+    record.nearness = head.w;
+    record.color = record_texel(address + 1);
     uvec4 shape = texelFetch(records, address + 2);
-    look.kind = shape.z & KIND_MASK;
-    look.hardness = uintBitsToFloat(shape.z & ~KIND_MASK);
-#if LOOK_SWEEPS
-    look.taper = LOOK_LINES == 1 ? unpackSnorm2x16(shape.w) : vec2(0);
-    float radius = look.radius / (1.0 + abs(look.taper.x));
+    record.figure = shape.z & FIGURE_MASK;
+    record.hardness = uintBitsToFloat(shape.z & ~FIGURE_MASK);
+#if WITH_SWEEPS
+    record.taper = WITH_LINES == 1 ? unpackSnorm2x16(shape.w) : vec2(0);
+    float radius = record.radius / (1.0 + abs(record.taper.x));
     vec2 half_axis = uintBitsToFloat(shape.xy);
     float reach = length(half_axis);
-    look.heading = (reach > 1e-6 ? half_axis / reach : vec2(1, 0)) / radius;
+    record.heading = (reach > 1e-6 ? half_axis / reach : vec2(1, 0)) / radius;
     // Any shorter, and the difference of two integrals would be mostly rounding.
-    look.half_length = max(reach / radius, 1e-3);
+    record.half_length = max(reach / radius, 1e-3);
     // A sprite spreads its light along the axis; a line has the same at every length.
-    float gain = look.kind == KIND_LINE ? 15.0 / 16.0 * reach / radius : 0.5;
-    look.color *= look.kind <= KIND_LINE ? CHORD_UNIT * gain / look.half_length : 1.0;
+    float gain = record.figure == FIGURE_LINE ? 15.0 / 16.0 * reach / radius : 0.5;
+    record.color *= record.figure <= FIGURE_LINE ? CHORD_UNIT * gain / record.half_length : 1.0;
 #endif
-#if LOOK_CARDS || LOOK_RIBBONS
-    look.u = record_texel(address + 3);
-    look.v = record_texel(address + 4);
-    look.w = record_texel(address + 5);
-    look.blur = record_texel(address + 6);
-    look.depth = record_texel(address + 8);
+#if WITH_CARDS || WITH_RIBBONS
+    record.u = record_texel(address + 3);
+    record.v = record_texel(address + 4);
+    record.w = record_texel(address + 5);
+    record.blur = record_texel(address + 6);
+    record.depth = record_texel(address + 8);
 #endif
-#if LOOK_IMAGES
-    vec4 sheet = record_texel(address + 7);
-    ivec2 shown = look.kind == KIND_IMAGE || look.kind == KIND_RELIEF ? ivec2(sheet.xy) : ivec2(0);
-    look.first_frame = texelFetch(frames, shown.x);
-    look.second_frame = texelFetch(frames, shown.y);
-    look.relief_light = sheet.zw;
+#if WITH_IMAGES
+    vec4 shown_frames = record_texel(address + 7);
+    ivec2 shown = record.figure == FIGURE_IMAGE || record.figure == FIGURE_RELIEF
+                      ? ivec2(shown_frames.xy)
+                      : ivec2(0);
+    record.first_frame = texelFetch(frames, shown.x);
+    record.second_frame = texelFetch(frames, shown.y);
+    record.relief_light = shown_frames.zw;
 #endif
-    return look;
+    return record;
 }
 
 // Pixels come four in a row (see common/row.glsl), as offsets from the record's centre.
@@ -83,7 +85,7 @@ mat4 in_every_channel(vec4 value) {
 }
 
 vec4 round_profile(vec4 inside, float hardness) {
-    inside = LOOK_HARD == 1 ? saturated(inside * hardness) : max(inside, 0.0);
+    inside = WITH_HARD == 1 ? saturated(inside * hardness) : max(inside, 0.0);
     return inside * inside;
 }
 
@@ -109,7 +111,7 @@ vec4 hard_integral(vec4 x, vec4 chord, vec4 plateau, float hardness) {
 
 // The integral of the round profile along a chord between two places, in radii, over CHORD_UNIT.
 vec4 chord_integral(vec4 from, vec4 to, vec4 chord_squared, float hardness) {
-#if LOOK_HARD
+#if WITH_HARD
     vec4 chord = sqrt(max(chord_squared, 0.0));
     vec4 plateau = sqrt(max(chord_squared - 1.0 / hardness, 0.0));
     return max(hard_integral(to, chord, plateau, hardness) -
@@ -123,31 +125,31 @@ vec4 chord_integral(vec4 from, vec4 to, vec4 chord_squared, float hardness) {
 #endif
 }
 
-vec4 along_axis(Look look, Offsets at) {
-    return at.x * look.heading.x + at.y * look.heading.y;
+vec4 along_axis(Record record, Offsets at) {
+    return at.x * record.heading.x + at.y * record.heading.y;
 }
 
-vec4 across_axis(Look look, Offsets at) {
-    return at.x * look.heading.y - at.y * look.heading.x;
+vec4 across_axis(Record record, Offsets at) {
+    return at.x * record.heading.y - at.y * record.heading.x;
 }
 
 // The round brush, swept exactly along the axis.
-vec4 round_share(Look look, Offsets at) {
-#if LOOK_SWEEPS
-    vec4 along = along_axis(look, at), narrowing = vec4(1), gain = vec4(1);
-#if LOOK_LINES
-    vec4 progress = clamp(along * (1.0 / look.half_length), -1.0, 1.0);
-    narrowing = 1.0 / (1.0 + look.taper.x * progress);
-    gain += look.taper.y * progress;
+vec4 round_share(Record record, Offsets at) {
+#if WITH_SWEEPS
+    vec4 along = along_axis(record, at), narrowing = vec4(1), gain = vec4(1);
+#if WITH_LINES
+    vec4 progress = clamp(along * (1.0 / record.half_length), -1.0, 1.0);
+    narrowing = 1.0 / (1.0 + record.taper.x * progress);
+    gain += record.taper.y * progress;
 #endif
-    vec4 across = across_axis(look, at) * narrowing;
-    return gain * chord_integral((along - look.half_length) * narrowing,
-                                 (along + look.half_length) * narrowing, 1.0 - across * across,
-                                 look.hardness);
+    vec4 across = across_axis(record, at) * narrowing;
+    return gain * chord_integral((along - record.half_length) * narrowing,
+                                 (along + record.half_length) * narrowing, 1.0 - across * across,
+                                 record.hardness);
 #else
-    vec4 x = at.x * (1.0 / look.radius);
-    float y = at.y * (1.0 / look.radius);
-    return round_profile((1.0 - y * y) - x * x, look.hardness);
+    vec4 x = at.x * (1.0 / record.radius);
+    float y = at.y * (1.0 / record.radius);
+    return round_profile((1.0 - y * y) - x * x, record.hardness);
 #endif
 }
 
@@ -170,92 +172,94 @@ mat4 frame_at(vec4 frame, vec4 u, vec4 v) {
              textureLod(atlas, vec2(x[2], y[2]), 0.0), textureLod(atlas, vec2(x[3], y[3]), 0.0)));
 }
 
-mat4 card_tap(Look look, Offsets at) {
-    vec4 u = plane_at(look.u, at), v = plane_at(look.v, at), w = plane_at(look.w, at);
-    vec4 share = between((w + u) * look.u.w + 0.5, (w - u) * look.u.w + 0.5) *
-                 between((w + v) * look.v.w + 0.5, (w - v) * look.v.w + 0.5);
+mat4 card_tap(Record record, Offsets at) {
+    vec4 u = plane_at(record.u, at), v = plane_at(record.v, at), w = plane_at(record.w, at);
+    vec4 share = between((w + u) * record.u.w + 0.5, (w - u) * record.u.w + 0.5) *
+                 between((w + v) * record.v.w + 0.5, (w - v) * record.v.w + 0.5);
     vec4 per_w = 1.0 / max(w, 1e-20);
     u *= per_w;
     v *= per_w;
-#if LOOK_OVALS
-    if (look.kind == KIND_OVAL)
-        share = round_profile(1.0 - u * u - v * v, look.hardness);
+#if WITH_OVALS
+    if (record.figure == FIGURE_OVAL)
+        share = round_profile(1.0 - u * u - v * v, record.hardness);
 #endif
     mat4 shares = in_every_channel(mix(vec4(0), share, greaterThan(w, vec4(0))));
-#if LOOK_IMAGES
-    mat4 texels = frame_at(look.first_frame, u, v);
-    if (LOOK_BLENDS_FRAMES == 1)
-        texels += (frame_at(look.second_frame, u, v) - texels) * look.w.w;
-    if (look.kind == KIND_RELIEF) {
-        vec4 lit = texels[2] + texels[0] * look.relief_light.x + texels[1] * look.relief_light.y;
+#if WITH_IMAGES
+    mat4 texels = frame_at(record.first_frame, u, v);
+    if (WITH_BLENDS_FRAMES == 1)
+        texels += (frame_at(record.second_frame, u, v) - texels) * record.w.w;
+    if (record.figure == FIGURE_RELIEF) {
+        vec4 lit =
+            texels[2] + texels[0] * record.relief_light.x + texels[1] * record.relief_light.y;
         texels[0] = texels[1] = texels[2] = max(lit, 0.0);
     }
-    if (look.kind >= KIND_IMAGE)
+    if (record.figure >= FIGURE_IMAGE)
         shares = matrixCompMult(shares, texels);
 #endif
     return shares;
 }
 
-bool is_card(Look look) {
-    return LOOK_CARDS == 1 && look.kind >= KIND_SQUARE && look.kind < KIND_RIBBON;
+bool is_card(Record record) {
+    return WITH_CARDS == 1 && record.figure >= FIGURE_SQUARE && record.figure < FIGURE_RIBBON;
 }
 
 // Taps run along the motion and, in a low-discrepancy sequence, over the lens.
-mat4 card_shares(Look look, Offsets at) {
-#if LOOK_TAPS
-    float taps = is_card(look) ? look.blur.w : 1.0;
+mat4 card_shares(Record record, Offsets at) {
+#if WITH_TAPS
+    float taps = is_card(record) ? record.blur.w : 1.0;
     mat4 sum = mat4(0);
     float tap = 0.5;
     do {
-        vec2 shift = look.blur.xy * (2.0 * tap / taps - 1.0);
-        if (LOOK_DEFOCUS == 1)
-            shift += look.blur.z * sqrt(fract(tap * 0.754878)) * on_circle(tap * 0.569840);
-        sum += card_tap(look, Offsets(at.x - shift.x, at.y - shift.y));
+        vec2 shift = record.blur.xy * (2.0 * tap / taps - 1.0);
+        if (WITH_DEFOCUS == 1)
+            shift += record.blur.z * sqrt(fract(tap * 0.754878)) * on_circle(tap * 0.569840);
+        sum += card_tap(record, Offsets(at.x - shift.x, at.y - shift.y));
     } while (++tap < taps);
     return sum * (1.0 / taps);
 #else
-    return card_tap(look, at);
+    return card_tap(record, at);
 #endif
 }
 
 // Cut off at its capsule, which a very sharp mitre would leave.
-vec4 ribbon_share(Look look, Offsets at) {
-    vec4 beyond = max(abs(along_axis(look, at)) - look.half_length, 0.0);
-    vec4 across = across_axis(look, at);
-    return between(plane_at(look.u, at), plane_at(look.v, at)) *
-           between(plane_at(look.w, at), plane_at(look.blur, at)) *
-           saturated((1.0 - sqrt(beyond * beyond + across * across)) * look.radius);
+vec4 ribbon_share(Record record, Offsets at) {
+    vec4 beyond = max(abs(along_axis(record, at)) - record.half_length, 0.0);
+    vec4 across = across_axis(record, at);
+    return between(plane_at(record.u, at), plane_at(record.v, at)) *
+           between(plane_at(record.w, at), plane_at(record.blur, at)) *
+           saturated((1.0 - sqrt(beyond * beyond + across * across)) * record.radius);
 }
 
 // Taken as optical depth, the overlapping ends of a trail's pieces cover as one piece would.
-vec4 as_optical_depth(Look look, vec4 share) {
-    float coverage = abs(look.color.a), opacity = min(coverage * (16.0 / 15.0 / CHORD_UNIT), 0.99);
+vec4 as_optical_depth(Record record, vec4 share) {
+    float coverage = abs(record.color.a),
+          opacity = min(coverage * (16.0 / 15.0 / CHORD_UNIT), 0.99);
     vec4 covered = 1.0 - exp2(share * (log2(1.0 - opacity) * coverage / opacity));
-    return look.kind == KIND_LINE && opacity > 1e-3 ? covered * (1.0 / coverage) : share;
+    return record.figure == FIGURE_LINE && opacity > 1e-3 ? covered * (1.0 / coverage) : share;
 }
 
 // Premultiplied light and coverage, times `shown`.
-mat4 look_at(Look look, Offsets at, vec4 shown) {
-    vec4 share = round_share(look, at);
-#if LOOK_COVERING_LINES
-    share = as_optical_depth(look, share);
+mat4 shade(Record record, Offsets at, vec4 shown) {
+    vec4 share = round_share(record, at);
+#if WITH_COVERING_LINES
+    share = as_optical_depth(record, share);
 #endif
-#if LOOK_RIBBONS
-    share = look.kind == KIND_RIBBON ? ribbon_share(look, at) : share;
+#if WITH_RIBBONS
+    share = record.figure == FIGURE_RIBBON ? ribbon_share(record, at) : share;
 #endif
     mat4 color = in_every_channel(share);
-#if LOOK_CARDS
-    color = is_card(look) ? card_shares(look, at) : color;
+#if WITH_CARDS
+    color = is_card(record) ? card_shares(record, at) : color;
 #endif
     for (int channel = 0; channel < 4; channel++)
-        color[channel] = look.color[channel] * (color[channel] * shown);
+        color[channel] = record.color[channel] * (color[channel] * shown);
     // Only an opaque sprite's coverage is set to overflow, so as to fill its outline.
-    color[3] = LOOK_COVERS == 0   ? vec4(0)
-               : LOOK_OPAQUE == 1 ? clamp(color[3], -shown, shown)
+    color[3] = WITH_COVERS == 0   ? vec4(0)
+               : WITH_OPAQUE == 1 ? clamp(color[3], -shown, shown)
                                   : color[3];
     return color;
 }
 
-vec4 nearness_at(Look look, Offsets at) {
-    return is_card(look) ? plane_at(look.depth, at) : vec4(look.nearness);
+vec4 nearness_at(Record record, Offsets at) {
+    return is_card(record) ? plane_at(record.depth, at) : vec4(record.nearness);
 }

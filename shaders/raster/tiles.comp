@@ -39,29 +39,29 @@ void main() {
     int entry = job.z;
     do {
         int addresses[AT_ONCE];
-        Look looks[AT_ONCE];
+        Record taken[AT_ONCE];
         for (int k = 0; k < AT_ONCE; k++)
             addresses[k] = texelFetch(entries, max(entry - 1 - k, job.y)).x;
         for (int k = 0; k < AT_ONCE; k++) {
-            looks[k] = look_of(addresses[k]);
-            looks[k].color = k == 0 || entry - k > job.y ? looks[k].color : vec4(0);
+            taken[k] = record_at(addresses[k]);
+            taken[k].color = k == 0 || entry - k > job.y ? taken[k].color : vec4(0);
         }
         for (int y = 0; y < ROWS; y++)
             for (int k = 0; k < AT_ONCE; k++) {
-                vec2 offset = vec2(corner) + 0.5 - looks[k].centre;
+                vec2 offset = vec2(corner) + 0.5 - taken[k].centre;
                 Offsets at = Offsets(offset.x + vec4(0, 1, 2, 3), offset.y + float(y));
                 vec4 covered;
-                sums[y] += blend_of(looks[k], at, solids[y], shown[y], covered);
+                sums[y] += blend_of(taken[k], at, solids[y], shown[y], covered);
                 shown[y] -= covered;
             }
         // Left alone it would sink to denormal numbers, on which some CPUs are 100 times slower.
-        for (int y = 0; y < ROWS * LOOK_COVERS; y++)
+        for (int y = 0; y < ROWS * WITH_COVERS; y++)
             shown[y] = mix(shown[y], vec4(0), lessThan(shown[y], vec4(1e-24)));
         entry -= AT_ONCE;
     } while (entry > job.y);
 
     for (int y = 0; y < ROWS; y++) {
-        if (LOOK_HOLES == 0 && LOOK_SOLIDS == 0)
+        if (WITH_HOLES == 0 && WITH_SOLIDS == 0)
             sums[y][3] = 1.0 - shown[y];
         if (ANY_LIT == 1)
             sums[y] += matrixCompMult(

@@ -33,7 +33,7 @@ float distance_to_axis(vec2 point, vec2 half_axis) {
 
 // A capsule round the octagon that holds the sprite. One that passes the camera gets the canvas.
 Bounds card_bounds(mat3 to_canvas, vec2 centre, vec2 long_axis, vec2 motion, float blur) {
-    float cut = SHEET_CORNER.x;
+    float cut = SPRITE_OUTLINE.x;
     vec2 outline[8] = {{1, cut},   {cut, 1},   {-cut, 1}, {-1, cut},
                        {-1, -cut}, {-cut, -1}, {cut, -1}, {1, -cut}};
     float about_centre = 0.0, about_axis = 0.0, nearest = 1e30;
@@ -60,9 +60,9 @@ float edge_sharpness(vec3 u, vec3 w, float spacing) {
 
 // Swaps the frames' addresses for those of the level whose texels are `spacing` pixels across.
 void choose_levels(inout Card card, vec2 half_pixels, float spacing) {
-    vec2 texels = SHEET.xy * spacing / (2.0 * half_pixels);
+    vec2 texels = SPRITE_TEXELS.xy * spacing / (2.0 * half_pixels);
     float footprint = max(sqrt(texels.x * texels.y), max(texels.x, texels.y) / 2.0);
-    float level = clamp(log2(footprint), 0.0, SHEET.z - 1.0);
+    float level = clamp(log2(footprint), 0.0, SPRITE_TEXELS.z - 1.0);
     if (BLENDS_LEVELS == 1) {
         card.frames = card.frames.xx + 1 + ivec2(level, ceil(level));
         card.frame_blend = fract(level);
@@ -90,12 +90,12 @@ void write_card(int slot, Card card) {
 
     // Too small or too smeared for its shape to show, it becomes a round sprite of the same light.
     if (centred && half_length < max(LEAST_RADIUS, max(length(motion) / 12.0, defocus / 3.0))) {
-        vec4 mean = CARD_KIND >= KIND_IMAGE
+        vec4 mean = CARD_FIGURE >= FIGURE_IMAGE
                         ? mix(texelFetch(frames, card.frames.x), texelFetch(frames, card.frames.y),
                               card.frame_blend)
-                    : CARD_KIND == KIND_SQUARE ? vec4(1)
-                                               : vec4(3.14159265 / (HARD == 1 ? 4.0 : 12.0));
-        mean.rgb = CARD_KIND == KIND_RELIEF ? mean.bbb : mean.rgb;
+                    : CARD_FIGURE == FIGURE_SQUARE ? vec4(1)
+                                                   : vec4(3.14159265 / (HARD == 1 ? 4.0 : 12.0));
+        mean.rgb = CARD_FIGURE == FIGURE_RELIEF ? mean.bbb : mean.rgb;
         float size = 2.0 * half_length / pixels_per_unit_at(eye);
         float share = 12.0 / 3.14159265 * quarter_area / (half_length * half_length);
         // Nothing covers more than fully, so a solid one spreads out instead.
@@ -108,8 +108,8 @@ void write_card(int slot, Card card) {
     // Seen nearly edge-on, it is squared up, widened and dimmed: a sliver's edges would all lie
     // the same way, and their ramps would reach far past its tips.
     float half_width = quarter_area / half_length, widened = half_width;
-    if (centred && half_width < (CARD_KIND == KIND_OVAL ? LEAST_RADIUS : 1.0)) {
-        widened = max(half_width, CARD_KIND == KIND_OVAL ? LEAST_RADIUS : 0.25);
+    if (centred && half_width < (CARD_FIGURE == FIGURE_OVAL ? LEAST_RADIUS : 1.0)) {
+        widened = max(half_width, CARD_FIGURE == FIGURE_OVAL ? LEAST_RADIUS : 0.25);
         vec2 along = longer / half_length, across = vec2(-along.y, along.x);
         vec2 shorter = u_longer ? v : u;
         longer = along * length(vec2(half_length, dot(shorter, along)));
@@ -120,7 +120,7 @@ void write_card(int slot, Card card) {
     }
 
     // Blur is a mean over taps, each itself blurred enough to meet the next.
-    float detail = clamp(widened * SHEET_CORNER.y, 1.5, 16.0);
+    float detail = clamp(widened * SPRITE_OUTLINE.y, 1.5, 16.0);
     vec2 wanted = vec2(2.0 * length(motion), 1.8 * defocus);
     float swept = (wanted.x + wanted.y) * max(wanted.y, detail);
     float taps = clamp(ceil(swept / (detail * detail)), 1.0, MOST_TAPS);
@@ -129,29 +129,30 @@ void write_card(int slot, Card card) {
         max(max(wanted.x / taps, 1.0), 1.3 * sqrt((wanted.x + wanted.y) * wanted.y / taps));
 
     float hardness = 1.0;
-    if (CARD_KIND == KIND_OVAL && HARD == 1) {
+    if (CARD_FIGURE == FIGURE_OVAL && HARD == 1) {
         Brush brush = brush_for(widened, true, 0.0);
         hardness = brush.hardness;
         to_canvas[0] *= brush.radius / widened;
         to_canvas[1] *= brush.radius / widened;
-    } else if (OPAQUE == 1 && CARD_KIND != KIND_SQUARE) {
-        card.color.a *= CARD_KIND == KIND_OVAL ? max(widened * widened / (EDGE * EDGE), 3.0) : 2.0;
+    } else if (OPAQUE == 1 && CARD_FIGURE != FIGURE_SQUARE) {
+        card.color.a *=
+            CARD_FIGURE == FIGURE_OVAL ? max(widened * widened / (EDGE * EDGE), 3.0) : 2.0;
     }
-    if (CARD_KIND >= KIND_IMAGE)
+    if (CARD_FIGURE >= FIGURE_IMAGE)
         choose_levels(card, u_longer ? vec2(half_length, widened) : vec2(widened, half_length),
                       spacing);
 
     mat3 planes = transpose(inverse(to_canvas));
     vec2 sharpness = vec2(edge_sharpness(planes[0], planes[2], spacing),
                           edge_sharpness(planes[1], planes[2], spacing));
-    vec2 with_ramps = CARD_KIND == KIND_OVAL ? vec2(1) : 1.0 + 0.5 * divisor / sharpness;
+    vec2 with_ramps = CARD_FIGURE == FIGURE_OVAL ? vec2(1) : 1.0 + 0.5 * divisor / sharpness;
     Bounds bounds =
         card_bounds(mat3(to_canvas[0] * with_ramps.x, to_canvas[1] * with_ramps.y, to_canvas[2]),
                     centre, longer * max(1.0 - widened / half_length, 0.0), motion, defocus + 0.5);
     vec3 nearness =
         stage.orthographic ? planes * vec3(card.half_u.z, card.half_v.z, eye.z) : planes[2];
     write_head(slot, in_front && abs(planes[2].z) < 1e30, bounds, eye, card.color,
-               pack_kind(CARD_KIND, hardness), vec2(0));
+               pack_figure(CARD_FIGURE, hardness), vec2(0));
     write_texel(slot, 3, vec4(planes[0], sharpness.x));
     write_texel(slot, 4, vec4(planes[1], sharpness.y));
     write_texel(slot, 5, vec4(planes[2], card.frame_blend));

@@ -34,7 +34,7 @@ struct Bounds {
 };
 
 // Comparisons fail on NaN, so whatever went wrong before ends here as an empty record.
-void write_head(int slot, bool visible, Bounds bounds, vec3 eye, vec4 color, uint kind,
+void write_head(int slot, bool visible, Bounds bounds, vec3 eye, vec4 color, uint figure,
                 vec2 taper) {
     vec2 reach = abs(bounds.half_axis) + bounds.radius;
     vec2 outside = abs(bounds.centre - stage.canvas_size / 2.0) - stage.canvas_size / 2.0 - reach;
@@ -46,7 +46,7 @@ void write_head(int slot, bool visible, Bounds bounds, vec3 eye, vec4 color, uin
         write_texel(slot, 1, shown_as(show, color, -eye.z));
 #if RECORD_TEXELS > DOT_TEXELS
         records[record_address(slot) + 2] =
-            uvec4(floatBitsToUint(bounds.half_axis), kind, packSnorm2x16(taper));
+            uvec4(floatBitsToUint(bounds.half_axis), figure, packSnorm2x16(taper));
 #endif
     }
 }
@@ -97,7 +97,7 @@ void write_round(int slot, vec3 from, vec3 to, float size, bool hard, vec4 color
         color.a *= max(radius * radius / (EDGE * EDGE), 3.0);
     vec2 a = to_pixel(from), b = to_pixel(to);
     write_head(slot, kept > 0.0, Bounds((a + b) / 2.0, (b - a) / 2.0, brush.radius), eye, color,
-               pack_kind(KIND_ROUND, brush.hardness), vec2(0));
+               pack_figure(FIGURE_ROUND, brush.hardness), vec2(0));
 }
 
 // A piece of a line that has `color` times `gains` on its axis at either end.
@@ -113,5 +113,5 @@ void write_line(int slot, vec3 from, vec3 to, vec2 widths, vec2 gains, vec4 colo
     taper.x = clamp(taper.x, -0.9999, 0.9999); // so that neither end rounds to no width
     vec2 a = to_pixel(from), b = to_pixel(to);
     write_head(slot, kept > 0.0, Bounds((a + b) / 2.0, (b - a) / 2.0, max(drawn.x, drawn.y)),
-               (from + to) / 2.0, color * gain, pack_kind(KIND_LINE, 1.0), taper);
+               (from + to) / 2.0, color * gain, pack_figure(FIGURE_LINE, 1.0), taper);
 }

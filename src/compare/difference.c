@@ -21,7 +21,7 @@ typedef struct {
     Difference difference;
     int edge_pixels;
     double relative_change[APPEARANCE_VALUES];
-} Tally;
+} Totals;
 
 // Whether `look` lies within the range of the 3x3 pixels about (x, y), as it does at a moved edge.
 static bool is_like_neighbours(const Appearance *look, const Image *other, int x, int y,
@@ -43,16 +43,16 @@ static bool is_like_neighbours(const Appearance *look, const Image *other, int x
     return true;
 }
 
-static bool differs(const Tally *tally, int x, int y) {
-    Appearance expected = appearance_at(tally->expected, x, y);
-    Appearance actual = appearance_at(tally->actual, x, y);
-    return appearance_distance(&expected, &actual) > tally->pixel_tolerance;
+static bool differs(const Totals *totals, int x, int y) {
+    Appearance expected = appearance_at(totals->expected, x, y);
+    Appearance actual = appearance_at(totals->actual, x, y);
+    return appearance_distance(&expected, &actual) > totals->pixel_tolerance;
 }
 
 // A moved edge changes a line of pixels. A spark lost among others changes an area.
-static bool ends_differing_square(const Tally *tally, int x, int y) {
-    return x > 0 && y > 0 && differs(tally, x - 1, y) && differs(tally, x, y - 1) &&
-           differs(tally, x - 1, y - 1);
+static bool ends_differing_square(const Totals *totals, int x, int y) {
+    return x > 0 && y > 0 && differs(totals, x - 1, y) && differs(totals, x, y - 1) &&
+           differs(totals, x - 1, y - 1);
 }
 
 // How far a value stands out from its backdrop.
@@ -60,37 +60,37 @@ static float level(const Appearance *look, int index) {
     return fabsf(look->values[index] - (index < OVER_WHITE ? 0.0F : WHITE_CODE));
 }
 
-static void tally_pixel(Tally *tally, int x, int y, float *patch_sums) {
-    Appearance expected = appearance_at(tally->expected, x, y);
-    Appearance actual = appearance_at(tally->actual, x, y);
-    Difference *difference = &tally->difference;
+static void add_pixel(Totals *totals, int x, int y, float *patch_sums) {
+    Appearance expected = appearance_at(totals->expected, x, y);
+    Appearance actual = appearance_at(totals->actual, x, y);
+    Difference *difference = &totals->difference;
     float distance = appearance_distance(&expected, &actual);
     if (distance > difference->largest) {
         difference->largest = distance;
         difference->x = x;
         difference->y = y;
     }
-    float tolerance = tally->pixel_tolerance;
+    float tolerance = totals->pixel_tolerance;
     if (distance > tolerance) {
-        bool is_edge = is_like_neighbours(&expected, tally->actual, x, y, tolerance) &&
-                       is_like_neighbours(&actual, tally->expected, x, y, tolerance) &&
-                       !ends_differing_square(tally, x, y);
-        tally->edge_pixels += is_edge;
+        bool is_edge = is_like_neighbours(&expected, totals->actual, x, y, tolerance) &&
+                       is_like_neighbours(&actual, totals->expected, x, y, tolerance) &&
+                       !ends_differing_square(totals, x, y);
+        totals->edge_pixels += is_edge;
         difference->spots += !is_edge;
     }
     for (int i = 0; i < APPEARANCE_VALUES && distance > 0 && isfinite(distance); i++) {
         // What is past the tolerance has been counted above.
         float change = CLAMP(actual.values[i] - expected.values[i], -tolerance, tolerance);
         patch_sums[i] += change;
-        tally->relative_change[i] +=
+        totals->relative_change[i] +=
             change / MAX(MAX(level(&expected, i), level(&actual, i)), faintest_reference);
     }
 }
 
 // Most pixels are stored alike.
-static bool is_plainly_the_same(const Tally *tally, int x, int y) {
-    const Image *expected = tally->expected;
-    const Image *actual = tally->actual;
+static bool is_plainly_the_same(const Totals *totals, int x, int y) {
+    const Image *expected = totals->expected;
+    const Image *actual = totals->actual;
     size_t size = image_pixel_bytes(expected);
     const uint8_t *pixel = (const uint8_t *)image_row(expected, y) + (size_t)x * size;
     return expected->type == actual->type && expected->encoding == actual->encoding &&
@@ -98,34 +98,34 @@ static bool is_plainly_the_same(const Tally *tally, int x, int y) {
            appearance_is_finite(expected, x, y);
 }
 
-static void tally_patch(Tally *tally, int left, int top) {
+static void add_patch(Totals *totals, int left, int top) {
     float sums[APPEARANCE_VALUES] = {0};
-    for (int y = top; y < MIN(top + PATCH_SIDE, tally->expected->height); y++) {
-        for (int x = left; x < MIN(left + PATCH_SIDE, tally->expected->width); x++) {
-            if (appearance_is_empty(tally->expected, x, y) &&
-                appearance_is_empty(tally->actual, x, y))
+    for (int y = top; y < MIN(top + PATCH_SIDE, totals->expected->height); y++) {
+        for (int x = left; x < MIN(left + PATCH_SIDE, totals->expected->width); x++) {
+            if (appearance_is_empty(totals->expected, x, y) &&
+                appearance_is_empty(totals->actual, x, y))
                 continue;
-            tally->difference.content++;
-            if (!is_plainly_the_same(tally, x, y))
-                tally_pixel(tally, x, y, sums);
+            totals->difference.content++;
+            if (!is_plainly_the_same(totals, x, y))
+                add_pixel(totals, x, y, sums);
         }
     }
     for (int i = 0; i < APPEARANCE_VALUES; i++)
-        tally->difference.patch =
-            fmax(tally->difference.patch, fabsf(sums[i]) / (PATCH_SIDE * PATCH_SIDE));
+        totals->difference.patch =
+            fmax(totals->difference.patch, fabsf(sums[i]) / (PATCH_SIDE * PATCH_SIDE));
 }
 
 Difference difference_measure(const Image *expected, const Image *actual, double pixel_tolerance) {
-    Tally tally = {expected, actual, .pixel_tolerance = (float)pixel_tolerance};
+    Totals totals = {expected, actual, .pixel_tolerance = (float)pixel_tolerance};
     for (int top = 0; top < expected->height; top += PATCH_SIDE)
         for (int left = 0; left < expected->width; left += PATCH_SIDE)
-            tally_patch(&tally, left, top);
-    Difference difference = tally.difference;
+            add_patch(&totals, left, top);
+    Difference difference = totals.difference;
     double percent_per_pixel = 100.0 / MAX(difference.content, 1);
-    difference.edges = tally.edge_pixels * percent_per_pixel;
+    difference.edges = totals.edge_pixels * percent_per_pixel;
     for (int i = 0; i < APPEARANCE_VALUES; i++)
         difference.light =
-            fmax(difference.light, fabs(tally.relative_change[i]) * percent_per_pixel);
+            fmax(difference.light, fabs(totals.relative_change[i]) * percent_per_pixel);
     return difference;
 }
 

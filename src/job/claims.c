@@ -126,9 +126,9 @@ void claims_add_plan(Claims *claims, const Plan *plan) {
     Claim claim = {.shot = plan->shot};
     for (guint i = 0; i < plan->outputs->len; i++) {
         const Output *output = plan_output(plan, i);
-        if (output->kind != OUTPUT_STREAM)
+        if (output->type != OUTPUT_STREAM)
             claim_pattern(claims, claim, &output->pattern, plan->frames);
-        if (output->kind == OUTPUT_SHEET) {
+        if (output->type == OUTPUT_SHEET) {
             g_autofree char *description = sheet_description_path(output->pattern.before);
             claim_file(claims, claim, description);
         }

@@ -121,7 +121,7 @@ static bool render_shot(Job *job, Plan *plan, GError **error) {
 static int verify_output(Job *job, const Plan *plan, const Output *output, int *total) {
     static const char *const faults[] = {
         [FRAME_MISSING] = "missing", [FRAME_BROKEN] = "broken", [FRAME_STALE] = "stale"};
-    bool whole_shot = output->kind != OUTPUT_FILES;
+    bool whole_shot = output->type != OUTPUT_FILES;
     guint count = whole_shot ? 1 : plan->own_frames->len;
     int current = 0;
     for (guint i = 0; i < count && !request_is_stopped(job->request); i++) {

@@ -65,22 +65,22 @@ static bool describe_pixels(const Plan *plan, Output *output, Layer layer, GErro
     if (layer == LAYER_DEPTH && output->settings.depth == 8 && format->depths[1])
         output->settings.depth = format->depths[1];
     output->image = (Image){.width = plan->scene->size[0], .height = plan->scene->size[1]};
-    if (output->kind != OUTPUT_CONTACT_SHEET)
+    if (output->type != OUTPUT_CONTACT_SHEET)
         return format_describe(format, &output->settings, &output->image, error);
     return (!format->is_linear && !format->is_video) ||
            error_set(error, STATUS_BAD_INPUT, "a contact sheet is a PNG, JPEG or TGA file");
 }
 
 static bool check_name(const Plan *plan, const Output *output, const char *text, GError **error) {
-    if (output->kind == OUTPUT_STREAM)
+    if (output->type == OUTPUT_STREAM)
         return true;
-    if (output->kind == OUTPUT_FILES)
+    if (output->type == OUTPUT_FILES)
         return output->pattern.digits || plan->frames->len == 1 ||
                error_set(error, STATUS_BAD_INPUT,
                          "%u frames cannot all be written to '%s': put #### in the file's name, or "
                          "choose one with --frames",
                          plan->frames->len, text);
-    if (output->kind == OUTPUT_SHEET && output->format->is_video)
+    if (output->type == OUTPUT_SHEET && output->format->is_video)
         return error_set(error, STATUS_BAD_INPUT, "the sheet '%s' cannot be a video", text);
     if (output->pattern.digits)
         return error_set(error, STATUS_BAD_INPUT,
@@ -111,10 +111,10 @@ static bool add_output(Plan *plan, Output wanted, const char *text, const Pictur
 }
 
 // Adds an output for each layer if the name has {layer} in it, else one output.
-static bool add_outputs(Plan *plan, OutputKind kind, const char *text, const GArray *layers,
+static bool add_outputs(Plan *plan, OutputType type, const char *text, const GArray *layers,
                         GError **error) {
-    Output output = {.kind = kind};
-    if (kind == OUTPUT_FILES && g_str_equal(text, "-")) {
+    Output output = {.type = type};
+    if (type == OUTPUT_FILES && g_str_equal(text, "-")) {
         const char *name = plan->request->stream_format;
         output = (Output){OUTPUT_STREAM, .format = format_named(name ? name : "png", error)};
     } else {
@@ -122,12 +122,12 @@ static bool add_outputs(Plan *plan, OutputKind kind, const char *text, const GAr
     }
     if (!output.format)
         return false;
-    if (kind == OUTPUT_FILES && output.format->is_video)
-        output.kind = OUTPUT_VIDEO;
+    if (type == OUTPUT_FILES && output.format->is_video)
+        output.type = OUTPUT_VIDEO;
 
     const Picture *first = &g_array_index(layers, Picture, 0);
     if (!strstr(text, "{layer}")) {
-        bool all = kind == OUTPUT_FILES && output.format->holds_layers;
+        bool all = type == OUTPUT_FILES && output.format->holds_layers;
         return add_output(plan, output, text, first, all ? layers->len : 1, error);
     }
     for (guint i = 0; i < layers->len; i++)
@@ -159,7 +159,7 @@ static bool check_options_are_used(const Plan *plan, GError **error) {
     for (guint i = 0; i < plan->outputs->len; i++) {
         const Output *output = plan_output(plan, i);
         has_quality |= output->format->has_quality;
-        has_cells |= output->kind == OUTPUT_SHEET || output->kind == OUTPUT_CONTACT_SHEET;
+        has_cells |= output->type == OUTPUT_SHEET || output->type == OUTPUT_CONTACT_SHEET;
     }
     if (plan->request->quality && !has_quality)
         return error_set(error, STATUS_BAD_INPUT, "--quality needs a JPEG, MP4 or WebM output");
@@ -189,10 +189,10 @@ bool outputs_plan(Plan *plan, GError **error) {
     const char *const fallback[] = {request->contact_cells ? "out/" : "out/{name}/", NULL};
     const char *const *names =
         is_empty(request->outputs) && is_empty(request->sheets) ? fallback : request->outputs;
-    OutputKind kind = request->contact_cells ? OUTPUT_CONTACT_SHEET : OUTPUT_FILES;
+    OutputType type = request->contact_cells ? OUTPUT_CONTACT_SHEET : OUTPUT_FILES;
     for (; !is_empty(names); names++) {
         g_autofree char *name = complete_name(plan, *names, layers);
-        if (!add_outputs(plan, kind, name, layers, error))
+        if (!add_outputs(plan, type, name, layers, error))
             return false;
     }
     for (names = request->sheets; !is_empty(names); names++)

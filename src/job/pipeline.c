@@ -1,6 +1,6 @@
-// Artists take frames in rising order, each into a slot of reused pictures. Encoders store the
-// slots in any order; then the slots are appended to the ordered outputs in turn, and freed.
-// A frame gets its number only once it has a slot, so the frame whose turn it is always has one.
+// Render threads take frames in rising order, each into a slot of reused pictures. Encoders store
+// the slots in any order; then the slots are appended to the ordered outputs in turn, and freed. A
+// frame gets its number only once it has a slot, so the frame whose turn it is always has one.
 #include "job/pipeline.h"
 
 #include "job/footage.h"
@@ -15,7 +15,7 @@ enum { POLL_MICROSECONDS = 20000 };
 struct Pipeline {
     Resources resources;
     Device *device;
-    GPtrArray *artists;
+    GPtrArray *render_threads;
     GThreadPool *encoders;
 };
 
@@ -39,9 +39,9 @@ struct Run {
     GCond changed;
     Slot *slots;
     int slot_count;
-    int taken, appended;   // frames
-    int artists, encoders; // at work on this run
-    GError *error;         // the first failure, which ends the run
+    int taken, appended;          // frames
+    int render_threads, encoders; // at work on this run
+    GError *error;                // the first failure, which ends the run
 };
 
 // The mutex is held. Takes `error`, which may be NULL.
@@ -123,7 +123,7 @@ static bool fetch_footage(const Slot *slot, int which, Image *own, const Image *
     return footage_read(footage, slot->frame.number, own, error);
 }
 
-static bool draw(Artist *artist, Slot *slot, GError **error) {
+static bool draw(RenderThread *render_thread, Slot *slot, GError **error) {
     if (!allocate_pictures(slot, error))
         return false;
     Frame frame = {.number = slot->frame.number,
@@ -133,10 +133,10 @@ static bool draw(Artist *artist, Slot *slot, GError **error) {
     g_auto(Image) matte = {0};
     return fetch_footage(slot, FOOTAGE_PLATE, &plate, &frame.plate, error) &&
            fetch_footage(slot, FOOTAGE_MATTE, &matte, &frame.matte, error) &&
-           artist_draw(artist, slot->run->plan, &frame, error);
+           render_thread_draw(render_thread, slot->run->plan, &frame, error);
 }
 
-static void draw_frames(Artist *artist, void *data) {
+static void draw_frames(RenderThread *render_thread, void *data) {
     Run *run = data;
     g_mutex_lock(&run->mutex);
     while (!run->error && run->taken < (int)run->frames->len) {
@@ -151,7 +151,7 @@ static void draw_frames(Artist *artist, void *data) {
         slot->frame.number = range_at(run->frames, (guint)slot->frame.index);
         g_mutex_unlock(&run->mutex);
         GError *error = NULL;
-        draw(artist, slot, &error);
+        draw(render_thread, slot, &error);
         g_mutex_lock(&run->mutex);
         record(run, error);
         if (!run->error) {
@@ -159,7 +159,7 @@ static void draw_frames(Artist *artist, void *data) {
             g_thread_pool_push(run->pipeline->encoders, slot, NULL);
         }
     }
-    run->artists--;
+    run->render_threads--;
     g_cond_broadcast(&run->changed);
     g_mutex_unlock(&run->mutex);
 }
@@ -174,12 +174,13 @@ static Staffing choose_staffing(const Run *run) {
     return resources_staff(run->pipeline->resources, workload);
 }
 
-static bool hire_artists(Pipeline *pipeline, int count, Rasteriser rasteriser, GError **error) {
-    while ((int)pipeline->artists->len < count) {
-        Artist *artist = artist_new(pipeline->device, rasteriser, error);
-        if (!artist)
+static bool start_render_threads(Pipeline *pipeline, int count, Rasteriser rasteriser,
+                                 GError **error) {
+    while ((int)pipeline->render_threads->len < count) {
+        RenderThread *render_thread = render_thread_new(pipeline->device, rasteriser, error);
+        if (!render_thread)
             return false;
-        g_ptr_array_add(pipeline->artists, artist);
+        g_ptr_array_add(pipeline->render_threads, render_thread);
     }
     return true;
 }
@@ -197,19 +198,19 @@ static bool start(Run *run, GError **error) {
         g_ptr_array_add(run->sinks, sink);
     }
     Staffing staffing = choose_staffing(run);
-    if (!hire_artists(run->pipeline, staffing.renderers, plan->request->rasteriser, error))
+    if (!start_render_threads(run->pipeline, staffing.renderers, plan->request->rasteriser, error))
         return false;
     run->slot_count = staffing.frames_in_flight;
     run->slots = g_new0(Slot, (size_t)run->slot_count);
-    run->artists = staffing.renderers;
+    run->render_threads = staffing.renderers;
     for (int i = 0; i < staffing.renderers; i++)
-        artist_assign(run->pipeline->artists->pdata[i], draw_frames, run);
+        render_thread_assign(run->pipeline->render_threads->pdata[i], draw_frames, run);
     return true;
 }
 
 static bool wait_for_frames(Run *run, GError **error) {
     g_mutex_lock(&run->mutex);
-    while (run->artists || run->encoders) {
+    while (run->render_threads || run->encoders) {
         if (!run->error && request_is_stopped(run->plan->request)) {
             error_set(&run->error, STATUS_DIFFERENT, "%s", "");
             g_cond_broadcast(&run->changed);
@@ -258,7 +259,7 @@ bool pipeline_run(Pipeline *pipeline, Plan *plan, const GArray *frames, const Li
 
 Pipeline *pipeline_new(const Request *request, GError **error) {
     g_autoptr(Pipeline) pipeline = g_new0(Pipeline, 1);
-    pipeline->artists = g_ptr_array_new_with_free_func((GDestroyNotify)artist_free);
+    pipeline->render_threads = g_ptr_array_new_with_free_func((GDestroyNotify)render_thread_free);
     pipeline->resources = resources_available("/");
     if (request->threads)
         pipeline->resources.threads = request->threads;
@@ -276,7 +277,7 @@ Pipeline *pipeline_new(const Request *request, GError **error) {
 }
 
 void pipeline_free(Pipeline *pipeline) {
-    g_ptr_array_unref(pipeline->artists);
+    g_ptr_array_unref(pipeline->render_threads);
     if (pipeline->encoders)
         g_thread_pool_free(pipeline->encoders, false, true);
     g_clear_pointer(&pipeline->device, device_close);

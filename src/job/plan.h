@@ -11,10 +11,10 @@ typedef enum {
     OUTPUT_VIDEO,
     OUTPUT_SHEET,
     OUTPUT_CONTACT_SHEET,
-} OutputKind;
+} OutputType;
 
 typedef struct {
-    OutputKind kind;
+    OutputType type;
     Pattern pattern; // only OUTPUT_FILES may have a frame mark
     const Format *format;
     FileSettings settings; // with no fingerprint

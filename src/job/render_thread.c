@@ -1,6 +1,6 @@
 #include "job/render_thread.h"
 
-struct Artist {
+struct RenderThread {
     Device *device;
     Rasteriser rasteriser;
     GThread *thread;
@@ -10,67 +10,72 @@ struct Artist {
 };
 
 typedef struct {
-    void (*run)(Artist *artist, void *data); // NULL ends the thread
+    void (*run)(RenderThread *render_thread, void *data); // NULL ends the thread
     void *data;
 } Task;
 
-static void drop_renderer(Artist *artist) {
-    g_clear_pointer(&artist->renderer, renderer_free);
-    g_clear_pointer(&artist->plan, plan_unref);
+static void drop_renderer(RenderThread *render_thread) {
+    g_clear_pointer(&render_thread->renderer, renderer_free);
+    g_clear_pointer(&render_thread->plan, plan_unref);
 }
 
 static void *work(void *data) {
-    Artist *artist = data;
+    RenderThread *render_thread = data;
     for (;;) {
-        g_autofree Task *task = g_async_queue_pop(artist->tasks);
+        g_autofree Task *task = g_async_queue_pop(render_thread->tasks);
         if (!task->run)
             break;
-        task->run(artist, task->data);
+        task->run(render_thread, task->data);
     }
-    drop_renderer(artist);
+    drop_renderer(render_thread);
     return NULL;
 }
 
-Artist *artist_new(Device *device, Rasteriser rasteriser, GError **error) {
-    Artist *artist = g_new(Artist, 1);
-    *artist = (Artist){.device = device, .rasteriser = rasteriser, .tasks = g_async_queue_new()};
+RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GError **error) {
+    RenderThread *render_thread = g_new(RenderThread, 1);
+    *render_thread =
+        (RenderThread){.device = device, .rasteriser = rasteriser, .tasks = g_async_queue_new()};
     g_autoptr(GError) cause = NULL;
-    artist->thread = g_thread_try_new("artist", work, artist, &cause);
-    if (artist->thread)
-        return artist;
+    render_thread->thread = g_thread_try_new("render", work, render_thread, &cause);
+    if (render_thread->thread)
+        return render_thread;
     error_set(error, STATUS_NO_OPENGL, "cannot start a renderer: %s", cause->message);
-    artist_free(artist);
+    render_thread_free(render_thread);
     return NULL;
 }
 
-void artist_free(Artist *artist) {
-    if (artist->thread) {
-        artist_assign(artist, NULL, NULL);
-        g_thread_join(artist->thread);
+void render_thread_free(RenderThread *render_thread) {
+    if (render_thread->thread) {
+        render_thread_assign(render_thread, NULL, NULL);
+        g_thread_join(render_thread->thread);
     }
-    g_async_queue_unref(artist->tasks);
-    g_free(artist);
+    g_async_queue_unref(render_thread->tasks);
+    g_free(render_thread);
 }
 
-void artist_assign(Artist *artist, void (*task)(Artist *artist, void *data), void *data) {
-    g_async_queue_push(artist->tasks, g_memdup2(&(Task){task, data}, sizeof(Task)));
+void render_thread_assign(RenderThread *render_thread,
+                          void (*task)(RenderThread *render_thread, void *data), void *data) {
+    g_async_queue_push(render_thread->tasks, g_memdup2(&(Task){task, data}, sizeof(Task)));
 }
 
-static bool take_up(Artist *artist, Plan *plan, GError **error) {
-    if (artist->plan == plan)
+static bool take_up(RenderThread *render_thread, Plan *plan, GError **error) {
+    if (render_thread->plan == plan)
         return true;
-    if (!artist->renderer)
-        artist->renderer = renderer_new(artist->device, artist->rasteriser, error);
-    if (!artist->renderer || !renderer_set_scene(artist->renderer, plan->scene, error))
+    if (!render_thread->renderer)
+        render_thread->renderer =
+            renderer_new(render_thread->device, render_thread->rasteriser, error);
+    if (!render_thread->renderer ||
+        !renderer_set_scene(render_thread->renderer, plan->scene, error))
         return false;
-    g_clear_pointer(&artist->plan, plan_unref);
-    artist->plan = plan_ref(plan);
+    g_clear_pointer(&render_thread->plan, plan_unref);
+    render_thread->plan = plan_ref(plan);
     return true;
 }
 
-bool artist_draw(Artist *artist, Plan *plan, const Frame *frame, GError **error) {
-    if (take_up(artist, plan, error) && renderer_draw(artist->renderer, frame, error))
+bool render_thread_draw(RenderThread *render_thread, Plan *plan, const Frame *frame,
+                        GError **error) {
+    if (take_up(render_thread, plan, error) && renderer_draw(render_thread->renderer, frame, error))
         return true;
-    drop_renderer(artist);
+    drop_renderer(render_thread);
     return false;
 }

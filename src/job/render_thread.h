@@ -3,15 +3,17 @@
 
 #include "job/plan.h"
 
-typedef struct Artist Artist;
+typedef struct RenderThread RenderThread;
 
-Artist *artist_new(Device *device, Rasteriser rasteriser, GError **error);
+RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GError **error);
 
 // Waits for its tasks.
-void artist_free(Artist *artist);
+void render_thread_free(RenderThread *render_thread);
 
-// Has `task` called on the artist's thread, after the tasks before it.
-void artist_assign(Artist *artist, void (*task)(Artist *artist, void *data), void *data);
+// Has `task` called on the render thread, after the tasks before it.
+void render_thread_assign(RenderThread *render_thread,
+                          void (*task)(RenderThread *render_thread, void *data), void *data);
 
 // For a task to call. After a failure the next frame gets a fresh renderer.
-bool artist_draw(Artist *artist, Plan *plan, const Frame *frame, GError **error);
+bool render_thread_draw(RenderThread *render_thread, Plan *plan, const Frame *frame,
+                        GError **error);

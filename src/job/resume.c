@@ -27,7 +27,7 @@ char *resume_fingerprint(const Plan *plan, const Output *output, int frame) {
     for (guint i = 0; i < output->pictures->len; i++)
         g_string_append_printf(text, "\n%s",
                                layer_name(plan_picture(plan, range_at(output->pictures, i))));
-    if (output->kind == OUTPUT_SHEET) {
+    if (output->type == OUTPUT_SHEET) {
         g_string_append_printf(text, "\nsheet %d", plan->request->columns);
         for (guint i = 0; i < plan->frames->len; i++)
             describe_frame(text, plan, range_at(plan->frames, i));
@@ -40,7 +40,7 @@ char *resume_fingerprint(const Plan *plan, const Output *output, int frame) {
 }
 
 bool resume_can_inspect(const Output *output) {
-    return (output->kind == OUTPUT_FILES || output->kind == OUTPUT_SHEET) &&
+    return (output->type == OUTPUT_FILES || output->type == OUTPUT_SHEET) &&
            !g_str_equal(output->format->name, "raw");
 }
 
@@ -48,7 +48,7 @@ FrameState resume_inspect(const Plan *plan, const Output *output, int frame) {
     g_autofree char *path = pattern_path(&output->pattern, frame);
     if (!resume_can_inspect(output) || !g_file_test(path, G_FILE_TEST_EXISTS))
         return FRAME_MISSING;
-    if (output->kind == OUTPUT_SHEET) {
+    if (output->type == OUTPUT_SHEET) {
         g_autofree char *description = sheet_description_path(path);
         if (!g_file_test(description, G_FILE_TEST_IS_REGULAR))
             return FRAME_BROKEN;
@@ -61,7 +61,7 @@ FrameState resume_inspect(const Plan *plan, const Output *output, int frame) {
 static bool outputs_are_current(const Plan *plan, bool sequences, int frame) {
     for (guint i = 0; i < plan->outputs->len; i++) {
         const Output *output = plan_output(plan, i);
-        if ((output->kind == OUTPUT_FILES) == sequences &&
+        if ((output->type == OUTPUT_FILES) == sequences &&
             resume_inspect(plan, output, frame) != FRAME_CURRENT)
             return false;
     }

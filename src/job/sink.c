@@ -39,7 +39,7 @@ static bool content_init(Content *content, const Sink *sink, const DrawnFrame *f
                          GError **error) {
     const Output *output = sink->output;
     content->settings = output->settings;
-    if (output->kind == OUTPUT_FILES || output->kind == OUTPUT_STREAM)
+    if (output->type == OUTPUT_FILES || output->type == OUTPUT_STREAM)
         content->fingerprint = resume_fingerprint(sink->plan, output, frame->number);
     content->settings.fingerprint = content->fingerprint;
     content->layers = g_new(FileLayer, output->pictures->len);
@@ -72,7 +72,7 @@ static bool prepare(Sink *sink, GError **error) {
     const char *path = output->pattern.before;
     int count = (int)sink->plan->frames->len;
     int columns = sink->plan->request->columns;
-    switch (output->kind) {
+    switch (output->type) {
     case OUTPUT_VIDEO:
         sink->video = video_open(output->format, &output->settings, &output->image, path, error);
         return sink->video;
@@ -125,7 +125,7 @@ bool sink_store(Sink *sink, DrawnFrame *frame, GError **error) {
         return true;
     if (!content_init(&content, sink, frame, error))
         return false;
-    switch (sink->output->kind) {
+    switch (sink->output->type) {
     case OUTPUT_FILES:
         return store_file(sink, frame->number, &content.file, error);
     case OUTPUT_STREAM:
@@ -147,7 +147,7 @@ static bool append_to_stream(FILE *stream, DrawnFrame *frame, GError **error) {
 }
 
 bool sink_append(Sink *sink, DrawnFrame *frame, GError **error) {
-    if (sink->output->kind == OUTPUT_STREAM)
+    if (sink->output->type == OUTPUT_STREAM)
         return append_to_stream(sink->plan->request->stream, frame, error);
     g_auto(Content) content = {0};
     return !sink->video || (content_init(&content, sink, frame, error) &&

@@ -47,14 +47,14 @@ static void add_fields(Fingerprint *fingerprint, const Field *fields, const char
 
 static void add_member(Fingerprint *fingerprint, const Field *field, const void *member) {
     GChecksum *checksum = fingerprint->checksum;
-    if (field->kind == &kind_named)
+    if (field->type == &type_named)
         add_text(checksum, *(const char *const *)member);
-    if (field->kind == &kind_mesh)
+    if (field->type == &type_mesh)
         member = &((const MeshChoice *)member)->mesh;
     if (field->table) {
         add_fields(fingerprint, field->table->fields, member);
         add_fields(fingerprint, field->table->derived, member);
-    } else if (field->kind->by_reference) {
+    } else if (field->type->by_reference) {
         add_text(checksum, g_hash_table_lookup(fingerprint->loader->identities,
                                                *(const void *const *)member));
     } else if (field->storage == STORE_VALUE) {
@@ -82,6 +82,6 @@ char *compute_fingerprint(Loader *loader, const Scene *scene) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     g_autoptr(GHashTable) key_digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Fingerprint fingerprint = {loader, checksum, key_digests};
-    add_member(&fingerprint, &(Field){.kind = &kind_block, .table = &scene_table}, scene);
+    add_member(&fingerprint, &(Field){.type = &type_block, .table = &scene_table}, scene);
     return g_strdup(g_checksum_get_string(checksum));
 }

@@ -5,9 +5,9 @@
 typedef struct {
     const char *name;
     int order;
-    Look look;
+    RecordFeatures features;
     const Emitter *emitter; // NULL for a bolt
-    GPtrArray *feeds;
+    GPtrArray *spawners;
     int bolt;
 } Element;
 
@@ -15,11 +15,11 @@ typedef struct {
     guint first, end;
     int order;
     bool has_sprites, sprites_cover;
-    Pile pile;
+    DepthQueue queue;
 } Group;
 
 static bool is_mesh(const Element *element) {
-    return element->emitter && element->emitter->mesh.kind != MESH_NONE;
+    return element->emitter && element->emitter->mesh.type != MESH_NONE;
 }
 
 static int drawn_earlier(const void *first, const void *second) {
@@ -28,7 +28,7 @@ static int drawn_earlier(const void *first, const void *second) {
     if (a->order != b->order)
         return a->order < b->order ? -1 : 1;
     // What adds light goes after what covers, and so on top of it at equal depth.
-    return (int)(a->look ^ LOOK_COVERS) - (int)(b->look ^ LOOK_COVERS);
+    return (int)(a->features ^ WITH_COVERS) - (int)(b->features ^ WITH_COVERS);
 }
 
 static void list_elements(Elements *elements, const Scene *scene) {
@@ -36,14 +36,14 @@ static void list_elements(Elements *elements, const Scene *scene) {
         const Emitter *emitter = &scene->emitters[i];
         Element element = {emitter->name,
                            emitter->order,
-                           elements->emitters.setups[i].look,
+                           elements->emitters.setups[i].features,
                            emitter,
-                           feeds_of(&elements->feeds, emitter),
+                           spawners_of(&elements->spawning, emitter),
                            0};
         g_array_append_val(elements->sequence, element);
     }
     for (int i = 0; i < scene->bolt_count; i++) {
-        Element element = {scene->bolts[i].name, scene->bolts[i].order, LOOK_LINES, .bolt = i};
+        Element element = {scene->bolts[i].name, scene->bolts[i].order, WITH_LINES, .bolt = i};
         g_array_append_val(elements->sequence, element);
     }
     g_array_sort(elements->sequence, drawn_earlier);
@@ -57,16 +57,16 @@ static void group_elements(Elements *elements) {
         Group *group = &g_array_index(elements->groups, Group, elements->groups->len - 1);
         group->end = i + 1;
         group->has_sprites |= !is_mesh(element);
-        group->sprites_cover |= !is_mesh(element) && element->look & LOOK_COVERS;
+        group->sprites_cover |= !is_mesh(element) && element->features & WITH_COVERS;
     }
 }
 
 static void clear_element(void *element) {
-    g_clear_pointer(&((Element *)element)->feeds, g_ptr_array_unref);
+    g_clear_pointer(&((Element *)element)->spawners, g_ptr_array_unref);
 }
 
 static void clear_group(void *group) {
-    pile_clear(&((Group *)group)->pile);
+    depth_queue_clear(&((Group *)group)->queue);
 }
 
 void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
@@ -78,8 +78,8 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
     g_array_set_clear_func(elements->groups, clear_group);
     emitters_init(gpu, &elements->emitters, stage);
     bolts_init(&elements->bolts, stage->scene);
-    feeds_init(&elements->feeds, gpu, &elements->emitters, elements->bolts.lightning);
-    solids_init(&elements->solids);
+    spawning_init(&elements->spawning, gpu, &elements->emitters, elements->bolts.lightning);
+    instances_init(&elements->solids);
     list_elements(elements, stage->scene);
     group_elements(elements);
 }
@@ -87,8 +87,8 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
 void elements_clear(Elements *elements) {
     g_array_unref(elements->groups);
     g_array_unref(elements->sequence);
-    solids_clear(&elements->solids);
-    feeds_clear(&elements->feeds);
+    instances_clear(&elements->solids);
+    spawning_clear(&elements->spawning);
     bolts_clear(&elements->bolts);
     emitters_clear(&elements->emitters);
 }
@@ -110,11 +110,11 @@ static void evaluate_group(Elements *elements, const Group *group, bool meshes,
     for (guint i = group->first; i < group->end; i++) {
         const Element *element = &g_array_index(elements->sequence, Element, i);
         bool other = drawing->layer == LAYER_ELEMENT && strcmp(element->name, drawing->name) != 0;
-        if (is_mesh(element) != meshes || (other && !(element->look & LOOK_COVERS)))
+        if (is_mesh(element) != meshes || (other && !(element->features & WITH_COVERS)))
             continue;
         int show = other ? SHOW_HOLE : drawing->layer == LAYER_DEPTH ? SHOW_DEPTH : SHOW_LIGHT;
         if (element->emitter)
-            particles_evaluate(&elements->feeds, element->emitter, element->feeds, show,
+            particles_evaluate(&elements->spawning, element->emitter, element->spawners, show,
                                drawing->records, &elements->solids);
         else
             bolts_evaluate(&elements->bolts, element->bolt, show, drawing->records);
@@ -122,18 +122,18 @@ static void evaluate_group(Elements *elements, const Group *group, bool meshes,
 }
 
 // Meshes come first, as sprites must know what hides them. Their trails, and those too small to
-// be drawn as meshes, wait in the piles.
+// be drawn as meshes, wait in the queues.
 static void draw_solids(Elements *elements, Meshes *meshes, const Drawing *drawing) {
     Records *records = drawing->records;
     LaterSprites later = {0};
-    solids_empty(&elements->solids);
-    solids_add_holdouts(elements->gpu, &elements->solids, elements->stage);
+    instances_empty(&elements->solids);
+    instances_add_holdouts(elements->gpu, &elements->solids, elements->stage);
     for (guint i = 0; i < elements->groups->len; i++) {
         Group *group = &g_array_index(elements->groups, Group, i);
-        records_route(records, group->order, &group->pile);
+        records_route(records, group->order, &group->queue);
         evaluate_group(elements, group, true, drawing);
-        later.any |= group->has_sprites || group->pile.count > 0;
-        later.cover |= group->sprites_cover || group->pile.look & LOOK_COVERS;
+        later.any |= group->has_sprites || group->queue.count > 0;
+        later.cover |= group->sprites_cover || group->queue.features & WITH_COVERS;
     }
     meshes_draw(elements->gpu, meshes, records->canvas, elements->stage, &elements->solids, later);
 }
@@ -145,10 +145,10 @@ void elements_draw(Elements *elements, Layer layer, const char *name, Meshes *me
     draw_solids(elements, meshes, &drawing);
     for (guint i = 0; i < elements->groups->len; i++) {
         Group *group = &g_array_index(elements->groups, Group, i);
-        bool sorted = group->sprites_cover || group->pile.look & LOOK_COVERS;
-        records_route(records, group->order, sorted ? &group->pile : NULL);
+        bool sorted = group->sprites_cover || group->queue.features & WITH_COVERS;
+        records_route(records, group->order, sorted ? &group->queue : NULL);
         evaluate_group(elements, group, false, &drawing);
-        records_draw_pile(records, &group->pile);
+        records_draw_queue(records, &group->queue);
     }
     records_finish(records);
 }

@@ -11,9 +11,9 @@ typedef struct {
     Stage *stage;
     Emitters emitters;
     Bolts bolts;
-    Feeds feeds;
-    Solids solids;
-    GArray *sequence; // by order, and within one by look, so that like records share batches
+    Spawning spawning;
+    Instances solids;
+    GArray *sequence; // by order, and within one by features, so that like records share batches
     GArray *groups;   // of equal order
 } Elements;
 

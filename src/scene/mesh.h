@@ -16,10 +16,10 @@ typedef struct {
     const uint32_t (*triangles)[3];
 } Mesh;
 
-typedef enum { MESH_NONE, MESH_PLANE, MESH_CUBE, MESH_SPHERE, MESH_FILE } MeshKind;
+typedef enum { MESH_NONE, MESH_PLANE, MESH_CUBE, MESH_SPHERE, MESH_FILE } MeshType;
 
 // The built-in ones are centred and 1 across; the plane lies in XY and faces +Z.
 typedef struct {
-    MeshKind kind;
+    MeshType type;
     const Mesh *mesh; // in the file's own units; NULL for MESH_NONE
 } MeshChoice;

@@ -6,71 +6,71 @@ typedef struct {
     double count;
 } Knot;
 
-struct Tally {
+struct RateIntegral {
     GArray *knots;
     double period, greatest_rate;
     double count_at_zero, count_per_period;
 };
 
-static const Knot *knot(const Tally *tally, int index) {
-    return &g_array_index(tally->knots, Knot, index);
+static const Knot *knot(const RateIntegral *integral, int index) {
+    return &g_array_index(integral->knots, Knot, index);
 }
 
 // The last knot whose time, or count, is at most `limit`; else the first.
-static int last_knot(const Tally *tally, bool by_count, double limit) {
+static int last_knot(const RateIntegral *integral, bool by_count, double limit) {
     int low = 0;
-    for (int high = (int)tally->knots->len; high - low > 1;) {
+    for (int high = (int)integral->knots->len; high - low > 1;) {
         int middle = (low + high) / 2;
-        const Knot *probe = knot(tally, middle);
+        const Knot *probe = knot(integral, middle);
         *((by_count ? probe->count : probe->time) <= limit ? &low : &high) = middle;
     }
     return low;
 }
 
-static double slope_after(const Tally *tally, int index) {
-    const Knot *from = knot(tally, index);
-    if (index + 1 == (int)tally->knots->len || from[1].time == from->time)
+static double slope_after(const RateIntegral *integral, int index) {
+    const Knot *from = knot(integral, index);
+    if (index + 1 == (int)integral->knots->len || from[1].time == from->time)
         return 0;
     return (from[1].rate - from->rate) / (from[1].time - from->time);
 }
 
-static double unlooped_count(const Tally *tally, double time) {
-    int index = last_knot(tally, false, time);
-    const Knot *from = knot(tally, index);
+static double unlooped_count(const RateIntegral *integral, double time) {
+    int index = last_knot(integral, false, time);
+    const Knot *from = knot(integral, index);
     double seconds = time - from->time;
-    double slope = seconds > 0 ? slope_after(tally, index) : 0;
+    double slope = seconds > 0 ? slope_after(integral, index) : 0;
     return from->count + seconds * (from->rate + slope * seconds / 2);
 }
 
-static double unlooped_time(const Tally *tally, double count) {
-    int index = last_knot(tally, true, count);
-    const Knot *from = knot(tally, index);
+static double unlooped_time(const RateIntegral *integral, double count) {
+    int index = last_knot(integral, true, count);
+    const Knot *from = knot(integral, index);
     double more = count - from->count;
-    double slope = more >= 0 ? slope_after(tally, index) : 0;
+    double slope = more >= 0 ? slope_after(integral, index) : 0;
     double mean_rate = (from->rate + sqrt(fmax(from->rate * from->rate + 2 * slope * more, 0))) / 2;
     if (mean_rate > 0)
         return from->time + more / mean_rate;
-    return index + 1 == (int)tally->knots->len ? INFINITY : from->time;
+    return index + 1 == (int)integral->knots->len ? INFINITY : from->time;
 }
 
-double tally_at(const Tally *tally, double time) {
-    double periods = tally->period > 0 ? floor(time / tally->period) : 0;
-    return periods * tally->count_per_period +
-           unlooped_count(tally, time - periods * tally->period);
+double integral_at(const RateIntegral *integral, double time) {
+    double periods = integral->period > 0 ? floor(time / integral->period) : 0;
+    return periods * integral->count_per_period +
+           unlooped_count(integral, time - periods * integral->period);
 }
 
-double tally_time_of(const Tally *tally, double count) {
-    if (tally->period == 0)
-        return unlooped_time(tally, count);
-    if (tally->count_per_period == 0)
+double integral_time_of(const RateIntegral *integral, double count) {
+    if (integral->period == 0)
+        return unlooped_time(integral, count);
+    if (integral->count_per_period == 0)
         return INFINITY;
-    double periods = floor((count - tally->count_at_zero) / tally->count_per_period);
-    return periods * tally->period +
-           unlooped_time(tally, count - periods * tally->count_per_period);
+    double periods = floor((count - integral->count_at_zero) / integral->count_per_period);
+    return periods * integral->period +
+           unlooped_time(integral, count - periods * integral->count_per_period);
 }
 
-double tally_greatest_rate(const Tally *tally) {
-    return tally->greatest_rate;
+double integral_greatest_rate(const RateIntegral *integral) {
+    return integral->greatest_rate;
 }
 
 static void add_knot(GArray *knots, double time, double rate) {
@@ -132,41 +132,45 @@ static GArray *distance_knots(const Emitter *emitter) {
     return knots;
 }
 
-static void tally_free(void *tally) {
-    g_array_unref(((Tally *)tally)->knots);
-    g_free(tally);
+static void integral_free(void *integral) {
+    g_array_unref(((RateIntegral *)integral)->knots);
+    g_free(integral);
 }
 
-Tallies *tallies_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, tally_free);
+RateIntegrals *rate_integrals_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, integral_free);
 }
 
-static const Tally *tally_named(Tallies *tallies, const char *name, const Scene *scene,
-                                const Emitter *emitter, GArray *(*knots_of)(const Emitter *)) {
-    Tally *tally = g_hash_table_lookup(tallies, name);
-    if (tally)
-        return tally;
-    tally = g_new(Tally, 1);
-    *tally = (Tally){.knots = knots_of(emitter), .period = scene_period(scene)};
-    tally->count_at_zero = unlooped_count(tally, 0);
-    tally->count_per_period = unlooped_count(tally, tally->period) - tally->count_at_zero;
-    for (int i = 0; i < (int)tally->knots->len; i++)
-        tally->greatest_rate = fmax(tally->greatest_rate, knot(tally, i)->rate);
-    g_hash_table_insert(tallies, g_strdup(name), tally);
-    return tally;
+static const RateIntegral *integral_named(RateIntegrals *integrals, const char *name,
+                                          const Scene *scene, const Emitter *emitter,
+                                          GArray *(*knots_of)(const Emitter *)) {
+    RateIntegral *integral = g_hash_table_lookup(integrals, name);
+    if (integral)
+        return integral;
+    integral = g_new(RateIntegral, 1);
+    *integral = (RateIntegral){.knots = knots_of(emitter), .period = scene_period(scene)};
+    integral->count_at_zero = unlooped_count(integral, 0);
+    integral->count_per_period =
+        unlooped_count(integral, integral->period) - integral->count_at_zero;
+    for (int i = 0; i < (int)integral->knots->len; i++)
+        integral->greatest_rate = fmax(integral->greatest_rate, knot(integral, i)->rate);
+    g_hash_table_insert(integrals, g_strdup(name), integral);
+    return integral;
 }
 
 static const void *keys_of(const Value *value) {
     return value->form == VALUE_KEYS ? value->keys : NULL;
 }
 
-const Tally *tally_of_rate(Tallies *tallies, const Scene *scene, const Emitter *emitter) {
+const RateIntegral *integral_of_rate(RateIntegrals *integrals, const Scene *scene,
+                                     const Emitter *emitter) {
     g_autofree char *name = g_strdup_printf("%p", keys_of(&emitter->rate));
-    return tally_named(tallies, name, scene, emitter, rate_knots);
+    return integral_named(integrals, name, scene, emitter, rate_knots);
 }
 
-const Tally *tally_of_distance(Tallies *tallies, const Scene *scene, const Emitter *emitter) {
+const RateIntegral *integral_of_distance(RateIntegrals *integrals, const Scene *scene,
+                                         const Emitter *emitter) {
     g_autofree char *name =
         g_strdup_printf("%p %p", keys_of(&emitter->position), keys_of(&emitter->follow));
-    return tally_named(tallies, name, scene, emitter, distance_knots);
+    return integral_named(integrals, name, scene, emitter, distance_knots);
 }

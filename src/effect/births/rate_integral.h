@@ -3,21 +3,23 @@
 
 #include "scene/scene.h"
 
-typedef struct Tally Tally;
+typedef struct RateIntegral RateIntegral;
 
-// Owns a scene's tallies, so that emitters with the same keys share one.
-typedef GHashTable Tallies;
-Tallies *tallies_new(void);
+// Owns a scene's integrals, so that emitters with the same keys share one.
+typedef GHashTable RateIntegrals;
+RateIntegrals *rate_integrals_new(void);
 
 // Of an emitter's `rate`, or of the units that it travels.
 // In a looping scene the rate's first period repeats.
-const Tally *tally_of_rate(Tallies *tallies, const Scene *scene, const Emitter *emitter);
-const Tally *tally_of_distance(Tallies *tallies, const Scene *scene, const Emitter *emitter);
+const RateIntegral *integral_of_rate(RateIntegrals *integrals, const Scene *scene,
+                                     const Emitter *emitter);
+const RateIntegral *integral_of_distance(RateIntegrals *integrals, const Scene *scene,
+                                         const Emitter *emitter);
 
 // Counted from an arbitrary zero.
-double tally_at(const Tally *tally, double time);
+double integral_at(const RateIntegral *integral, double time);
 
 // The last time at which the count is still at most `count`; INFINITY if it never passes it.
-double tally_time_of(const Tally *tally, double count);
+double integral_time_of(const RateIntegral *integral, double count);
 
-double tally_greatest_rate(const Tally *tally);
+double integral_greatest_rate(const RateIntegral *integral);

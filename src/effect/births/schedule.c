@@ -15,8 +15,8 @@ struct Schedule {
     Stream stream;
     Lightning *lightning;
     uint32_t key;
-    const Tally *tally; // NULL for bursts and for a constant rate
-    double gain;        // particles for each one that the tally counts
+    const RateIntegral *integral; // NULL for bursts and for a constant rate
+    double gain;                  // particles for each one that the integral counts
     int run_length;
 };
 
@@ -65,14 +65,14 @@ static int choose_run_length(const Schedule *schedule, double longest_life) {
     if (schedule->stream == STREAM_BURST)
         return MIN(emitter->burst, LONGEST_RUN);
     // Runs at the ends are part dead, so keep them a small share of what is alive.
-    double rate = schedule->tally ? schedule->gain * tally_greatest_rate(schedule->tally)
-                                  : steady_rate(emitter);
+    double rate = schedule->integral ? schedule->gain * integral_greatest_rate(schedule->integral)
+                                     : steady_rate(emitter);
     double length = rate * fmin(fmin(longest_life, emitter->duration), 1) / 32;
-    return (int)CLAMP(schedule->tally ? length / 128 : length, 1, LONGEST_RUN);
+    return (int)CLAMP(schedule->integral ? length / 128 : length, 1, LONGEST_RUN);
 }
 
 Schedule *schedule_new(const Scene *scene, const Emitter *emitter, Stream stream,
-                       double longest_life, Lightning *lightning, Tallies *tallies) {
+                       double longest_life, Lightning *lightning, RateIntegrals *integrals) {
     Schedule *schedule = g_new(Schedule, 1);
     *schedule = (Schedule){.scene = scene,
                            .emitter = emitter,
@@ -81,9 +81,9 @@ Schedule *schedule_new(const Scene *scene, const Emitter *emitter, Stream stream
                            .key = stream_key(scene, emitter, stream),
                            .gain = stream == STREAM_DISTANCE ? emitter->per_distance : 1};
     if (stream == STREAM_DISTANCE)
-        schedule->tally = tally_of_distance(tallies, scene, emitter);
+        schedule->integral = integral_of_distance(integrals, scene, emitter);
     else if (stream == STREAM_RATE && emitter->rate.form == VALUE_KEYS)
-        schedule->tally = tally_of_rate(tallies, scene, emitter);
+        schedule->integral = integral_of_rate(integrals, scene, emitter);
     schedule->run_length = choose_run_length(schedule, longest_life);
     return schedule;
 }
@@ -137,20 +137,20 @@ static void find_bursts(Search *search) {
 
 // How many particles the spell has given by `time`, as a real number.
 static double count_by(const Search *search, double time) {
-    const Tally *tally = search->schedule->tally;
+    const RateIntegral *integral = search->schedule->integral;
     double seconds = CLAMP(time - search->begin, 0, search->duration);
-    if (!tally)
+    if (!integral)
         return seconds * steady_rate(search->schedule->emitter);
     return search->schedule->gain *
-           (tally_at(tally, search->begin + seconds) - tally_at(tally, search->begin));
+           (integral_at(integral, search->begin + seconds) - integral_at(integral, search->begin));
 }
 
 static double birth_time(const Search *search, int64_t index) {
-    const Tally *tally = search->schedule->tally;
-    if (!tally)
+    const RateIntegral *integral = search->schedule->integral;
+    if (!integral)
         return search->begin + (double)index / steady_rate(search->schedule->emitter);
-    double count = tally_at(tally, search->begin) + (double)index / search->schedule->gain;
-    return fmax(tally_time_of(tally, count), search->begin);
+    double count = integral_at(integral, search->begin) + (double)index / search->schedule->gain;
+    return fmax(integral_time_of(integral, count), search->begin);
 }
 
 // Halves the run until its births are even enough.

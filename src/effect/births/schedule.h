@@ -28,7 +28,7 @@ typedef struct Schedule Schedule;
 
 // Free it with g_free.
 Schedule *schedule_new(const Scene *scene, const Emitter *emitter, Stream stream,
-                       double longest_life, Lightning *lightning, Tallies *tallies);
+                       double longest_life, Lightning *lightning, RateIntegrals *integrals);
 
 // No run is longer.
 int schedule_run_length(const Schedule *schedule);

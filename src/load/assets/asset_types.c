@@ -1,4 +1,4 @@
-// The kinds that name files. Each file is read once, however many fields name it.
+// The field types that name files. Each file is read once, however many fields name it.
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -65,10 +65,10 @@ typedef struct {
 
 static const void *load_asset(Loader *loader, const Field *field, const Node *node,
                               AssetReader *read) {
-    if (!kind_path.bind(loader, field, node, NULL))
+    if (!type_path.bind(loader, field, node, NULL))
         return NULL;
     g_autofree char *canonical = g_canonicalize_filename(node->text, NULL);
-    g_autofree char *key = g_strdup_printf("%p %s", (const void *)field->kind, canonical);
+    g_autofree char *key = g_strdup_printf("%p %s", (const void *)field->type, canonical);
     Asset *asset = g_hash_table_lookup(loader->assets, key);
     if (!asset) {
         asset = arena_allocate(loader->scratch, 1, sizeof *asset);
@@ -109,13 +109,13 @@ static const void *read_mask(Loader *loader, const char *path, GError **error) {
 
 static bool bind_image(Loader *loader, const Field *field, const Node *node, void *member) {
     const Image **image = member;
-    *image = load_asset(loader, field, node, field->kind == &kind_mask ? read_mask : read_picture);
+    *image = load_asset(loader, field, node, field->type == &type_mask ? read_mask : read_picture);
     return *image;
 }
 
 #define IMAGE_NOUN "an image file (PNG, EXR, JPEG, TGA or HDR)"
-const Kind kind_image = {IMAGE_NOUN, "{'type':'string'}", bind_image, .by_reference = true};
-const Kind kind_mask = {IMAGE_NOUN, "{'type':'string'}", bind_image, .by_reference = true};
+const FieldType type_image = {IMAGE_NOUN, "{'type':'string'}", bind_image, .by_reference = true};
+const FieldType type_mask = {IMAGE_NOUN, "{'type':'string'}", bind_image, .by_reference = true};
 
 static const void *read_mesh(Loader *loader, const char *path, GError **error) {
     const Mesh *mesh = mesh_file_read(loader->kept, path, error);
@@ -130,7 +130,7 @@ static const void *read_mesh(Loader *loader, const char *path, GError **error) {
 
 static bool bind_mesh(Loader *loader, const Field *field, const Node *node, void *member) {
     static const char *const names[] = {"plane", "cube", "sphere", "box", NULL};
-    static const MeshKind kinds[] = {MESH_PLANE, MESH_CUBE, MESH_SPHERE, MESH_CUBE};
+    static const MeshType kinds[] = {MESH_PLANE, MESH_CUBE, MESH_SPHERE, MESH_CUBE};
     MeshChoice *choice = member;
     int index = spelling_find(node->text, names);
     if (index < 0 && !strchr(node->text, '.'))
@@ -139,20 +139,20 @@ static bool bind_mesh(Loader *loader, const Field *field, const Node *node, void
         *choice = (MeshChoice){MESH_FILE, load_asset(loader, field, node, read_mesh)};
         return choice->mesh;
     }
-    const Mesh **solid = &loader->solids[kinds[index]];
+    const Mesh **solid = &loader->primitives[kinds[index]];
     if (!*solid) {
-        *solid = solid_new(loader->kept, kinds[index]);
+        *solid = primitive_new(loader->kept, kinds[index]);
         loader_identify(loader, *solid, names[kinds[index] - MESH_PLANE]);
     }
     *choice = (MeshChoice){kinds[index], *solid};
     return true;
 }
 
-const Kind kind_mesh = {"plane, cube, sphere or a mesh file (OBJ, glTF, PLY, STL, FBX)",
-                        "{'type':'string'}", bind_mesh, .by_reference = true};
+const FieldType type_mesh = {"plane, cube, sphere or a mesh file (OBJ, glTF, PLY, STL, FBX)",
+                             "{'type':'string'}", bind_mesh, .by_reference = true};
 
 static bool bind_sequence(Loader *loader, const Field *field, const Node *node, void *member) {
-    if (!kind_path.bind(loader, field, node, NULL))
+    if (!type_path.bind(loader, field, node, NULL))
         return false;
     g_auto(Pattern) pattern = pattern_parse(node->text);
     g_auto(Pattern) earlier = pattern_parse(pattern.before);
@@ -170,5 +170,5 @@ static bool bind_sequence(Loader *loader, const Field *field, const Node *node, 
     return true;
 }
 
-const Kind kind_sequence = {"an image file, whose name may hold a frame mark", "{'type':'string'}",
-                            bind_sequence, .by_reference = true};
+const FieldType type_sequence = {"an image file, whose name may hold a frame mark",
+                                 "{'type':'string'}", bind_sequence, .by_reference = true};

@@ -67,15 +67,15 @@ static void add_sphere(Solid *solid) {
                     add_patch(solid, *a, *b, *c, SPHERE_SPLITS);
 }
 
-const Mesh *solid_new(Arena *arena, MeshKind kind) {
+const Mesh *primitive_new(Arena *arena, MeshType type) {
     Solid *solid = arena_allocate(arena, 1, sizeof *solid);
     solid->mesh.vertices = solid->vertices;
     solid->mesh.triangles = (const uint32_t(*)[3])solid->triangles;
-    if (kind == MESH_PLANE)
+    if (type == MESH_PLANE)
         add_square(solid, 2, 1, 0);
-    for (int face = 0; kind == MESH_CUBE && face < 6; face++)
+    for (int face = 0; type == MESH_CUBE && face < 6; face++)
         add_square(solid, face / 2, face % 2 ? 1 : -1, 0.5F);
-    if (kind == MESH_SPHERE)
+    if (type == MESH_SPHERE)
         add_sphere(solid);
     return &solid->mesh;
 }

@@ -4,5 +4,5 @@
 #include "load/yaml/document.h"
 #include "scene/mesh.h"
 
-// `kind` is MESH_PLANE, MESH_CUBE or MESH_SPHERE.
-const Mesh *solid_new(Arena *arena, MeshKind kind);
+// `type` is MESH_PLANE, MESH_CUBE or MESH_SPHERE.
+const Mesh *primitive_new(Arena *arena, MeshType type);

@@ -8,11 +8,11 @@
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
-const Node *parse_preset(Loader *loader, const char *text) {
-    const Node *node = text ? g_hash_table_lookup(loader->presets, text) : NULL;
+const Node *parse_default(Loader *loader, const char *text) {
+    const Node *node = text ? g_hash_table_lookup(loader->defaults, text) : NULL;
     if (text && !node) {
         node = document_parse(loader->scratch, loader->problems, NULL, text, strlen(text));
-        g_hash_table_insert(loader->presets, (char *)text, (Node *)node);
+        g_hash_table_insert(loader->defaults, (char *)text, (Node *)node);
     }
     return node;
 }
@@ -39,51 +39,51 @@ static bool bind_list(Loader *loader, const Field *field, const Node *node, void
     char *item = new_items(loader, field, member, node->count);
     bool sound = true;
     for (int i = 0; i < node->count; i++, item += field->size)
-        sound &= field->kind->bind(loader, field, node->entries[i].value, item);
+        sound &= field->type->bind(loader, field, node->entries[i].value, item);
     return sound;
 }
 
 static bool is_list(const Field *field) {
-    return field->count_offset && field->kind != &kind_named;
+    return field->count_offset && field->type != &type_named;
 }
 
-static bool bind_with_preset(Loader *loader, const Field *field, const Node *node,
-                             const char *preset_text, void *object) {
+static bool bind_with_default(Loader *loader, const Field *field, const Node *node,
+                              const char *default_yaml, void *object) {
     static const Node no_fields = {.type = NODE_MAP, .text = ""};
-    const Node *preset = parse_preset(loader, preset_text);
-    bool is_block = field->kind == &kind_block && !is_list(field);
+    const Node *fallback = parse_default(loader, default_yaml);
+    bool is_block = field->type == &type_block && !is_list(field);
     if (!node || (field->keyword && spelling_same(node->text, field->keyword)))
-        node = !preset && is_block ? &no_fields : preset;
-    else if (preset && is_block)
-        node = merge_blocks(loader, field->table, preset, node);
+        node = !fallback && is_block ? &no_fields : fallback;
+    else if (fallback && is_block)
+        node = merge_blocks(loader, field->table, fallback, node);
     if (!node)
         return true;
     void *member = (char *)object + field->offset;
-    if ((is_list(field) ? bind_list : field->kind->bind)(loader, field, node, member))
+    if ((is_list(field) ? bind_list : field->type->bind)(loader, field, node, member))
         return true;
     // The checks that follow can then count on a value.
-    if (preset && node != preset && !field->table)
-        bind_with_preset(loader, field, NULL, preset_text, object);
+    if (fallback && node != fallback && !field->table)
+        bind_with_default(loader, field, NULL, default_yaml, object);
     return false;
 }
 
 bool bind_field(Loader *loader, const Field *field, const Node *node, void *object) {
-    return bind_with_preset(loader, field, node, field->preset, object);
+    return bind_with_default(loader, field, node, field->default_yaml, object);
 }
 
 static bool bind_member(Block *block, const Field *field) {
     const Field *selector = block->table->fields;
     int type = 0;
-    if (selector->kind == &kind_choice)
+    if (selector->type == &type_choice)
         memcpy(&type, (char *)block->object + selector->offset, sizeof type);
     const Entry *entry = node_find(block->map, field->name);
     const Node *node = entry && entry->value->type != NODE_NULL ? entry->value : NULL;
-    const char *preset = type < MOST_TYPES ? field->by_type[type] : NULL;
+    const char *fallback = type < MOST_TYPES ? field->by_type[type] : NULL;
     bool applies = !field->types || field->types & TYPE(type);
     if (!node && field->required && applies && block->sound && !block->loader->partial)
         return block_error(block, NULL, "'%s' is missing", field->name);
-    return bind_with_preset(block->loader, field, node, preset ? preset : field->preset,
-                            block->object);
+    return bind_with_default(block->loader, field, node, fallback ? fallback : field->default_yaml,
+                             block->object);
 }
 
 // Editors put `$schema` at the top, and `x-` keys give anchors somewhere to live.
@@ -95,7 +95,7 @@ static bool is_for_other_tools(const Table *table, const char *key) {
 static char *nested_namesake(const Table *table, const char *name) {
     for (const Field *field = table->fields; field->name; field++)
         if (field->table && table_find(field->table, name))
-            return g_strconcat(field->name, field->kind == &kind_block ? "." : ".NAME.", name,
+            return g_strconcat(field->name, field->type == &type_block ? "." : ".NAME.", name,
                                NULL);
     return NULL;
 }
@@ -147,10 +147,10 @@ static const Node *merge_maps(Loader *loader, const Table *table, const Table *e
         const Field *field = table ? table_find(table, lower->key->text) : NULL;
         if (!upper)
             merged->entries[merged->count++] = *lower;
-        else if (!table || (field && field->kind == &kind_block))
+        else if (!table || (field && field->type == &type_block))
             upper->value = merge_blocks(loader, table ? field->table : entry_table, lower->value,
                                         upper->value);
-        else if (field && field->kind == &kind_named)
+        else if (field && field->type == &type_named)
             upper->value = merge_maps(loader, NULL, field->table, lower->value, upper->value);
     }
     return merged;
@@ -171,13 +171,13 @@ Block bind_block(Loader *loader, const Table *table, const Node *node, Place pla
         if (!bind_member(&block, field)) {
             g_ptr_array_add(block.doubtful, (Field *)field);
             block.sound = false;
-            filled &= field->preset && !field->table;
+            filled &= field->default_yaml && !field->table;
         }
     }
     if (whole)
         check_relevance(&block);
     // Most rules hang on a block's type.
-    bool has_type = table->fields->kind != &kind_choice ||
+    bool has_type = table->fields->type != &type_choice ||
                     !g_ptr_array_find(block.doubtful, table->fields, NULL);
     if (filled && has_type && table->finish && !loader->partial)
         table->finish(&block);
@@ -196,7 +196,7 @@ static bool bind_nested(Loader *loader, const Field *field, const Node *node, vo
            bind_block(loader, field->table, node, node->place, member).sound;
 }
 
-const Kind kind_block = {.noun = "a map of fields", .bind = bind_nested};
+const FieldType type_block = {.noun = "a map of fields", .bind = bind_nested};
 
 bool expect_names(Loader *loader, const Field *field, const Node *node) {
     if (node->type != NODE_MAP && node->type != NODE_BLANK)
@@ -241,4 +241,4 @@ static bool bind_named(Loader *loader, const Field *field, const Node *node, voi
     return sound;
 }
 
-const Kind kind_named = {.noun = "a map of names", .bind = bind_named};
+const FieldType type_named = {.noun = "a map of names", .bind = bind_named};

@@ -15,15 +15,15 @@ const Field *table_find(const Table *table, const char *name) {
 }
 
 bool field_holds_names(const Field *field) {
-    return field->kind == &kind_named || field->kind == &kind_particles ||
-           field->kind == &kind_points;
+    return field->type == &type_named || field->type == &type_particles ||
+           field->type == &type_points;
 }
 
 void field_range(const Field *field, double *least, double *most) {
     bool stated = field->most > field->least;
     *least = stated ? field->least : -MOST_MAGNITUDE;
     *most = stated ? field->most : MOST_MAGNITUDE;
-    if (!stated && field->kind == &kind_color)
+    if (!stated && field->type == &type_color)
         *least = 0;
 }
 
@@ -52,10 +52,10 @@ char *field_describe_range(const Field *field) {
 char *field_describe(const Field *field) {
     if (field->choices)
         return field_list_choices(field, ~0U);
-    GString *text = g_string_new(field->kind->noun);
+    GString *text = g_string_new(field->type->noun);
     if (field->forms & OVER_LIFE)
         g_string_prepend(text, "a curve {0: A, 1: B}, each value being ");
-    if (field->count_offset && field->kind != &kind_named)
+    if (field->count_offset && field->type != &type_named)
         g_string_prepend(text, "a list, each entry being ");
     if (field->forms & RANDOM)
         g_string_append(text, ", or {min, max} or {pick}");

@@ -3,7 +3,7 @@
 //
 //     #define OWNER Bloom
 //     static const Field bloom_fields[] = {
-//         {FIELD(strength, kind_number), "0.5", "How much glow.", RANGE(0, 100), .forms = KEYED},
+//         {FIELD(strength, type_number), "0.5", "How much glow.", RANGE(0, 100), .forms = KEYED},
 //         {0},
 //     };
 //     #undef OWNER
@@ -35,26 +35,27 @@ typedef struct {
     const char *schema; // of a constant, in JSON with ' for "
     // Reports what is wrong and returns false.
     bool (*bind)(Loader *loader, const Field *field, const Node *node, void *member);
-    // Reads one constant, for the kinds that a Value can hold.
+    // Reads one constant, for the types that a Value can hold.
     bool (*read)(Loader *loader, const Field *field, const Node *node, vec3s *value);
     bool by_reference; // the member is a pointer, which loader_identify has been told about
-} Kind;
+} FieldType;
 
-extern const Kind kind_number;   // float, double or Value
-extern const Kind kind_integer;  // int or int64_t
-extern const Kind kind_vector;   // vec3s or Value; [x, y] has z = 0
-extern const Kind kind_position; // the same, or the name of a point
-extern const Kind kind_axis;     // a vector made 1 long; zero is refused
-extern const Kind kind_size;     // a number for all axes, [x, y] (z = x) or [x, y, z]
-extern const Kind kind_extent;   // the same, but [x, y] has z = 0
-extern const Kind kind_angles;   // [x, y, z], or a number for z alone
-extern const Kind kind_color;    // vec3s or Value
-extern const Kind kind_bool;
-extern const Kind kind_choice; // an enum that indexes `choices`
-extern const Kind kind_ease;
-extern const Kind kind_name;  // const char *
-extern const Kind kind_block; // a struct that `table` describes
-extern const Kind kind_named; // with FIELDS: a map of such structs, which begin with their names
+extern const FieldType type_number;   // float, double or Value
+extern const FieldType type_integer;  // int or int64_t
+extern const FieldType type_vector;   // vec3s or Value; [x, y] has z = 0
+extern const FieldType type_position; // the same, or the name of a point
+extern const FieldType type_axis;     // a vector made 1 long; zero is refused
+extern const FieldType type_size;     // a number for all axes, [x, y] (z = x) or [x, y, z]
+extern const FieldType type_extent;   // the same, but [x, y] has z = 0
+extern const FieldType type_angles;   // [x, y, z], or a number for z alone
+extern const FieldType type_color;    // vec3s or Value
+extern const FieldType type_bool;
+extern const FieldType type_choice; // an enum that indexes `choices`
+extern const FieldType type_ease;
+extern const FieldType type_name;  // const char *
+extern const FieldType type_block; // a struct that `table` describes
+extern const FieldType
+    type_named; // with FIELDS: a map of such structs, which begin with their names
 
 // A map of the file while it is bound to its struct.
 typedef struct {
@@ -79,16 +80,16 @@ enum { MOST_TYPES = 10 };
 
 struct Field {
     const char *name;
-    const Kind *kind;
+    const FieldType *type;
     size_t offset, size;
     Storage storage;
     size_t count_offset; // of the int that counts a list or a map of names; 0 for a single value
 
-    const char *preset; // the default, as YAML; NULL leaves the member zero
+    const char *default_yaml; // the default, as YAML; NULL leaves the member zero
     const char *help;
 
     const char *unit;
-    double least, most; // of each component, or with kind_named of the count; see field_range
+    double least, most; // of each component, or with type_named of the count; see field_range
     bool above_least;   // `least` itself is refused
     Forms forms;
     const char *const *choices; // ends with NULL
@@ -98,8 +99,9 @@ struct Field {
     bool required;
     const Condition *only;
     // These two go by the table's first field, which must be a choice.
-    unsigned types;                  // TYPE(A) | TYPE(B): the field applies to no others
-    const char *by_type[MOST_TYPES]; // replaces `preset`; a block's lies under what is written
+    unsigned types; // TYPE(A) | TYPE(B): the field applies to no others
+    const char
+        *by_type[MOST_TYPES]; // replaces `default_yaml`; a block's lies under what is written
 };
 
 struct Table {
@@ -124,19 +126,19 @@ struct Table {
 #define MEMBER(member) (((OWNER *)0)->member)
 
 // Each of these begins a row, which goes on with the default and the help.
-#define FIELD_AS(yaml_name, member, its_kind)                                                      \
-    .name = (yaml_name), .kind = &(its_kind), .offset = offsetof(OWNER, member),                   \
+#define FIELD_AS(yaml_name, member, its_type)                                                      \
+    .name = (yaml_name), .type = &(its_type), .offset = offsetof(OWNER, member),                   \
     .size = sizeof(__typeof__(MEMBER(member))), .storage = STORAGE_OF(MEMBER(member)),             \
     .count_offset = 0
-#define FIELD(member, its_kind) FIELD_AS(#member, member, its_kind)
-// A pointer and a count: a list of any kind or, with kind_named, a map sorted by name.
-#define FIELDS_AS(yaml_name, member, count, its_kind)                                              \
-    .name = (yaml_name), .kind = &(its_kind), .offset = offsetof(OWNER, member),                   \
+#define FIELD(member, its_type) FIELD_AS(#member, member, its_type)
+// A pointer and a count: a list of any type or, with type_named, a map sorted by name.
+#define FIELDS_AS(yaml_name, member, count, its_type)                                              \
+    .name = (yaml_name), .type = &(its_type), .offset = offsetof(OWNER, member),                   \
     .size = sizeof(*MEMBER(member)), .storage = STORAGE_OF(*MEMBER(member)),                       \
     .count_offset = offsetof(OWNER, count)
-#define FIELDS(member, count, its_kind) FIELDS_AS(#member, member, count, its_kind)
-// A field with no member of its own; its kind is handed the whole struct.
-#define UNSTORED(yaml_name, its_kind) .name = (yaml_name), .kind = &(its_kind), .count_offset = 0
+#define FIELDS(member, count, its_type) FIELDS_AS(#member, member, count, its_type)
+// A field with no member of its own; its type is handed the whole struct.
+#define UNSTORED(yaml_name, its_type) .name = (yaml_name), .type = &(its_type), .count_offset = 0
 
 #define RANGE(from, to) .least = (from), .most = (to)
 #define ABOVE(from, to) .least = (from), .most = (to), .above_least = true

@@ -17,7 +17,7 @@ void loader_init(Loader *loader, Arena *kept, const char *folder) {
         .points = g_hash_table_new(g_str_hash, g_str_equal),
         .particles = g_hash_table_new(g_str_hash, g_str_equal),
         .elements = g_hash_table_new(NULL, NULL),
-        .presets = g_hash_table_new(NULL, NULL),
+        .defaults = g_hash_table_new(NULL, NULL),
         .values = g_hash_table_new(NULL, NULL),
         .relevance = g_hash_table_new(NULL, NULL),
         .assets = g_hash_table_new(g_str_hash, g_str_equal),
@@ -27,9 +27,9 @@ void loader_init(Loader *loader, Arena *kept, const char *folder) {
 }
 
 void loader_clear(Loader *loader) {
-    GHashTable *tables[] = {loader->points,  loader->particles, loader->elements,
-                            loader->presets, loader->values,    loader->relevance,
-                            loader->assets,  loader->identities};
+    GHashTable *tables[] = {loader->points,   loader->particles, loader->elements,
+                            loader->defaults, loader->values,    loader->relevance,
+                            loader->assets,   loader->identities};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_ptr_array_unref(loader->asset_paths);
@@ -42,9 +42,9 @@ void loader_identify(Loader *loader, const void *pointer, const char *identity) 
 }
 
 static const char *list_hint(const Field *field, const Node *list) {
-    if (list->count == 2 && field->kind == &kind_number && field->forms & RANDOM)
+    if (list->count == 2 && field->type == &type_number && field->forms & RANDOM)
         return "; a range is {min: A, max: B}";
-    if (list->count == 4 && field->kind == &kind_color)
+    if (list->count == 4 && field->type == &type_color)
         return "; a colour has no alpha, and decimals take a point, not a comma";
     return list->count > 3 ? "; decimals take a point, not a comma" : "";
 }
@@ -55,11 +55,11 @@ static char *describe(const Field *field, const Node *node) {
     if (node->type == NODE_LIST)
         return g_strdup_printf("a list of %d%s", node->count, list_hint(field, node));
     if (node->type == NODE_BLANK)
-        return g_strdup(field->kind == &kind_color
+        return g_strdup(field->type == &type_color
                             ? "empty; put a colour in quotes, as # begins a comment"
                             : "empty");
     return g_strdup_printf("'%.60s'%s", node->text,
-                           field->kind == &kind_color ? "" : spelling_number_hint(node->text));
+                           field->type == &type_color ? "" : spelling_number_hint(node->text));
 }
 
 bool loader_expected(Loader *loader, const Field *field, const Node *node, const char *wanted) {

@@ -16,12 +16,12 @@ struct Loader {
     GHashTable *points;     // name -> Value
     GHashTable *particles;  // name -> the kind's map, or NULL if it holds a mistake
     GHashTable *elements;   // a named struct -> its Block
-    GHashTable *presets;    // YAML text -> Node
+    GHashTable *defaults;   // YAML text -> Node
     GHashTable *values;     // Node -> what it was bound to, as many emitters may share it
     GHashTable *relevance;  // a key's Node -> how often it applied
-    GHashTable *assets;     // kind and path -> what was read
+    GHashTable *assets;     // type and path -> what was read
     GHashTable *identities; // pointer -> the text that stands for it in the fingerprint
-    const Mesh *solids[MESH_FILE];
+    const Mesh *primitives[MESH_FILE];
     GPtrArray *asset_paths;
     int suggestions; // made among the names that the user chose
 };
@@ -57,7 +57,7 @@ bool loader_unknown(Loader *loader, const Node *name, const char *noun, const ch
 const char *loader_closest(Loader *loader, GHashTable *names, const char *typed);
 
 // A field's default as a node, or NULL if `text` is.
-const Node *parse_preset(Loader *loader, const char *text);
+const Node *parse_default(Loader *loader, const char *text);
 
 // The entry that the user wrote for a name such as "shape.radius", or NULL.
 const Entry *written_entry(const Node *map, const char *name);
@@ -68,7 +68,7 @@ Block bind_block(Loader *loader, const Table *table, const Node *node, Place pla
 // A number within the field's range.
 bool read_number(Loader *loader, const Field *field, const Node *node, double *number);
 
-// The `bind` of every kind that has a `read`.
+// The `bind` of every type that has a `read`.
 bool bind_quantity(Loader *loader, const Field *field, const Node *node, void *member);
 
 // Whether a node can be bound to the field's table.

@@ -40,7 +40,7 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
     static const char *const off[] = {"false", "no", "off", NULL};
     if (field->count_offset)
         return node->count == 0;
-    if (field->kind == &kind_block) {
+    if (field->type == &type_block) {
         const Node *map = expand_shorthand(loader, field->table, node);
         for (const Entry *entry = map->entries; entry && entry < map->entries + map->count;
              entry++) {
@@ -53,10 +53,10 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
     if (node->type == NODE_NULL || (field->choices && spelling_same(node->text, "none")))
         return true;
     // Without a default, as for an end in time, 0 is a value like any other.
-    const Node *preset = parse_preset(loader, field->preset);
+    const Node *fallback = parse_default(loader, field->default_yaml);
     double number = 0;
-    return preset && (same_value(node, preset) || spelling_find(node->text, off) >= 0 ||
-                      (spelling_number(node->text, &number) && number == 0));
+    return fallback && (same_value(node, fallback) || spelling_find(node->text, off) >= 0 ||
+                        (spelling_number(node->text, &number) && number == 0));
 }
 
 void block_refuse(const Block *block, const char *name, const char *words) {

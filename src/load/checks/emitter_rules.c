@@ -53,7 +53,7 @@ static bool has_temperature(const Block *block) {
 }
 
 static bool draws_sprites(const Block *block) {
-    return emitter_of(block)->mesh.kind <= MESH_PLANE;
+    return emitter_of(block)->mesh.type <= MESH_PLANE;
 }
 
 static bool draws_own_sprite(const Block *block) {
@@ -124,7 +124,7 @@ static void drop_what_cannot_apply(const Block *block, Emitter *emitter) {
 }
 
 static void resolve_plane(const Block *block, Emitter *emitter) {
-    if (emitter->mesh.kind != MESH_PLANE)
+    if (emitter->mesh.type != MESH_PLANE)
         return;
     emitter->mesh = (MeshChoice){0};
     if (!block_get(block, "facing"))

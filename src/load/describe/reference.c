@@ -25,7 +25,7 @@ static void add_topics(GArray *topics, const Table *table, const char *prefix) {
     for (const Field *field = table->fields; field->name; field++) {
         g_autofree char *inner =
             g_strconcat(prefix, field->name, field_holds_names(field) ? ".NAME." : ".", NULL);
-        if (field->table && field->kind != &kind_particles)
+        if (field->table && field->type != &type_particles)
             add_topics(topics, field->table, inner);
     }
 }
@@ -46,7 +46,7 @@ static char *describe_value(const Field *field) {
         g_string_append_printf(text, field->table ? "; %s of them" : "; %s", range);
     if (field->unit)
         g_string_append_printf(text, field->most > field->least ? " %s" : "; in %s", field->unit);
-    if (field->table && field->table->shorthand && field->kind == &kind_block)
+    if (field->table && field->table->shorthand && field->type == &type_block)
         g_string_append_printf(text, ", or just its `%s`", field->table->shorthand);
     return g_string_free(text, false);
 }
@@ -54,8 +54,8 @@ static char *describe_value(const Field *field) {
 static char *describe_default(const Topic *topic) {
     const Field *field = topic->field;
     GString *text = g_string_new(field->required ? "must be given" : field->otherwise);
-    if (field->preset)
-        g_string_printf(text, "`%s`", field->preset);
+    if (field->default_yaml)
+        g_string_printf(text, "`%s`", field->default_yaml);
     for (int type = 0; type < MOST_TYPES; type++)
         if (field->by_type[type])
             g_string_append_printf(text, "%s%s: `%s`", text->len ? "; " : "",
@@ -91,11 +91,11 @@ char *reference_page(void) {
                                    "\n## %s\n\n| field | default | value | meaning |\n"
                                    "| --- | --- | --- | --- |\n",
                                    block ? block : "Top level");
-        g_autofree char *preset = describe_default(topic);
+        g_autofree char *fallback = describe_default(topic);
         g_autofree char *value = describe_value(topic->field);
         g_autofree char *meaning = describe_meaning(topic);
-        g_string_append_printf(page, "| `%s` | %s | %s | %s |\n", topic->field->name, preset, value,
-                               meaning);
+        g_string_append_printf(page, "| `%s` | %s | %s | %s |\n", topic->field->name, fallback,
+                               value, meaning);
     }
     g_string_append(page, "\n## Easings\n\n");
     for (const char *const *name = ease_names; *name; name++)
@@ -119,18 +119,18 @@ static bool path_ends_with(const char *path, const char *ending) {
 
 static void explain(GString *text, const Topic *topic) {
     const Field *field = topic->field;
-    g_autofree char *preset = describe_default(topic);
+    g_autofree char *fallback = describe_default(topic);
     g_autofree char *value = describe_value(field);
     g_autofree char *meaning = describe_meaning(topic);
     g_string_append_printf(text, "%s%s\n  %s\n  Value: %s", text->len ? "\n\n" : "", topic->path,
                            meaning, value);
-    if (*preset)
-        g_string_append_printf(text, "\n  Default: %s", preset);
+    if (*fallback)
+        g_string_append_printf(text, "\n  Default: %s", fallback);
     for (const Field *inner = field->table ? field->table->fields : NULL; inner && inner->name;
          inner++)
         g_string_append_printf(text, inner == field->table->fields ? "\n  Fields: %s" : ", %s",
                                inner->name);
-    for (int i = 0; field->kind == &kind_ease && ease_names[i]; i++)
+    for (int i = 0; field->type == &type_ease && ease_names[i]; i++)
         g_string_append_printf(text, i ? ", %s" : "\n  Easings: %s", ease_names[i]);
 }
 

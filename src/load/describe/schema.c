@@ -14,7 +14,7 @@ static json_t *number_new(double number) {
     return whole ? json_integer((json_int_t)number) : json_real(number);
 }
 
-// Gives the field's range to every number in a kind's schema.
+// Gives the field's range to every number in a type's schema.
 static void add_range(json_t *schema, const Field *field) {
     json_t *type = json_object_get(schema, "type");
     const char *name = json_is_string(type) ? json_string_value(type) : "";
@@ -46,11 +46,11 @@ static json_t *reference_to(const char *definition) {
 }
 
 static json_t *constant_schema(const Field *field) {
-    if (field->kind == &kind_ease)
+    if (field->type == &type_ease)
         return reference_to("ease");
     if (field->choices)
         return words_new(field->choices);
-    g_autofree char *text = g_strdelimit(g_strdup(field->kind->schema), "'", '"');
+    g_autofree char *text = g_strdelimit(g_strdup(field->type->schema), "'", '"');
     json_t *schema = json_loads(text, 0, NULL);
     add_range(schema, field);
     return schema;
@@ -114,10 +114,10 @@ static json_t *json_of(const Node *node) {
     return spelling_number(node->text, &number) ? number_new(number) : json_string(node->text);
 }
 
-static void add_default(json_t *schema, const char *preset) {
+static void add_default(json_t *schema, const char *fallback) {
     g_autoptr(GPtrArray) arena = arena_new();
     Problems *problems = problems_new();
-    const Node *node = document_parse(arena, problems, NULL, preset, strlen(preset));
+    const Node *node = document_parse(arena, problems, NULL, fallback, strlen(fallback));
     if (node && node->type != NODE_MAP)
         json_object_set_new(schema, "default", json_of(node));
     problems_free(problems);
@@ -131,14 +131,14 @@ static json_t *field_schema(const Field *field) {
         schema =
             field->table == &emitter_table ? reference_to("emitter") : table_schema(field->table);
     else
-        schema = value_schema(field->kind == &kind_points ? &point_field : field);
+        schema = value_schema(field->type == &type_points ? &point_field : field);
     if (field_holds_names(field))
         schema = map_of(schema);
     else if (field->count_offset)
         schema = json_pack("{ssso}", "type", "array", "items", schema);
     json_object_set_new(schema, "description", json_string(field->help));
-    if (field->preset)
-        add_default(schema, field->preset);
+    if (field->default_yaml)
+        add_default(schema, field->default_yaml);
     return schema;
 }
 

@@ -5,25 +5,25 @@
 
 #define OWNER Shape
 static const Field shape_fields[] = {
-    {FIELD(type, kind_choice), "point",
+    {FIELD(type, type_choice), "point",
      "A disc and a ring lie in XZ, a cone opens up Y from its tip, and an image lies in XY.",
      CHOICES("point", "line", "box", "sphere", "disc", "ring", "cone", "mesh", "image")},
-    {FIELD(size, kind_extent), "1",
+    {FIELD(size, type_extent), "1",
      "A box's edges, a line from end to end (a number runs along X), a mesh's scale or an image's "
      "width.",
      "units", .forms = ANY_FORM,
      .types = TYPE(SHAPE_LINE) | TYPE(SHAPE_BOX) | TYPE(SHAPE_MESH) | TYPE(SHAPE_IMAGE)},
-    {FIELD(radius, kind_number), "1", "Half the width; a cone's is at its open end.", "units",
+    {FIELD(radius, type_number), "1", "Half the width; a cone's is at its open end.", "units",
      RANGE(0, 1e9), .forms = ANY_FORM,
      .types = TYPE(SHAPE_SPHERE) | TYPE(SHAPE_DISC) | TYPE(SHAPE_RING) | TYPE(SHAPE_CONE)},
-    {FIELD(thickness, kind_number), "0", "The diameter of the ring's tube.", "units", RANGE(0, 1e9),
+    {FIELD(thickness, type_number), "0", "The diameter of the ring's tube.", "units", RANGE(0, 1e9),
      .forms = ANY_FORM, .types = TYPE(SHAPE_RING)},
-    {FIELD(height, kind_number), "1", "From the cone's tip to its open end.", "units",
+    {FIELD(height, type_number), "1", "From the cone's tip to its open end.", "units",
      .forms = ANY_FORM, .types = TYPE(SHAPE_CONE)},
-    {FIELD(surface, kind_bool), "false", "Births lie on the skin only; a disc's is its rim.",
+    {FIELD(surface, type_bool), "false", "Births lie on the skin only; a disc's is its rim.",
      .types = TYPE(SHAPE_BOX) | TYPE(SHAPE_SPHERE) | TYPE(SHAPE_DISC) | TYPE(SHAPE_RING) |
               TYPE(SHAPE_CONE)},
-    {UNSTORED("file", kind_path), NULL,
+    {UNSTORED("file", type_path), NULL,
      "The mesh (a file, plane, cube or sphere), or the image, whose opaque pixels give birth and "
      "tint the particles.",
      .required = true, .types = TYPE(SHAPE_MESH) | TYPE(SHAPE_IMAGE)},
@@ -32,11 +32,11 @@ static const Field shape_fields[] = {
 
 // What `file` fills, by type.
 static const Field shape_files[] = {
-    {FIELD_AS("file", mesh, kind_mesh)},
-    {FIELD_AS("file", image, kind_image)},
+    {FIELD_AS("file", mesh, type_mesh)},
+    {FIELD_AS("file", image, type_image)},
     {0},
 };
-static const Field line_size = {FIELD(size, kind_span), "1", .forms = ANY_FORM};
+static const Field line_size = {FIELD(size, type_span), "1", .forms = ANY_FORM};
 #undef OWNER
 
 static void finish_shape(Block *block) {
@@ -53,9 +53,9 @@ const Table shape_table = {sizeof(Shape), shape_fields, .derived = shape_files, 
 
 #define OWNER Orbit
 static const Field orbit_fields[] = {
-    {FIELD(speed, kind_number), "0", "Counter-clockwise, seen from the axis's tip.",
+    {FIELD(speed, type_number), "0", "Counter-clockwise, seen from the axis's tip.",
      "degrees a second", .forms = ANY_FORM},
-    {FIELD(axis, kind_axis), "[0, 1, 0]", .help = "It passes through the emitter."},
+    {FIELD(axis, type_axis), "[0, 1, 0]", .help = "It passes through the emitter."},
     {0},
 };
 #undef OWNER
@@ -64,11 +64,11 @@ const Table orbit_table = {sizeof(Orbit), orbit_fields, .shorthand = "speed"};
 
 #define OWNER Turbulence
 static const Field turbulence_fields[] = {
-    {FIELD(strength, kind_number), "0", "How fast the path is pushed aside.", "units a second",
+    {FIELD(strength, type_number), "0", "How fast the path is pushed aside.", "units a second",
      .forms = ANY_FORM},
-    {FIELD(size, kind_number), "1", "The size of the largest eddies.", "units", RANGE(1e-4, 1e9)},
-    {FIELD(speed, kind_number), "0.5", "How often the pattern changes.", "a second", RANGE(0, 1e4)},
-    {FIELD(octaves, kind_integer), "2", "Each adds eddies half as large.", RANGE(1, 4)},
+    {FIELD(size, type_number), "1", "The size of the largest eddies.", "units", RANGE(1e-4, 1e9)},
+    {FIELD(speed, type_number), "0.5", "How often the pattern changes.", "a second", RANGE(0, 1e4)},
+    {FIELD(octaves, type_integer), "2", "Each adds eddies half as large.", RANGE(1, 4)},
     {0},
 };
 #undef OWNER
@@ -77,38 +77,38 @@ const Table turbulence_table = {sizeof(Turbulence), turbulence_fields, .shorthan
 
 #define OWNER Floor
 static const Field floor_fields[] = {
-    {FIELD(position, kind_position), "[0, 0, 0]", .help = "Any point of the plane."},
-    {FIELD(normal, kind_axis), "[0, 1, 0]", .help = "Points to the side where particles stay."},
-    {FIELD(bounce, kind_number), "0.5", "The share of the speed into the plane that comes back.",
+    {FIELD(position, type_position), "[0, 0, 0]", .help = "Any point of the plane."},
+    {FIELD(normal, type_axis), "[0, 1, 0]", .help = "Points to the side where particles stay."},
+    {FIELD(bounce, type_number), "0.5", "The share of the speed into the plane that comes back.",
      RANGE(0, 1), .forms = ANY_FORM},
-    {FIELD(friction, kind_number), "0.2",
+    {FIELD(friction, type_number), "0.2",
      "The share of the speed along the plane that each hit takes.", RANGE(0, 1), .forms = ANY_FORM},
     {0},
 };
-static const Field floor_derived[] = {{FIELD(present, kind_bool)}, {0}};
+static const Field floor_derived[] = {{FIELD(present, type_bool)}, {0}};
 #undef OWNER
 
 const Table floor_table = {sizeof(Floor), floor_fields, .derived = floor_derived};
 
 #define OWNER Force
 static const Field force_fields[] = {
-    {FIELD(type, kind_choice), NULL,
+    {FIELD(type, type_choice), NULL,
      "An attractor pulls and a vortex swirls, by strength / (1 + (distance / radius)^2). Curl "
      "noise "
      "and the Lorenz system are flows that carry particles.",
      CHOICES("attractor", "vortex", "curl", "lorenz"), .required = true},
-    {FIELD(position, kind_position), "[0, 0, 0]", "Its centre in the world, read as time passes.",
+    {FIELD(position, type_position), "[0, 0, 0]", "Its centre in the world, read as time passes.",
      .forms = KEYED},
-    {FIELD(axis, kind_axis), "[0, 1, 0]", "What the vortex turns about.",
+    {FIELD(axis, type_axis), "[0, 1, 0]", "What the vortex turns about.",
      .types = TYPE(FORCE_VORTEX)},
-    {FIELD(strength, kind_number), "1",
+    {FIELD(strength, type_number), "1",
      .help = "An acceleration, the speed of curl noise, or the pace of the Lorenz flow. A negative "
              "one acts the other way."},
-    {FIELD(radius, kind_number), "1", "Where the force has fallen to half.", "units",
+    {FIELD(radius, type_number), "1", "Where the force has fallen to half.", "units",
      RANGE(1e-4, 1e9), .types = TYPE(FORCE_ATTRACTOR) | TYPE(FORCE_VORTEX)},
-    {FIELD(size, kind_number), "1", "The size of the eddies, or the Lorenz attractor's height.",
+    {FIELD(size, type_number), "1", "The size of the eddies, or the Lorenz attractor's height.",
      "units", RANGE(1e-4, 1e9), .types = TYPE(FORCE_CURL) | TYPE(FORCE_LORENZ)},
-    {FIELD(speed, kind_number), "0.5", "How often the pattern changes.", "a second", RANGE(0, 1e4),
+    {FIELD(speed, type_number), "0.5", "How often the pattern changes.", "a second", RANGE(0, 1e4),
      .types = TYPE(FORCE_CURL)},
     {0},
 };
@@ -118,8 +118,8 @@ const Table force_table = {sizeof(Force), force_fields, .shorthand = "type"};
 
 #define OWNER Twinkle
 static const Field twinkle_fields[] = {
-    {FIELD(amount, kind_number), "0", "How far the light swings about its mean.", RANGE(0, 1)},
-    {FIELD(rate, kind_number), "8", "How often it swings.", "a second", RANGE(0, 1e4),
+    {FIELD(amount, type_number), "0", "How far the light swings about its mean.", RANGE(0, 1)},
+    {FIELD(rate, type_number), "8", "How often it swings.", "a second", RANGE(0, 1e4),
      .forms = ANY_FORM},
     {0},
 };
@@ -129,14 +129,14 @@ const Table twinkle_table = {sizeof(Twinkle), twinkle_fields, .shorthand = "amou
 
 #define OWNER Flipbook
 static const Field flipbook_fields[] = {
-    {FIELD(columns, kind_integer), "1", "Frames across the image.", RANGE(1, 256)},
-    {FIELD(rows, kind_integer), "1", "Frames down the image.", RANGE(1, 256)},
-    {FIELD(frames, kind_integer), NULL, "How many are used, left to right and then down.",
+    {FIELD(columns, type_integer), "1", "Frames across the image.", RANGE(1, 256)},
+    {FIELD(rows, type_integer), "1", "Frames down the image.", RANGE(1, 256)},
+    {FIELD(frames, type_integer), NULL, "How many are used, left to right and then down.",
      RANGE(1, 65536), .otherwise = "all"},
-    {FIELD(rate, kind_number), "0", "Repeats the frames at this rate; 0 plays them once in a life.",
+    {FIELD(rate, type_number), "0", "Repeats the frames at this rate; 0 plays them once in a life.",
      "frames a second", RANGE(0, 1e4)},
-    {FIELD(blend, kind_bool), "true", .help = "Fades from each frame to the next."},
-    {FIELD(random_start, kind_bool), "false",
+    {FIELD(blend, type_bool), "true", .help = "Fades from each frame to the next."},
+    {FIELD(random_start, type_bool), "false",
      .help = "Each particle begins at a frame of its own."},
     {0},
 };
@@ -155,13 +155,13 @@ const Table flipbook_table = {sizeof(Flipbook), flipbook_fields, .finish = finis
 
 #define OWNER Trail
 static const Field trail_fields[] = {
-    {FIELD(length, kind_number), "0", "How much of the path is drawn behind the particle.",
+    {FIELD(length, type_number), "0", "How much of the path is drawn behind the particle.",
      "seconds", RANGE(0, MOST_SECONDS)},
-    {FIELD(style, kind_choice), "ribbon", "A ribbon tapers and fades; a line is even.",
+    {FIELD(style, type_choice), "ribbon", "A ribbon tapers and fades; a line is even.",
      CHOICES("ribbon", "line")},
-    {FIELD(width, kind_number), "1", "Multiplies the particle's size.", RANGE(0, 1e6)},
-    {FIELD(opacity, kind_number), "1", "Multiplies the particle's opacity.", RANGE(0, 1)},
-    {FIELD(segments, kind_integer), "16", "More follow a winding path better.", RANGE(1, 256)},
+    {FIELD(width, type_number), "1", "Multiplies the particle's size.", RANGE(0, 1e6)},
+    {FIELD(opacity, type_number), "1", "Multiplies the particle's opacity.", RANGE(0, 1)},
+    {FIELD(segments, type_integer), "16", "More follow a winding path better.", RANGE(1, 256)},
     {0},
 };
 #undef OWNER

@@ -1,4 +1,4 @@
-// The field tables of the scene's parts, and the kinds that only they use.
+// The field tables of the scene's parts, and the types that only they use.
 #pragma once
 
 #include "load/binding/field.h"
@@ -7,10 +7,10 @@ extern const Table scene_table, camera_table, emitter_table, bolt_table;
 extern const Table shape_table, orbit_table, turbulence_table, floor_table, force_table;
 extern const Table twinkle_table, flipbook_table, trail_table;
 
-extern const Kind kind_span; // [x, y, z], or a number for x alone
-extern const Kind kind_pixels, kind_frame_rate, kind_sequence;
-extern const Kind kind_image, kind_mask, kind_mesh, kind_path;
-extern const Kind kind_points, kind_particles, kind_reference;
+extern const FieldType type_span; // [x, y, z], or a number for x alone
+extern const FieldType type_pixels, type_frame_rate, type_sequence;
+extern const FieldType type_image, type_mask, type_mesh, type_path;
+extern const FieldType type_points, type_particles, type_reference;
 
 extern const char *const key_paths[]; // straight, smooth
 extern const Field point_field;       // one entry under `points:`

@@ -3,7 +3,7 @@
 #include "load/fields/field_tables.h"
 
 const Field point_field = {
-    .name = "point", .kind = &kind_vector, .storage = STORE_VALUE, .forms = KEYED};
+    .name = "point", .type = &type_vector, .storage = STORE_VALUE, .forms = KEYED};
 
 static bool bind_points(Loader *loader, const Field *field, const Node *node, void *scene) {
     (void)scene;
@@ -18,7 +18,8 @@ static bool bind_points(Loader *loader, const Field *field, const Node *node, vo
     return sound;
 }
 
-const Kind kind_points = {.noun = "a map of names to [x, y, z] or {keys}", .bind = bind_points};
+const FieldType type_points = {.noun = "a map of names to [x, y, z] or {keys}",
+                               .bind = bind_points};
 
 static bool check_kind(Loader *loader, const Field *field, const Entry *entry) {
     Field named = {.name = entry->key->text, .table = field->table};
@@ -48,7 +49,7 @@ static bool bind_particles(Loader *loader, const Field *field, const Node *node,
     return all_sound;
 }
 
-const Kind kind_particles = {.noun = "a map of names", .bind = bind_particles};
+const FieldType type_particles = {.noun = "a map of names", .bind = bind_particles};
 
 const Node *inherit_kind(Loader *loader, const Node *map) {
     const Entry *entry = node_find(map, "kind");

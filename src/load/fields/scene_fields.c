@@ -5,13 +5,13 @@
 
 #define OWNER Bloom
 static const Field bloom_fields[] = {
-    {FIELD(strength, kind_number), "0.5",
+    {FIELD(strength, type_number), "0.5",
      "How much of the light above `threshold` is added as glow.", RANGE(0, 1000), .forms = KEYED},
-    {FIELD(radius, kind_number), "0.5", "Moves the glow from a tight halo to a wide one.",
+    {FIELD(radius, type_number), "0.5", "Moves the glow from a tight halo to a wide one.",
      RANGE(0, 1), .forms = KEYED},
-    {FIELD(threshold, kind_number), "0", "Only the light above this glows.", RANGE(0, 1e9),
+    {FIELD(threshold, type_number), "0", "Only the light above this glows.", RANGE(0, 1e9),
      .forms = KEYED},
-    {FIELD(tint, kind_color), "white", "Multiplies the glow.", .forms = KEYED},
+    {FIELD(tint, type_color), "white", "Multiplies the glow.", .forms = KEYED},
     {0},
 };
 #undef OWNER
@@ -20,9 +20,9 @@ static const Table bloom_table = {sizeof(Bloom), bloom_fields, .shorthand = "str
 
 #define OWNER Sun
 static const Field light_fields[] = {
-    {FIELD(direction, kind_axis), "[-0.4, 0.8, 0.45]", .help = "Points towards the light."},
-    {FIELD(color, kind_color), "[0.8, 0.8, 0.8]", .help = "The light on a surface that faces it."},
-    {FIELD(ambient, kind_color), "[0.2, 0.2, 0.2]", .help = "The light that comes from all sides."},
+    {FIELD(direction, type_axis), "[-0.4, 0.8, 0.45]", .help = "Points towards the light."},
+    {FIELD(color, type_color), "[0.8, 0.8, 0.8]", .help = "The light on a surface that faces it."},
+    {FIELD(ambient, type_color), "[0.2, 0.2, 0.2]", .help = "The light that comes from all sides."},
     {0},
 };
 #undef OWNER
@@ -31,12 +31,12 @@ static const Table light_table = {sizeof(Sun), .fields = light_fields};
 
 #define OWNER Holdout
 static const Field holdout_fields[] = {
-    {FIELD(shape, kind_mesh), NULL, "Built-in shapes are centred and 1 across; the plane faces +Z.",
+    {FIELD(shape, type_mesh), NULL, "Built-in shapes are centred and 1 across; the plane faces +Z.",
      .required = true},
-    {FIELD(position, kind_position), "[0, 0, 0]", "Where its centre is.", .forms = KEYED},
-    {FIELD(rotation, kind_angles), "0", "Turns it about X, then Y, then Z.", "degrees",
+    {FIELD(position, type_position), "[0, 0, 0]", "Where its centre is.", .forms = KEYED},
+    {FIELD(rotation, type_angles), "0", "Turns it about X, then Y, then Z.", "degrees",
      .forms = KEYED},
-    {FIELD(size, kind_size), "1", "Scales the shape.", "units", RANGE(0, 1e9), .forms = KEYED},
+    {FIELD(size, type_size), "1", "Scales the shape.", "units", RANGE(0, 1e9), .forms = KEYED},
     {0},
 };
 #undef OWNER
@@ -61,59 +61,59 @@ static bool bind_version(Loader *loader, const Field *field, const Node *node, v
                                          "this fulmen reads scenes of version 1, not %g", version));
 }
 
-static const Kind kind_version = {"1", "{'const':1}", .bind = bind_version};
+static const FieldType type_version = {"1", "{'const':1}", .bind = bind_version};
 
 // Points and kinds come before all that may name them, and size and rate before the camera.
 #define OWNER Scene
 static const Field scene_fields[] = {
-    {UNSTORED("version", kind_version), "1", .help = "The version of the scene format."},
-    {FIELD(size, kind_pixels), "[1920, 1080]", "The size of the picture.", "pixels",
+    {UNSTORED("version", type_version), "1", .help = "The version of the scene format."},
+    {FIELD(size, type_pixels), "[1920, 1080]", "The size of the picture.", "pixels",
      RANGE(1, IMAGE_MAX_SIDE)},
-    {FIELD(fps, kind_frame_rate), "24",
+    {FIELD(fps, type_frame_rate), "24",
      "The frame rate. 23.976, 29.97 and 59.94 mean the exact rates 24000/1001 and so on.",
      "frames a second", RANGE(0.001, 100000)},
-    {FIELD(duration, kind_number), "2", "The scene has ceil(duration * fps) frames.", "seconds",
+    {FIELD(duration, type_number), "2", "The scene has ceil(duration * fps) frames.", "seconds",
      ABOVE(0, MOST_SECONDS)},
-    {FIELD(first_frame, kind_integer), "1", .help = "The number of the frame that shows time 0."},
-    {FIELD(seed, kind_integer), "0", "Another seed gives another take of the same effect.",
+    {FIELD(first_frame, type_integer), "1", .help = "The number of the frame that shows time 0."},
+    {FIELD(seed, type_integer), "0", "Another seed gives another take of the same effect.",
      RANGE(-0x1p63, 0x1p63)},
-    {FIELD(loop, kind_bool), "false", .help = "Makes the frame after the last equal the first."},
-    {FIELD(shutter, kind_number), "0.5",
+    {FIELD(loop, type_bool), "false", .help = "Makes the frame after the last equal the first."},
+    {FIELD(shutter, type_number), "0.5",
      "Motion blur: how long the shutter is open, centred on the frame's time.", "frames",
      RANGE(0, 4)},
-    {FIELD(antialias, kind_bool), "true",
+    {FIELD(antialias, type_bool), "true",
      .help = "Smooths the edges of meshes. Sprites and bolts are always smooth."},
-    {FIELD(background, kind_color), NULL,
+    {FIELD(background, type_color), NULL,
      "A colour under the effect, which makes the image opaque.", .keyword = "transparent",
      .otherwise = "transparent"},
-    {FIELD(plate, kind_sequence), NULL,
+    {FIELD(plate, type_sequence), NULL,
      .help = "An image, or a sequence such as shot.####.png, to render over."},
-    {FIELD(matte, kind_sequence), NULL,
+    {FIELD(matte, type_sequence), NULL,
      .help = "An image or a sequence that hides the effect, before bloom, where it is white."},
-    {FIELD(exposure, kind_number), "0", "Each stop doubles the effect's light.", "stops",
+    {FIELD(exposure, type_number), "0", "Each stop doubles the effect's light.", "stops",
      RANGE(-40, 40), .forms = KEYED},
-    {FIELD(tonemap, kind_choice), "neutral",
+    {FIELD(tonemap, type_choice), "neutral",
      "How bright light is brought into range; none clips it.",
      CHOICES("none", "neutral", "aces", "agx")},
-    {FIELD(dither, kind_bool), "false", .help = "Hides banding in 8-bit glow with fine noise."},
-    {UNSTORED("points", kind_points), NULL,
+    {FIELD(dither, type_bool), "false", .help = "Hides banding in 8-bit glow with fine noise."},
+    {UNSTORED("points", type_points), NULL,
      .help = "Named places, fixed or moving, that any position may use."},
-    {UNSTORED("particles", kind_particles), NULL,
+    {UNSTORED("particles", type_particles), NULL,
      "Named kinds of particle. Each holds any emitter fields, for emitters to use with `kind`.",
      .table = &emitter_table},
-    {FIELD(bloom, kind_block), NULL, "The glow around bright light.", .table = &bloom_table},
-    {FIELD(camera, kind_block), NULL, "What the scene is seen through.", .table = &camera_table},
-    {FIELD(light, kind_block), NULL, "What shines on `lit` particles, besides lightning.",
+    {FIELD(bloom, type_block), NULL, "The glow around bright light.", .table = &bloom_table},
+    {FIELD(camera, type_block), NULL, "What the scene is seen through.", .table = &camera_table},
+    {FIELD(light, type_block), NULL, "What shines on `lit` particles, besides lightning.",
      .table = &light_table, .only = &with_lit},
-    {FIELDS(emitters, emitter_count, kind_named), NULL, "The sources of particles.",
+    {FIELDS(emitters, emitter_count, type_named), NULL, "The sources of particles.",
      .table = &emitter_table},
-    {FIELDS_AS("lightning", bolts, bolt_count, kind_named), NULL, "Strikes, arcs and ribbons.",
+    {FIELDS_AS("lightning", bolts, bolt_count, type_named), NULL, "Strikes, arcs and ribbons.",
      .table = &bolt_table},
-    {FIELDS(holdouts, holdout_count, kind_named), NULL,
+    {FIELDS(holdouts, holdout_count, type_named), NULL,
      "Unseen objects that hide what is behind them.", .table = &holdout_table},
     {0},
 };
-static const Field scene_derived[] = {{FIELD(has_background, kind_bool)}, {0}};
+static const Field scene_derived[] = {{FIELD(has_background, type_bool)}, {0}};
 #undef OWNER
 
 static void finish_scene(Block *block) {

@@ -1,4 +1,4 @@
-// The kinds that are made of numbers.
+// The field types that are made of numbers.
 
 #include <math.h>
 #include <string.h>
@@ -39,7 +39,7 @@ static bool read_uniform(Loader *loader, const Field *field, const Node *node, v
 static bool read_components(Loader *loader, const Field *field, const Node *node, int fewest,
                             vec3s *value) {
     if (node->type != NODE_LIST || node->count < fewest || node->count > 3)
-        return loader_expected(loader, field, node, field->kind->noun);
+        return loader_expected(loader, field, node, field->type->noun);
     *value = glms_vec3_zero();
     bool sound = true;
     for (int i = 0; i < node->count; i++) {
@@ -126,7 +126,7 @@ static const char *css_color_digits(Loader *loader, const Field *field, const No
     g_autofree char *marked = is_hex_color(node->text) ? g_strconcat("#", node->text, NULL) : NULL;
     const char *meant =
         marked ? marked : suggest_nearest(node->text, (const char *const *)names->pdata);
-    g_autofree char *wanted = g_strjoin(" or ", field->kind->noun, field->keyword, NULL);
+    g_autofree char *wanted = g_strjoin(" or ", field->type->noun, field->keyword, NULL);
     if (meant)
         loader_unknown(loader, node, "colour", meant);
     else
@@ -149,21 +149,22 @@ static bool read_color(Loader *loader, const Field *field, const Node *node, vec
     return true;
 }
 
-const Kind kind_number = {"a number", "{'type':'number'}", bind_quantity, .read = read_uniform};
-const Kind kind_vector = {"[x, y, z]", NUMBERS(2), bind_quantity, .read = read_vector};
-const Kind kind_axis = {"a direction [x, y, z]", NUMBERS(2), bind_quantity, .read = read_axis};
-const Kind kind_position = {"[x, y, z] or a point's name",
-                            "{'anyOf':[{'type':'string'}," NUMBERS(2) "]}", bind_quantity,
-                            .read = read_position};
-const Kind kind_size = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)), bind_quantity,
-                        .read = read_size};
-const Kind kind_extent = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)), bind_quantity,
-                          .read = read_extent};
-const Kind kind_span = {"[x, y, z] or a number for x", NUMBER_OR(NUMBERS(2)), bind_quantity,
-                        .read = read_span};
-const Kind kind_angles = {"[x, y, z] or a number for z", NUMBER_OR(NUMBERS(3)), bind_quantity,
-                          .read = read_angles};
-const Kind kind_color = {
+const FieldType type_number = {"a number", "{'type':'number'}", bind_quantity,
+                               .read = read_uniform};
+const FieldType type_vector = {"[x, y, z]", NUMBERS(2), bind_quantity, .read = read_vector};
+const FieldType type_axis = {"a direction [x, y, z]", NUMBERS(2), bind_quantity, .read = read_axis};
+const FieldType type_position = {"[x, y, z] or a point's name",
+                                 "{'anyOf':[{'type':'string'}," NUMBERS(2) "]}", bind_quantity,
+                                 .read = read_position};
+const FieldType type_size = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)), bind_quantity,
+                             .read = read_size};
+const FieldType type_extent = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)),
+                               bind_quantity, .read = read_extent};
+const FieldType type_span = {"[x, y, z] or a number for x", NUMBER_OR(NUMBERS(2)), bind_quantity,
+                             .read = read_span};
+const FieldType type_angles = {"[x, y, z] or a number for z", NUMBER_OR(NUMBERS(3)), bind_quantity,
+                               .read = read_angles};
+const FieldType type_color = {
     "a colour (\"#rrggbb\", a CSS name or [r, g, b])",
     "{'anyOf':[{'type':'string','pattern':'^(#([0-9a-fA-F]{3}){1,2}|[a-zA-Z]+)$'}," NUMBERS(3) "]}",
     bind_quantity, .read = read_color};
@@ -179,7 +180,7 @@ static bool read_integer(Loader *loader, const Field *field, const Node *node, i
     else if (number == floor(number) && fabs(number) < 0x1p53)
         *integer = (int64_t)number;
     else
-        return loader_expected(loader, field, node, kind_integer.noun);
+        return loader_expected(loader, field, node, type_integer.noun);
     return true;
 }
 
@@ -194,13 +195,13 @@ static bool bind_integer(Loader *loader, const Field *field, const Node *node, v
     return true;
 }
 
-const Kind kind_integer = {"a whole number", "{'type':'integer'}", .bind = bind_integer};
+const FieldType type_integer = {"a whole number", "{'type':'integer'}", .bind = bind_integer};
 
 static bool bind_pixels(Loader *loader, const Field *field, const Node *node, void *member) {
     g_auto(GStrv) parts = g_strsplit_set(node->text, "xX", 3);
     bool is_list = node->type == NODE_LIST;
     if ((is_list ? (guint)node->count : g_strv_length(parts)) != 2)
-        return loader_expected(loader, field, node, field->kind->noun);
+        return loader_expected(loader, field, node, field->type->noun);
     int64_t sides[2] = {0};
     bool sound = true;
     for (int i = 0; i < 2; i++) {
@@ -214,10 +215,11 @@ static bool bind_pixels(Loader *loader, const Field *field, const Node *node, vo
                      problems_add(loader->problems, node->place, "%s", error->message));
 }
 
-const Kind kind_pixels = {"[width, height]",
-                          "{'anyOf':[{'type':'string','pattern':'^[0-9]+x[0-9]+$'},{'type':'array',"
-                          "'items':{'type':'integer'},'minItems':2,'maxItems':2}]}",
-                          .bind = bind_pixels};
+const FieldType type_pixels = {
+    "[width, height]",
+    "{'anyOf':[{'type':'string','pattern':'^[0-9]+x[0-9]+$'},{'type':'array',"
+    "'items':{'type':'integer'},'minItems':2,'maxItems':2}]}",
+    .bind = bind_pixels};
 
 // The simplest fraction, so that 23.976, 23.98 and 48000/2002 are all 24000/1001.
 static FrameRate frame_rate_of(double rate) {
@@ -239,5 +241,5 @@ static bool bind_frame_rate(Loader *loader, const Field *field, const Node *node
     return true;
 }
 
-const Kind kind_frame_rate = {"a number or a fraction", "{'type':'number'}",
-                              .bind = bind_frame_rate};
+const FieldType type_frame_rate = {"a number or a fraction", "{'type':'number'}",
+                                   .bind = bind_frame_rate};

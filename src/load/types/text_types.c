@@ -1,4 +1,4 @@
-// The kinds that are words.
+// The field types that are words.
 #include <string.h>
 
 #include "base/suggest.h"
@@ -11,12 +11,12 @@ static bool bind_bool(Loader *loader, const Field *field, const Node *node, void
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     int index = spelling_find(node->text, words);
     if (index < 0)
-        return loader_expected(loader, field, node, kind_bool.noun);
+        return loader_expected(loader, field, node, type_bool.noun);
     *(bool *)member = index % 2;
     return true;
 }
 
-const Kind kind_bool = {"true or false", "{'type':'boolean'}", .bind = bind_bool};
+const FieldType type_bool = {"true or false", "{'type':'boolean'}", .bind = bind_bool};
 
 bool refuse_word(Loader *loader, const Field *field, const Node *node, const char *const *words) {
     const char *nearest = suggest_nearest(node->text, words);
@@ -34,7 +34,7 @@ static bool bind_choice(Loader *loader, const Field *field, const Node *node, vo
     return true;
 }
 
-const Kind kind_choice = {.noun = "a word", .bind = bind_choice};
+const FieldType type_choice = {.noun = "a word", .bind = bind_choice};
 
 // Takes out_cubic, easeOutCubic, ease-out-cubic and cubicOut alike.
 static Ease find_ease(const char *word) {
@@ -60,13 +60,13 @@ static bool bind_ease(Loader *loader, const Field *field, const Node *node, void
     return true;
 }
 
-const Kind kind_ease = {.noun = "an easing, such as linear, hold, in_quad or in_out_cubic",
-                        .bind = bind_ease};
+const FieldType type_ease = {.noun = "an easing, such as linear, hold, in_quad or in_out_cubic",
+                             .bind = bind_ease};
 
 static bool expect_text(Loader *loader, const Field *field, const Node *node, void *member) {
     (void)member;
     return (node->type == NODE_TEXT && *node->text && strlen(node->text) < PATH_MAX) ||
-           loader_expected(loader, field, node, field->kind->noun);
+           loader_expected(loader, field, node, field->type->noun);
 }
 
 static bool bind_name(Loader *loader, const Field *field, const Node *node, void *member) {
@@ -78,8 +78,8 @@ static bool bind_name(Loader *loader, const Field *field, const Node *node, void
     return true;
 }
 
-const Kind kind_name = {"a name", "{'type':'string'}", bind_name, .by_reference = true};
+const FieldType type_name = {"a name", "{'type':'string'}", bind_name, .by_reference = true};
 
 // These two store nothing: the table's own rules look at what was written.
-const Kind kind_reference = {"a name", "{'type':'string'}", .bind = expect_text};
-const Kind kind_path = {"a file's path", "{'type':'string'}", .bind = expect_text};
+const FieldType type_reference = {"a name", "{'type':'string'}", .bind = expect_text};
+const FieldType type_path = {"a file's path", "{'type':'string'}", .bind = expect_text};

@@ -23,10 +23,10 @@ static void begin(Binding *binding, ValueForm form, int count) {
 }
 
 static bool read_constant(Binding *binding, const Node *node, vec3s *constant) {
-    const Kind *kind = binding->field->kind;
+    const FieldType *type = binding->field->type;
     binding->value->scalar &= node->type == NODE_TEXT &&
-                              (kind == &kind_number || kind == &kind_size || kind == &kind_extent);
-    return kind->read(binding->loader, binding->field, node, constant);
+                              (type == &type_number || type == &type_size || type == &type_extent);
+    return type->read(binding->loader, binding->field, node, constant);
 }
 
 static bool has_only(Loader *loader, const Node *map, const char *const *allowed) {
@@ -75,8 +75,8 @@ static int compare_times(const void *first, const void *second) {
 }
 
 static bool bind_keys(Binding *binding, const Node *map) {
-    static const Field seconds = {"key time", &kind_number, RANGE(-MOST_SECONDS, MOST_SECONDS)};
-    static const Field share = {"share of life", &kind_number, RANGE(0, 1)};
+    static const Field seconds = {"key time", &type_number, RANGE(-MOST_SECONDS, MOST_SECONDS)};
+    static const Field share = {"share of life", &type_number, RANGE(0, 1)};
     Loader *loader = binding->loader;
     if (map->type != NODE_MAP || map->count == 0)
         return problems_add(loader->problems, map->place,
@@ -98,8 +98,8 @@ static bool bind_keys(Binding *binding, const Node *map) {
 
 static bool bind_animation(Binding *binding, const Node *map) {
 
-    static const Field ease_field = {.name = "ease", .kind = &kind_ease};
-    static const Field path_field = {.name = "path", .kind = &kind_choice, .choices = key_paths};
+    static const Field ease_field = {.name = "ease", .type = &type_ease};
+    static const Field path_field = {.name = "path", .type = &type_choice, .choices = key_paths};
     Loader *loader = binding->loader;
     const Entry *ease = node_find(map, "ease");
     const Entry *path = node_find(map, "path");
@@ -136,7 +136,7 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
     if (field->forms & OVER_LIFE)
         return loader_expected(loader, field, node, "a curve such as {0: A, 1: B}");
     const Value *point = g_hash_table_lookup(loader->points, node->text);
-    if (point && field->kind == &kind_position && field->forms & KEYED) {
+    if (point && field->type == &type_position && field->forms & KEYED) {
         *value = *point;
         return point->form != VALUE_ABSENT;
     }
@@ -172,7 +172,7 @@ bool bind_quantity(Loader *loader, const Field *field, const Node *node, void *m
     if (field->storage == STORE_DOUBLE)
         return read_number(loader, field, node, member);
     vec3s constant = {0};
-    if (!field->kind->read(loader, field, node, &constant))
+    if (!field->type->read(loader, field, node, &constant))
         return false;
     memcpy(member, &constant, field->size); // a float takes x
     return true;

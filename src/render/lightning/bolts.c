@@ -37,15 +37,15 @@ void bolts_evaluate(Bolts *bolts, int index, int show, Records *records) {
     Gpu *gpu = records->gpu;
     int begin = (int)bolts->starts[index];
     int end = (int)bolts->starts[index + 1];
-    Look look = LOOK_LINES;
+    RecordFeatures features = WITH_LINES;
     for (int i = begin; i < end; i++)
-        look |= g_array_index(bolts->segments, BoltSegment, i).flat ? LOOK_RIBBONS : 0;
+        features |= g_array_index(bolts->segments, BoltSegment, i).flat ? WITH_RIBBONS : 0;
     g_autoptr(GString) defines = g_string_new(records->stage->defines);
-    define_int(defines, "RIBBONS", (look & LOOK_RIBBONS) != 0);
-    define_int(defines, "RECORD_TEXELS", look_record_texels(look));
-    for (int first = begin; first < end; first += records_capacity(look)) {
-        int count = MIN(end - first, records_capacity(look));
-        int first_texel = records_prepare(records, count, look);
+    define_int(defines, "RIBBONS", (features & WITH_RIBBONS) != 0);
+    define_int(defines, "RECORD_TEXELS", record_texels(features));
+    for (int first = begin; first < end; first += records_capacity(features)) {
+        int count = MIN(end - first, records_capacity(features));
+        int first_texel = records_prepare(records, count, features);
         gpu_use(gpu, gpu_program(gpu, "lightning/bolts", defines->str));
         records_bind(records, first_texel, show);
         buffer_bind_fetch(&bolts->buffer, FETCH_INPUT);

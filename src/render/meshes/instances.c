@@ -16,29 +16,29 @@ BlockRange instance_blocks(const Instance *instance, const Canvas *canvas) {
                         block_at(instance->centre.y + instance->half_height, canvas->rows)};
 }
 
-void solids_init(Solids *solids) {
-    *solids = (Solids){
+void instances_init(Instances *solids) {
+    *solids = (Instances){
         .geometries = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mesh_geometry_free),
         .instances = g_array_new(false, false, sizeof(Instance)),
-        .runs = g_array_new(false, false, sizeof(SolidRun)),
+        .runs = g_array_new(false, false, sizeof(InstanceRun)),
         .written.format = GL_RGBA32F};
 }
 
-void solids_clear(Solids *solids) {
+void instances_clear(Instances *solids) {
     g_hash_table_unref(solids->geometries);
     g_array_unref(solids->instances);
     g_array_unref(solids->runs);
     buffer_clear(&solids->written);
 }
 
-void solids_empty(Solids *solids) {
+void instances_empty(Instances *solids) {
     g_array_set_size(solids->instances, 0);
     g_array_set_size(solids->runs, 0);
 }
 
-static const MeshGeometry *geometry_of(Gpu *gpu, Solids *solids, const MeshChoice *choice) {
+static const MeshGeometry *geometry_of(Gpu *gpu, Instances *solids, const MeshChoice *choice) {
     // A cube has one geometry as a particle and another as a holdout.
-    void *key = (char *)choice->mesh + (choice->kind == MESH_CUBE);
+    void *key = (char *)choice->mesh + (choice->type == MESH_CUBE);
     MeshGeometry *geometry = g_hash_table_lookup(solids->geometries, key);
     if (!geometry) {
         geometry = mesh_geometry_new(gpu, choice);
@@ -52,25 +52,25 @@ static bool same_material(const Material *a, const Material *b) {
            a->two_sided == b->two_sided && a->order == b->order && a->show == b->show;
 }
 
-static void append(Solids *solids, const Material *material, const Instance *instance) {
+static void append(Instances *solids, const Material *material, const Instance *instance) {
     GArray *runs = solids->runs;
     if (runs->len == 0 ||
-        !same_material(&g_array_index(runs, SolidRun, runs->len - 1).material, material)) {
-        SolidRun run = {*material, (int)solids->instances->len, 0};
+        !same_material(&g_array_index(runs, InstanceRun, runs->len - 1).material, material)) {
+        InstanceRun run = {*material, (int)solids->instances->len, 0};
         g_array_append_val(runs, run);
     }
-    g_array_index(runs, SolidRun, runs->len - 1).count++;
+    g_array_index(runs, InstanceRun, runs->len - 1).count++;
     g_array_append_vals(solids->instances, instance, 1);
 }
 
-void solids_collect(Gpu *gpu, Solids *solids, int count, const Emitter *emitter, int show) {
+void instances_collect(Gpu *gpu, Instances *solids, int count, const Emitter *emitter, int show) {
     const MeshGeometry *geometry = geometry_of(gpu, solids, &emitter->mesh);
     Material material = {.geometry = geometry,
                          .blend = emitter->blend,
                          .lit = emitter->lit,
                          // A file's winding is not to be trusted where depth can decide instead.
                          .two_sided =
-                             emitter->mesh.kind == MESH_FILE &&
+                             emitter->mesh.type == MESH_FILE &&
                              (emitter->blend == BLEND_OPAQUE || !geometry->measures.closed),
                          .order = emitter->order,
                          .show = show};
@@ -86,7 +86,7 @@ void solids_collect(Gpu *gpu, Solids *solids, int count, const Emitter *emitter,
     buffer_unmap(&solids->written);
 }
 
-void solids_add_holdouts(Gpu *gpu, Solids *solids, const Stage *stage) {
+void instances_add_holdouts(Gpu *gpu, Instances *solids, const Stage *stage) {
     for (int i = 0; i < stage->scene->holdout_count; i++) {
         const Holdout *holdout = &stage->scene->holdouts[i];
         // The cube's trick of three faces would not show a box from inside.
@@ -102,33 +102,33 @@ void solids_add_holdouts(Gpu *gpu, Solids *solids, const Stage *stage) {
 }
 
 typedef struct {
-    const SolidRun *run;
+    const InstanceRun *run;
     const Instance *instance;
 } Placed;
 
 static int drawn_earlier(const void *first, const void *second) {
-    const Material *a = &((const SolidRun *)first)->material;
-    const Material *b = &((const SolidRun *)second)->material;
+    const Material *a = &((const InstanceRun *)first)->material;
+    const Material *b = &((const InstanceRun *)second)->material;
     if (a->order != b->order)
         return a->order < b->order ? -1 : 1;
     return (b->blend == BLEND_OPAQUE) - (a->blend == BLEND_OPAQUE);
 }
 
 // An opaque run is a group by itself; the translucent runs of one order are one together.
-static const SolidRun *end_of_group(const SolidRun *run, const SolidRun *end) {
-    const SolidRun *next = run + 1;
+static const InstanceRun *end_of_group(const InstanceRun *run, const InstanceRun *end) {
+    const InstanceRun *next = run + 1;
     while (next < end && run->material.blend != BLEND_OPAQUE && drawn_earlier(run, next) == 0)
         next++;
     return next;
 }
 
 // The opaque go from the front, so that the depth test spares most of their pixels.
-static void append_by_depth(Solids *solids, const GArray *instances, const SolidRun *first,
-                            const SolidRun *end) {
+static void append_by_depth(Instances *solids, const GArray *instances, const InstanceRun *first,
+                            const InstanceRun *end) {
     g_autoptr(GArray) placed = g_array_new(false, false, sizeof(Placed));
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(SortItem));
     float direction = first->material.blend == BLEND_OPAQUE ? -1 : 1;
-    for (const SolidRun *run = first; run < end; run++)
+    for (const InstanceRun *run = first; run < end; run++)
         for (int i = run->first; i < run->first + run->count; i++) {
             Placed one = {run, &g_array_index(instances, Instance, i)};
             SortItem item = {sort_key(direction * one.instance->nearness), placed->len};
@@ -143,15 +143,15 @@ static void append_by_depth(Solids *solids, const GArray *instances, const Solid
     }
 }
 
-void solids_sort(Solids *solids) {
+void instances_sort(Instances *solids) {
     g_autoptr(GArray) runs = solids->runs;
     g_autoptr(GArray) instances = solids->instances;
-    solids->runs = g_array_new(false, false, sizeof(SolidRun));
+    solids->runs = g_array_new(false, false, sizeof(InstanceRun));
     solids->instances = g_array_sized_new(false, false, sizeof(Instance), instances->len);
     g_array_sort(runs, drawn_earlier);
-    const SolidRun *end = &g_array_index(runs, SolidRun, runs->len);
-    for (const SolidRun *run = &g_array_index(runs, SolidRun, 0); run < end;) {
-        const SolidRun *next = end_of_group(run, end);
+    const InstanceRun *end = &g_array_index(runs, InstanceRun, runs->len);
+    for (const InstanceRun *run = &g_array_index(runs, InstanceRun, 0); run < end;) {
+        const InstanceRun *next = end_of_group(run, end);
         append_by_depth(solids, instances, run, next);
         run = next;
     }

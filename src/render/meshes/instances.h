@@ -37,22 +37,22 @@ typedef struct {
 typedef struct {
     Material material;
     int first, count;
-} SolidRun;
+} InstanceRun;
 
 typedef struct {
     GHashTable *geometries; // by Mesh
     GArray *instances, *runs;
     Buffer written; // by particles/particles.comp
-} Solids;
+} Instances;
 
-void solids_init(Solids *solids);
-void solids_clear(Solids *solids);
-void solids_empty(Solids *solids);
+void instances_init(Instances *solids);
+void instances_clear(Instances *solids);
+void instances_empty(Instances *solids);
 
 // Keeps those of `count` instances in `written` that show.
-void solids_collect(Gpu *gpu, Solids *solids, int count, const Emitter *emitter, int show);
+void instances_collect(Gpu *gpu, Instances *solids, int count, const Emitter *emitter, int show);
 
-void solids_add_holdouts(Gpu *gpu, Solids *solids, const Stage *stage);
+void instances_add_holdouts(Gpu *gpu, Instances *solids, const Stage *stage);
 
 // By order; within one, the opaque first and then the rest from back to front.
-void solids_sort(Solids *solids);
+void instances_sort(Instances *solids);

@@ -44,9 +44,9 @@ MeshMeasures mesh_measure(const MeshChoice *choice) {
 }
 
 MeshGeometry *mesh_geometry_new(Gpu *gpu, const MeshChoice *choice) {
-    const Mesh *mesh = choice->kind == MESH_CUBE ? &visible_cube : choice->mesh;
+    const Mesh *mesh = choice->type == MESH_CUBE ? &visible_cube : choice->mesh;
     MeshGeometry *geometry = g_new(MeshGeometry, 1);
-    *geometry = (MeshGeometry){.kind = choice->kind,
+    *geometry = (MeshGeometry){.type = choice->type,
                                .measures = mesh_measure(choice),
                                .vertices.format = GL_RGBA32F,
                                .indices.format = GL_R32I,

@@ -17,7 +17,7 @@ typedef struct {
 MeshMeasures mesh_measure(const MeshChoice *choice);
 
 typedef struct {
-    MeshKind kind;
+    MeshType type;
     MeshMeasures measures;
     Buffer vertices, indices;
     int vertex_count, index_count; // of one copy

@@ -96,7 +96,7 @@ static void set_blending(const Material *material) {
 
 static GLuint program_for(Gpu *gpu, const Stage *stage, const Material *material,
                           const Gathering *gathering) {
-    bool cube = material->geometry->kind == MESH_CUBE;
+    bool cube = material->geometry->type == MESH_CUBE;
     g_autoptr(GString) defines = g_string_new(stage->defines);
     define_int(defines, "CUBE", cube);
     define_int(defines, "OPAQUE", material->blend == BLEND_OPAQUE);
@@ -108,7 +108,7 @@ static GLuint program_for(Gpu *gpu, const Stage *stage, const Material *material
     return gpu_program(gpu, "meshes/meshes", defines->str);
 }
 
-static void draw_run(Gpu *gpu, const Stage *stage, const SolidRun *run, const Sample *sample,
+static void draw_run(Gpu *gpu, const Stage *stage, const InstanceRun *run, const Sample *sample,
                      const Gathering *gathering) {
     const MeshGeometry *geometry = run->material.geometry;
     gpu_use(gpu, program_for(gpu, stage, &run->material, gathering));
@@ -130,7 +130,7 @@ static void draw_run(Gpu *gpu, const Stage *stage, const SolidRun *run, const Sa
 }
 
 // Opaque runs go from the front, so each part of a crowd hides some of the next.
-static void draw_crowd(Gpu *gpu, Meshes *meshes, const Stage *stage, const SolidRun *run,
+static void draw_crowd(Gpu *gpu, Meshes *meshes, const Stage *stage, const InstanceRun *run,
                        const Instance *instances, const Sample *sample,
                        const Gathering *gathering) {
     for (int done = 0; done < run->count && !gpu->error; done += CROWD) {
@@ -141,11 +141,12 @@ static void draw_crowd(Gpu *gpu, Meshes *meshes, const Stage *stage, const Solid
             continue;
         buffer_upload(gpu, &meshes->visible, visible->data, visible->len * sizeof(Instance));
         buffer_bind_fetch(&meshes->visible, FETCH_RECORDS);
-        draw_run(gpu, stage, &(SolidRun){run->material, 0, (int)visible->len}, sample, gathering);
+        draw_run(gpu, stage, &(InstanceRun){run->material, 0, (int)visible->len}, sample,
+                 gathering);
     }
 }
 
-static void draw_sample(Gpu *gpu, Meshes *meshes, const Stage *stage, const Solids *solids,
+static void draw_sample(Gpu *gpu, Meshes *meshes, const Stage *stage, const Instances *solids,
                         const Sample *sample, const Gathering *gathering) {
     glBindFramebuffer(GL_FRAMEBUFFER, meshes->framebuffer);
     glViewport(0, 0, stage->canvas->width, stage->canvas->height);
@@ -157,7 +158,7 @@ static void draw_sample(Gpu *gpu, Meshes *meshes, const Stage *stage, const Soli
     // Nearness is measured from the camera at the frame's own time.
     bool culls = meshes->culls && !stage->camera_blurs;
     for (guint i = 0; i < solids->runs->len; i++) {
-        const SolidRun *run = &g_array_index(solids->runs, SolidRun, i);
+        const InstanceRun *run = &g_array_index(solids->runs, InstanceRun, i);
         if (i == 0 || run->material.order != run[-1].material.order) {
             glDepthMask(true);
             glClearNamedFramebufferfv(meshes->framebuffer, GL_DEPTH, 0, &(GLfloat){0});
@@ -178,9 +179,9 @@ static void draw_sample(Gpu *gpu, Meshes *meshes, const Stage *stage, const Soli
 
 static Gathering plan_gathering(const GArray *runs) {
     Gathering gathering = {0};
-    int order = g_array_index(runs, SolidRun, 0).material.order;
+    int order = g_array_index(runs, InstanceRun, 0).material.order;
     for (guint i = 0; i < runs->len; i++) {
-        const Material *material = &g_array_index(runs, SolidRun, i).material;
+        const Material *material = &g_array_index(runs, InstanceRun, i).material;
         gathering.translucent |= material->blend != BLEND_OPAQUE;
         gathering.wipes |= gathering.translucent || material->order != order;
         gathering.light |= gathering.wipes || material->show != SHOW_HOLE;
@@ -224,11 +225,11 @@ static void gather(Gpu *gpu, const Canvas *canvas, const Gathering *gathering, M
     gpu_dispatch(gpu, gathering->blocks * BLOCK_SIDE);
 }
 
-void meshes_draw(Gpu *gpu, Meshes *meshes, Canvas *canvas, const Stage *stage, Solids *solids,
+void meshes_draw(Gpu *gpu, Meshes *meshes, Canvas *canvas, const Stage *stage, Instances *solids,
                  LaterSprites later) {
     if (solids->instances->len == 0)
         return;
-    solids_sort(solids);
+    instances_sort(solids);
     buffer_upload(gpu, &meshes->instances, solids->instances->data,
                   solids->instances->len * sizeof(Instance));
     Gathering gathering = plan_gathering(solids->runs);

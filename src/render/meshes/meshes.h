@@ -28,5 +28,5 @@ typedef struct {
 
 } LaterSprites;
 
-void meshes_draw(Gpu *gpu, Meshes *meshes, Canvas *canvas, const Stage *stage, Solids *solids,
+void meshes_draw(Gpu *gpu, Meshes *meshes, Canvas *canvas, const Stage *stage, Instances *solids,
                  LaterSprites later);

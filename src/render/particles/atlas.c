@@ -16,7 +16,7 @@ static void clear_piece(void *piece) {
 }
 
 void atlas_init(Atlas *atlas) {
-    *atlas = (Atlas){.sheets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    *atlas = (Atlas){.entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                      .pieces = g_array_new(false, false, sizeof(Piece)),
                      .table = g_array_new(false, true, sizeof(vec4s)),
                      .table_buffer.format = GL_RGBA32F};
@@ -24,7 +24,7 @@ void atlas_init(Atlas *atlas) {
 }
 
 void atlas_clear(Atlas *atlas) {
-    g_clear_pointer(&atlas->sheets, g_hash_table_unref);
+    g_clear_pointer(&atlas->entries, g_hash_table_unref);
     g_clear_pointer(&atlas->pieces, g_array_unref);
     g_clear_pointer(&atlas->table, g_array_unref);
     texture_clear(&atlas->texture);
@@ -45,18 +45,18 @@ static vec4s frame_pixel(const Image *image, const Flipbook *book, int frame, co
     return ((const vec4s *)image->pixels)[(size_t)row * (size_t)image->width + (size_t)column];
 }
 
-static Piece cut_frame(const Sheet *sheet, const Image *image, const Image *mask, int frame) {
-    Piece piece = new_piece(sheet->width, sheet->height);
+static Piece cut_frame(const AtlasEntry *entry, const Image *image, const Image *mask, int frame) {
+    Piece piece = new_piece(entry->width, entry->height);
     vec4s *pixel = piece.pixels;
     for (int y = 0; y < piece.height; y++)
         for (int x = 0; x < piece.width; x++, pixel++) {
             *pixel =
-                image ? frame_pixel(image, &sheet->flipbook, frame, &piece, x, y) : glms_vec4_one();
+                image ? frame_pixel(image, &entry->flipbook, frame, &piece, x, y) : glms_vec4_one();
             if (mask)
                 *pixel = glms_vec4_scale(
-                    *pixel, frame_pixel(mask, &sheet->flipbook, frame, &piece, x, y).w);
+                    *pixel, frame_pixel(mask, &entry->flipbook, frame, &piece, x, y).w);
             const float largest_half = 65504;
-            *pixel = glms_vec4_clamp(*pixel, sheet->relief ? -1 : 0, largest_half);
+            *pixel = glms_vec4_clamp(*pixel, entry->relief ? -1 : 0, largest_half);
             pixel->w = fminf(pixel->w, 1);
         }
     return piece;
@@ -98,18 +98,18 @@ static float corner_of(const Piece *piece) {
     return fminf(farthest - 1, 1);
 }
 
-static void add_frames(Atlas *atlas, Sheet *sheet, const Image *image, const Image *mask) {
-    const Flipbook *book = &sheet->flipbook;
-    sheet->width = MAX(MAX(image ? image->width : 0, mask ? mask->width : 0) / book->columns, 1);
-    sheet->height = MAX(MAX(image ? image->height : 0, mask ? mask->height : 0) / book->rows, 1);
-    sheet->levels = 1 + (int)ceil(log2(MAX(sheet->width, sheet->height)));
-    sheet->address = (int)atlas->table->len;
+static void add_frames(Atlas *atlas, AtlasEntry *entry, const Image *image, const Image *mask) {
+    const Flipbook *book = &entry->flipbook;
+    entry->width = MAX(MAX(image ? image->width : 0, mask ? mask->width : 0) / book->columns, 1);
+    entry->height = MAX(MAX(image ? image->height : 0, mask ? mask->height : 0) / book->rows, 1);
+    entry->levels = 1 + (int)ceil(log2(MAX(entry->width, entry->height)));
+    entry->address = (int)atlas->table->len;
     for (int frame = 0; frame < book->frames; frame++) {
         int mean = (int)atlas->table->len;
-        g_array_set_size(atlas->table, (guint)(mean + 1 + sheet->levels));
-        Piece piece = cut_frame(sheet, image, mask, frame);
-        sheet->corner = fmaxf(sheet->corner, corner_of(&piece));
-        for (int level = 0; level < sheet->levels; level++) {
+        g_array_set_size(atlas->table, (guint)(mean + 1 + entry->levels));
+        Piece piece = cut_frame(entry, image, mask, frame);
+        entry->corner = fmaxf(entry->corner, corner_of(&piece));
+        for (int level = 0; level < entry->levels; level++) {
             piece = level > 0 ? halve(&piece) : piece;
             piece.address = mean + 1 + level;
             g_array_append_val(atlas->pieces, piece);
@@ -118,7 +118,7 @@ static void add_frames(Atlas *atlas, Sheet *sheet, const Image *image, const Ima
     }
 }
 
-const Sheet *atlas_add(Atlas *atlas, const Emitter *emitter) {
+const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter) {
     bool from_files = emitter->image || emitter->alpha_map;
     if (!from_files && emitter->sprite < SPRITE_SMOKE)
         return NULL;
@@ -128,26 +128,26 @@ const Sheet *atlas_add(Atlas *atlas, const Emitter *emitter) {
                                                  (const void *)emitter->alpha_map, book->columns,
                                                  book->rows, book->frames)
                                : g_strdup_printf("%d", emitter->sprite);
-    Sheet *sheet = g_hash_table_lookup(atlas->sheets, key);
-    if (sheet)
-        return sheet;
-    sheet = g_new(Sheet, 1);
-    g_hash_table_insert(atlas->sheets, g_steal_pointer(&key), sheet);
+    AtlasEntry *entry = g_hash_table_lookup(atlas->entries, key);
+    if (entry)
+        return entry;
+    entry = g_new(AtlasEntry, 1);
+    g_hash_table_insert(atlas->entries, g_steal_pointer(&key), entry);
     if (from_files) {
-        *sheet = (Sheet){.flipbook = *book, .animated = true};
-        add_frames(atlas, sheet, emitter->image, emitter->alpha_map);
-        sheet->detail = 2 / (float)MAX(sheet->width, sheet->height);
-        return sheet;
+        *entry = (AtlasEntry){.flipbook = *book, .animated = true};
+        add_frames(atlas, entry, emitter->image, emitter->alpha_map);
+        entry->detail = 2 / (float)MAX(entry->width, entry->height);
+        return entry;
     }
     SpriteArt art = sprite_art_paint(emitter->sprite);
-    *sheet = (Sheet){.flipbook = art.flipbook,
-                     .animated = art.animated,
-                     .mirrors = art.mirrors,
-                     .relief = art.relief,
-                     .detail = art.relief ? 0.125F : 0.06F};
-    add_frames(atlas, sheet, &art.image, NULL);
+    *entry = (AtlasEntry){.flipbook = art.flipbook,
+                          .animated = art.animated,
+                          .mirrors = art.mirrors,
+                          .relief = art.relief,
+                          .detail = art.relief ? 0.125F : 0.06F};
+    add_frames(atlas, entry, &art.image, NULL);
     image_clear(&art.image);
-    return sheet;
+    return entry;
 }
 
 static int taller_first(const void *a, const void *b) {

@@ -13,10 +13,10 @@ typedef struct {
     int address;  // of its first frame in the table that raster/write_card.glsl reads
     float corner; // it fits the octagon through (1, corner) and (corner, 1)
     float detail; // its finest feature, as a share of half its size
-} Sheet;
+} AtlasEntry;
 
 typedef struct {
-    GHashTable *sheets;
+    GHashTable *entries;
     GArray *pieces; // waiting for atlas_upload
     GArray *table;
     Texture texture;
@@ -27,7 +27,7 @@ void atlas_init(Atlas *atlas);
 void atlas_clear(Atlas *atlas);
 
 // NULL for an emitter whose sprite is a formula.
-const Sheet *atlas_add(Atlas *atlas, const Emitter *emitter);
+const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter);
 
 // Packs what was added, and binds it.
 void atlas_upload(Gpu *gpu, Atlas *atlas);

@@ -85,7 +85,7 @@ static void write_shape(Writer *writer, const Shape *shape) {
     static const char *const names[] = {"SHAPE_POINT",  "SHAPE_LINE", "SHAPE_BOX",
                                         "SHAPE_SPHERE", "SHAPE_DISC", "SHAPE_RING",
                                         "SHAPE_CONE",   "SHAPE_MESH", "SHAPE_IMAGE"};
-    Tables *tables = &writer->shared->tables;
+    LookupTables *tables = &writer->shared->tables;
     write_flag(writer, names[shape->type], true);
     write_flag(writer, "ON_SURFACE", shape->surface);
     write_value(writer, "SHAPE_SIZE", &shape->size);
@@ -215,20 +215,20 @@ static bool stays_round(const Emitter *emitter) {
 }
 
 // Returns whether a pixel takes two lookups.
-static bool write_sheet(Writer *writer, const Emitter *emitter, const Sheet *sheet) {
+static bool write_atlas_entry(Writer *writer, const Emitter *emitter, const AtlasEntry *entry) {
     // A formula is as smooth as a soft sprite, or has edges that are filtered exactly.
-    const Sheet formula = {.flipbook.frames = 1,
-                           .corner = emitter->sprite == SPRITE_SQUARE ? 1 : GLM_SQRT2f - 1,
-                           .detail = emitter->sprite == SPRITE_SOFT ? 0.5F : 0.125F};
+    const AtlasEntry formula = {.flipbook.frames = 1,
+                                .corner = emitter->sprite == SPRITE_SQUARE ? 1 : GLM_SQRT2f - 1,
+                                .detail = emitter->sprite == SPRITE_SOFT ? 0.5F : 0.125F};
     bool from_files = emitter->image || emitter->alpha_map;
-    const Sheet *shown = sheet ? sheet : &formula;
+    const AtlasEntry *shown = entry ? entry : &formula;
     const Flipbook *book = from_files ? &emitter->flipbook : &shown->flipbook;
     bool blends_frames = book->blend && book->frames > 1;
     // A sprite that drifts out of focus would be seen to jump from level to level.
-    bool blends_levels = sheet && !blends_frames && writer->shared->stage->defocus;
-    write_slot(writer, "SHEET",
+    bool blends_levels = entry && !blends_frames && writer->shared->stage->defocus;
+    write_slot(writer, "SPRITE_TEXELS",
                (vec4s){{(float)shown->width, (float)shown->height, (float)shown->levels}});
-    write_slot(writer, "SHEET_CORNER", (vec4s){{shown->corner, shown->detail}});
+    write_slot(writer, "SPRITE_OUTLINE", (vec4s){{shown->corner, shown->detail}});
     write_slot(writer, "FLIPBOOK",
                (vec4s){{(float)shown->address, (float)book->frames, book->rate}});
     write_flag(writer, "ANIMATED", shown->animated);
@@ -239,64 +239,64 @@ static bool write_sheet(Writer *writer, const Emitter *emitter, const Sheet *she
     return blends_frames || blends_levels;
 }
 
-static Look write_mesh(Writer *writer, const Emitter *emitter) {
-    MeshKind kind = emitter->mesh.kind;
-    write_flag(writer, "MESH", kind != MESH_NONE);
-    if (kind == MESH_NONE)
+static RecordFeatures write_mesh(Writer *writer, const Emitter *emitter) {
+    MeshType type = emitter->mesh.type;
+    write_flag(writer, "MESH", type != MESH_NONE);
+    if (type == MESH_NONE)
         return 0;
     MeshMeasures measures = mesh_measure(&emitter->mesh);
     // An unlit ball is a disc, which is cheaper and smoother until its depth can matter.
-    bool is_disc = kind == MESH_SPHERE && !emitter->lit && emitter->size.scalar &&
+    bool is_disc = type == MESH_SPHERE && !emitter->lit && emitter->size.scalar &&
                    (emitter->size_over_life.scalar || !emitter->size_over_life.count);
-    write_flag(writer, "IS_CUBE", kind == MESH_CUBE);
+    write_flag(writer, "IS_CUBE", type == MESH_CUBE);
     write_slot(writer, "MESH_AREAS", glms_vec4(measures.areas, 0));
     write_slot(writer, "MESH_REACH", (vec4s){{measures.reach, is_disc ? 8 : 1.5F}});
-    return LOOK_HARD;
+    return WITH_HARD;
 }
 
-static Look write_trail(Writer *writer, const Emitter *emitter) {
+static RecordFeatures write_trail(Writer *writer, const Emitter *emitter) {
     const Trail *trail = &emitter->trail;
     write_flag(writer, "HAS_TRAIL", trail->length > 0);
     write_flag(writer, "TRAIL_TAPERS", trail->style == TRAIL_RIBBON);
     write_slot(writer, "TRAIL", (vec4s){{trail->length, trail->width, trail->opacity}});
     if (trail->length == 0)
         return 0;
-    return emitter->blend == BLEND_ADD ? LOOK_LINES : LOOK_LINES | LOOK_COVERING_LINES;
+    return emitter->blend == BLEND_ADD ? WITH_LINES : WITH_LINES | WITH_COVERING_LINES;
 }
 
-static Look write_sprite(Writer *writer, const Emitter *emitter) {
+static RecordFeatures write_sprite(Writer *writer, const Emitter *emitter) {
     static const char *const facings[] = {"FACING_CAMERA", "FACING_VELOCITY", "FACING_WORLD"};
     const Stage *stage = writer->shared->stage;
-    const Sheet *sheet = atlas_add(&writer->shared->atlas, emitter);
-    bool card = emitter->mesh.kind == MESH_NONE && (sheet || !stays_round(emitter));
+    const AtlasEntry *entry = atlas_add(&writer->shared->atlas, emitter);
+    bool card = emitter->mesh.type == MESH_NONE && (entry || !stays_round(emitter));
     bool square = emitter->sprite == SPRITE_SQUARE;
-    bool hard = !sheet && emitter->sprite == SPRITE_DISC;
-    bool two_lookups = write_sheet(writer, emitter, sheet);
-    const char *kind = square ? "SQUARE" : "OVAL";
-    Look card_look = square ? LOOK_SQUARES : LOOK_OVALS;
-    if (sheet) {
-        kind = sheet->relief ? "RELIEF" : "IMAGE";
-        card_look = two_lookups ? LOOK_IMAGES | LOOK_BLENDS_FRAMES : LOOK_IMAGES;
+    bool hard = !entry && emitter->sprite == SPRITE_DISC;
+    bool two_lookups = write_atlas_entry(writer, emitter, entry);
+    const char *type = square ? "SQUARE" : "OVAL";
+    RecordFeatures card_features = square ? WITH_SQUARES : WITH_OVALS;
+    if (entry) {
+        type = entry->relief ? "RELIEF" : "IMAGE";
+        card_features = two_lookups ? WITH_IMAGES | WITH_BLENDS_FRAMES : WITH_IMAGES;
     }
-    card_look |=
-        (stage->shutter > 0 ? LOOK_TAPS : 0) | (stage->defocus ? LOOK_TAPS | LOOK_DEFOCUS : 0);
+    card_features |=
+        (stage->shutter > 0 ? WITH_TAPS : 0) | (stage->defocus ? WITH_TAPS | WITH_DEFOCUS : 0);
     write_flag(writer, facings[emitter->facing], true);
     write_number(writer, "STRETCH", emitter->stretch);
     write_flag(writer, "HARD", hard);
     write_flag(writer, "CARD", card);
-    g_string_append_printf(writer->defines, "#define CARD_KIND KIND_%s\n", kind);
-    return (card ? card_look : 0) | (hard || stage->defocus ? LOOK_HARD : 0) |
-           (stage->shutter > 0 ? LOOK_STREAKS : 0);
+    g_string_append_printf(writer->defines, "#define CARD_FIGURE FIGURE_%s\n", type);
+    return (card ? card_features : 0) | (hard || stage->defocus ? WITH_HARD : 0) |
+           (stage->shutter > 0 ? WITH_STREAKS : 0);
 }
 
-static Look write_look(Writer *writer, const Emitter *emitter) {
-    static const Look blends[] = {
-        [BLEND_ADD] = 0, [BLEND_OVER] = LOOK_COVERS, [BLEND_OPAQUE] = LOOK_COVERS | LOOK_OPAQUE};
-    Look look = blends[emitter->blend] | write_sprite(writer, emitter);
-    look |= write_mesh(writer, emitter);
-    look |= write_trail(writer, emitter);
-    define_int(writer->defines, "RECORD_TEXELS", look_record_texels(look));
-    return look;
+static RecordFeatures write_features(Writer *writer, const Emitter *emitter) {
+    static const RecordFeatures blends[] = {
+        [BLEND_ADD] = 0, [BLEND_OVER] = WITH_COVERS, [BLEND_OPAQUE] = WITH_COVERS | WITH_OPAQUE};
+    RecordFeatures features = blends[emitter->blend] | write_sprite(writer, emitter);
+    features |= write_mesh(writer, emitter);
+    features |= write_trail(writer, emitter);
+    define_int(writer->defines, "RECORD_TEXELS", record_texels(features));
+    return features;
 }
 
 static EmitterSetup set_up(Emitters *emitters, const Emitter *emitter) {
@@ -305,7 +305,7 @@ static EmitterSetup set_up(Emitters *emitters, const Emitter *emitter) {
     write_birth(&writer, emitter);
     write_motion(&writer, emitter);
     write_appearance(&writer, emitter);
-    Look look = write_look(&writer, emitter);
+    RecordFeatures features = write_features(&writer, emitter);
     g_assert(emitters->slots->len - writer.first_slot <= EMITTER_SLOTS);
     g_array_set_size(emitters->slots,
                      (emitters->slots->len + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT);
@@ -313,7 +313,7 @@ static EmitterSetup set_up(Emitters *emitters, const Emitter *emitter) {
     return (EmitterSetup){.emitter = emitter,
                           .defines = g_ref_string_new_intern(defines->str),
                           .slots_offset = writer.first_slot * sizeof(vec4s),
-                          .look = look,
+                          .features = features,
                           .shortest_life = lives.x,
                           .longest_life = lives.y};
 }

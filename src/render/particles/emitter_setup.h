@@ -11,7 +11,7 @@ typedef struct {
     const Emitter *emitter;
     GRefString *defines;
     size_t slots_offset; // bytes into the scene's slots
-    Look look;
+    RecordFeatures features;
     double shortest_life, longest_life;
     GLuint programs[2]; // particles/particles.comp for straight and for curved blur, once used
 } EmitterSetup;
@@ -19,7 +19,7 @@ typedef struct {
 // What all of a scene's emitters share.
 typedef struct {
     const Stage *stage;
-    Tables tables;
+    LookupTables tables;
     Atlas atlas;
     GArray *slots; // vec4s
     Buffer tables_buffer, slots_buffer;

@@ -3,13 +3,13 @@
 #include "base/color.h"
 #include "render/meshes/mesh_geometry.h"
 
-void tables_init(Tables *tables) {
+void tables_init(LookupTables *tables) {
     tables->texels = g_array_new(false, false, sizeof(vec4s));
     tables->known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     tables->bounds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 }
 
-void tables_clear(Tables *tables) {
+void tables_clear(LookupTables *tables) {
     g_clear_pointer(&tables->texels, g_array_unref);
     g_clear_pointer(&tables->known, g_hash_table_unref);
     g_clear_pointer(&tables->bounds, g_hash_table_unref);
@@ -19,7 +19,7 @@ vec2s split_time(double time) {
     return (vec2s){{(float)floor(time), (float)(time - floor(time))}};
 }
 
-vec2s tables_bounds(Tables *tables, const Value *number) {
+vec2s tables_bounds(LookupTables *tables, const Value *number) {
     vec2s *bounds = g_hash_table_lookup(tables->bounds, number->keys);
     if (!bounds) {
         vec3s least;
@@ -31,13 +31,14 @@ vec2s tables_bounds(Tables *tables, const Value *number) {
     return *bounds;
 }
 
-static void append(Tables *tables, vec4s texel) {
+static void append(LookupTables *tables, vec4s texel) {
     g_array_append_val(tables->texels, texel);
 }
 
-typedef int (*Packer)(Tables *tables, const void *source);
+typedef int (*Packer)(LookupTables *tables, const void *source);
 
-static TablePlace add_once(Tables *tables, const void *identity, Packer pack, const void *source) {
+static TablePlace add_once(LookupTables *tables, const void *identity, Packer pack,
+                           const void *source) {
     TablePlace *table = g_hash_table_lookup(tables->known, identity);
     if (!table) {
         table = g_new(TablePlace, 1);
@@ -49,7 +50,7 @@ static TablePlace add_once(Tables *tables, const void *identity, Packer pack, co
 }
 
 // A last copy gives the final key a neighbour to blend towards.
-static int pack_keys(Tables *tables, const Key *keys, int count) {
+static int pack_keys(LookupTables *tables, const Key *keys, int count) {
     for (int i = 0; i <= count; i++) {
         const Key *key = &keys[MIN(i, count - 1)];
         double span = i + 1 < count ? key[1].time - key->time : 0;
@@ -60,7 +61,7 @@ static int pack_keys(Tables *tables, const Key *keys, int count) {
     return count;
 }
 
-static int pack_value(Tables *tables, const void *source) {
+static int pack_value(LookupTables *tables, const void *source) {
     const Value *value = source;
     int count = value->count;
     if (value->form == VALUE_PICK) {
@@ -72,18 +73,18 @@ static int pack_value(Tables *tables, const void *source) {
     return pack_keys(tables, keys, count);
 }
 
-TablePlace tables_add_value(Tables *tables, const Value *value) {
+TablePlace tables_add_value(LookupTables *tables, const Value *value) {
     return add_once(tables, value->keys, pack_value, value);
 }
 
-TablePlace tables_add_ease(Tables *tables, Ease ease) {
+TablePlace tables_add_ease(LookupTables *tables, Ease ease) {
     const Key ends[] = {{0, {{0, 0, 0}}}, {1, {{1, 1, 1}}}};
     Value progress = {.form = VALUE_KEYS, .count = 2, .keys = ends, .ease = ease};
     return add_once(tables, &ease_names[ease], pack_value, &progress);
 }
 
 // 500 K to 40,000 K, each 3.5% above the last.
-static int pack_black_body(Tables *tables, const void *source) {
+static int pack_black_body(LookupTables *tables, const void *source) {
     (void)source;
     Key keys[128];
     const int count = G_N_ELEMENTS(keys);
@@ -94,7 +95,7 @@ static int pack_black_body(Tables *tables, const void *source) {
     return pack_keys(tables, keys, count);
 }
 
-TablePlace tables_add_black_body(Tables *tables) {
+TablePlace tables_add_black_body(LookupTables *tables) {
     return add_once(tables, tables, pack_black_body, NULL);
 }
 
@@ -106,7 +107,7 @@ static double triangle_area(const Mesh *mesh, int triangle) {
     return glms_vec3_norm(mesh_area_vector(mesh, triangle));
 }
 
-static int pack_mesh(Tables *tables, const void *source) {
+static int pack_mesh(LookupTables *tables, const void *source) {
     const Mesh *mesh = source;
     double total = DBL_MIN;
     for (int i = 0; i < mesh->triangle_count; i++)
@@ -121,12 +122,12 @@ static int pack_mesh(Tables *tables, const void *source) {
     return mesh->triangle_count;
 }
 
-TablePlace tables_add_mesh(Tables *tables, const Mesh *mesh) {
+TablePlace tables_add_mesh(LookupTables *tables, const Mesh *mesh) {
     return add_once(tables, mesh, pack_mesh, mesh);
 }
 
 // The image is 1 wide and centred. An empty one gives a single black pixel.
-static int pack_image(Tables *tables, const void *source) {
+static int pack_image(LookupTables *tables, const void *source) {
     const Image *image = source;
     const vec4s *pixels = image->pixels;
     int pixel_count = image->width * image->height;
@@ -151,6 +152,6 @@ static int pack_image(Tables *tables, const void *source) {
     return count;
 }
 
-TablePlace tables_add_image(Tables *tables, const Image *image) {
+TablePlace tables_add_image(LookupTables *tables, const Image *image) {
     return add_once(tables, image, pack_image, image);
 }

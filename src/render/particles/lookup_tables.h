@@ -1,4 +1,5 @@
-// Everything that shaders look up for a scene's emitters, packed as particles/keys.glsl reads it.
+// Everything that shaders look up for a scene's emitters, packed as particles/keys.glsl reads
+// it.
 #pragma once
 
 #include "scene/emitter.h"
@@ -11,22 +12,22 @@ typedef struct {
     GArray *texels;     // vec4s
     GHashTable *known;  // a source's address to its TablePlace, so that shared ones are packed once
     GHashTable *bounds; // a number's keys to its vec2s
-} Tables;
+} LookupTables;
 
-void tables_init(Tables *tables);
-void tables_clear(Tables *tables);
+void tables_init(LookupTables *tables);
+void tables_clear(LookupTables *tables);
 
 // A time as whole seconds and a fraction.
 vec2s split_time(double time);
 
 // The least and the greatest that a number gets. Many emitters may ask it of the same long keys.
-vec2s tables_bounds(Tables *tables, const Value *number);
+vec2s tables_bounds(LookupTables *tables, const Value *number);
 
 // The keys or the picks.
-TablePlace tables_add_value(Tables *tables, const Value *value);
-TablePlace tables_add_ease(Tables *tables, Ease ease);
-TablePlace tables_add_black_body(Tables *tables);
+TablePlace tables_add_value(LookupTables *tables, const Value *value);
+TablePlace tables_add_ease(LookupTables *tables, Ease ease);
+TablePlace tables_add_black_body(LookupTables *tables);
 
 // Triangles or pixels, each at its running share of the whole area or opacity.
-TablePlace tables_add_mesh(Tables *tables, const Mesh *mesh);
-TablePlace tables_add_image(Tables *tables, const Image *image);
+TablePlace tables_add_mesh(LookupTables *tables, const Mesh *mesh);
+TablePlace tables_add_image(LookupTables *tables, const Image *image);

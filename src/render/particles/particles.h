@@ -5,6 +5,6 @@
 #include "render/particles/spawner.h"
 #include "render/raster/records.h"
 
-// `emitter_feeds` comes from feeds_of; `show` is a SHOW_ constant.
-void particles_evaluate(Feeds *feeds, const Emitter *emitter, GPtrArray *emitter_feeds, int show,
-                        Records *records, Solids *solids);
+// `spawners` comes from spawners_of; `show` is a SHOW_ constant.
+void particles_evaluate(Spawning *spawning, const Emitter *emitter, GPtrArray *spawners, int show,
+                        Records *records, Instances *solids);

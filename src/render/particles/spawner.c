@@ -11,10 +11,10 @@ static const double MOST_PARTICLES = 2e8;
 // Wider than any rounding of a float age.
 static const double AGE_SLACK = 1e-4;
 
-struct Feed {
+struct Spawner {
     EmitterSetup *setup;
     Stream stream;
-    Feed *parent;       // either this,
+    Spawner *parent;    // either this,
     Schedule *schedule; // or this
     int depth;
     GArray *last_runs; // of the last frame, to carry the ordinals on
@@ -51,64 +51,66 @@ static void free_buffer(void *buffer) {
     g_free(buffer);
 }
 
-void feeds_init(Feeds *feeds, Gpu *gpu, Emitters *emitters, Lightning *lightning) {
-    *feeds = (Feeds){.gpu = gpu,
-                     .emitters = emitters,
-                     .lightning = lightning,
-                     .tallies = tallies_new(),
-                     .feedback.format = GL_R32I,
-                     .pieces_wanted.format = GL_R32I,
-                     .chosen.format = GL_R32I,
-                     .run_buffers = g_ptr_array_new_with_free_func(free_buffer)};
-    buffer_upload(gpu, &feeds->feedback, &(Feedback){0}, sizeof(Feedback));
+void spawning_init(Spawning *spawning, Gpu *gpu, Emitters *emitters, Lightning *lightning) {
+    *spawning = (Spawning){.gpu = gpu,
+                           .emitters = emitters,
+                           .lightning = lightning,
+                           .integrals = rate_integrals_new(),
+                           .feedback.format = GL_R32I,
+                           .pieces_wanted.format = GL_R32I,
+                           .chosen.format = GL_R32I,
+                           .run_buffers = g_ptr_array_new_with_free_func(free_buffer)};
+    buffer_upload(gpu, &spawning->feedback, &(Feedback){0}, sizeof(Feedback));
 }
 
-void feeds_clear(Feeds *feeds) {
-    g_clear_pointer(&feeds->tallies, g_hash_table_unref);
-    buffer_clear(&feeds->feedback);
-    buffer_clear(&feeds->pieces_wanted);
-    buffer_clear(&feeds->chosen);
-    g_clear_pointer(&feeds->run_buffers, g_ptr_array_unref);
+void spawning_clear(Spawning *spawning) {
+    g_clear_pointer(&spawning->integrals, g_hash_table_unref);
+    buffer_clear(&spawning->feedback);
+    buffer_clear(&spawning->pieces_wanted);
+    buffer_clear(&spawning->chosen);
+    g_clear_pointer(&spawning->run_buffers, g_ptr_array_unref);
 }
 
-static void feed_free(void *data) {
-    Feed *feed = data;
-    g_clear_pointer(&feed->parent, feed_free);
-    g_free(feed->schedule);
-    g_clear_pointer(&feed->last_runs, g_array_unref);
-    buffer_clear(&feed->states);
-    g_free(feed);
+static void spawner_free(void *data) {
+    Spawner *spawner = data;
+    g_clear_pointer(&spawner->parent, spawner_free);
+    g_free(spawner->schedule);
+    g_clear_pointer(&spawner->last_runs, g_array_unref);
+    buffer_clear(&spawner->states);
+    g_free(spawner);
 }
 
-static Feed *feed_new(Feeds *feeds, const Emitter *emitter, Stream stream, Feed *parent) {
-    Feed *feed = g_new(Feed, 1);
-    *feed = (Feed){.setup = emitters_find(feeds->emitters, emitter),
-                   .stream = stream,
-                   .parent = parent,
-                   .depth = parent ? parent->depth + 1 : 0,
-                   .states.format = GL_RGBA32UI};
+static Spawner *spawner_new(Spawning *spawning, const Emitter *emitter, Stream stream,
+                            Spawner *parent) {
+    Spawner *spawner = g_new(Spawner, 1);
+    *spawner = (Spawner){.setup = emitters_find(spawning->emitters, emitter),
+                         .stream = stream,
+                         .parent = parent,
+                         .depth = parent ? parent->depth + 1 : 0,
+                         .states.format = GL_RGBA32UI};
     if (!parent)
-        feed->schedule = schedule_new(feeds->emitters->stage->scene, emitter, stream,
-                                      feed->setup->longest_life, feeds->lightning, feeds->tallies);
-    if (feed->depth == (int)feeds->run_buffers->len)
-        g_ptr_array_add(feeds->run_buffers,
+        spawner->schedule =
+            schedule_new(spawning->emitters->stage->scene, emitter, stream,
+                         spawner->setup->longest_life, spawning->lightning, spawning->integrals);
+    if (spawner->depth == (int)spawning->run_buffers->len)
+        g_ptr_array_add(spawning->run_buffers,
                         g_memdup2(&(Buffer){.format = GL_RGBA32UI}, sizeof(Buffer)));
-    return feed;
+    return spawner;
 }
 
-GPtrArray *feeds_of(Feeds *feeds, const Emitter *emitter) {
-    GPtrArray *found = g_ptr_array_new_with_free_func(feed_free);
+GPtrArray *spawners_of(Spawning *spawning, const Emitter *emitter) {
+    GPtrArray *found = g_ptr_array_new_with_free_func(spawner_free);
     for (Stream stream = 0; stream < STREAM_COUNT; stream++) {
         if (!emitter_has_stream(emitter, stream))
             continue;
         if (!emitter->parent) {
-            g_ptr_array_add(found, feed_new(feeds, emitter, stream, NULL));
+            g_ptr_array_add(found, spawner_new(spawning, emitter, stream, NULL));
             continue;
         }
-        g_autoptr(GPtrArray) parents = feeds_of(feeds, emitter->parent);
+        g_autoptr(GPtrArray) parents = spawners_of(spawning, emitter->parent);
         while (parents->len > 0)
-            g_ptr_array_add(found,
-                            feed_new(feeds, emitter, stream, g_ptr_array_steal_index(parents, 0)));
+            g_ptr_array_add(
+                found, spawner_new(spawning, emitter, stream, g_ptr_array_steal_index(parents, 0)));
     }
     return found;
 }
@@ -120,93 +122,93 @@ Births births_part(const Births *births, int first, int most) {
     return part;
 }
 
-void births_bind(Feeds *feeds, const Births *births, GLuint program) {
-    Gpu *gpu = feeds->gpu;
-    const Feed *feed = births->feed;
+void births_bind(Spawning *spawning, const Births *births, GLuint program) {
+    Gpu *gpu = spawning->gpu;
+    const Spawner *spawner = births->spawner;
     gpu_use(gpu, program);
-    emitter_bind_slots(feeds->emitters, feed->setup);
+    emitter_bind_slots(spawning->emitters, spawner->setup);
     buffer_bind_fetch(births->runs, FETCH_INPUT);
-    buffer_bind_fetch(&feed->states, FETCH_EXTRA);
-    buffer_bind_store(&feeds->feedback, STORE_FEEDBACK);
+    buffer_bind_fetch(&spawner->states, FETCH_EXTRA);
+    buffer_bind_store(&spawning->feedback, STORE_FEEDBACK);
     glUniform1i(gpu_uniform(gpu, "first_particle"), births->first);
     glUniform1i(gpu_uniform(gpu, "particle_count"), births->count);
     glUniform1i(gpu_uniform(gpu, "run_length"), births->run_length);
-    glUniform1ui(gpu_uniform(gpu, "state_mask"), (GLuint)feed->state_mask);
+    glUniform1ui(gpu_uniform(gpu, "state_mask"), (GLuint)spawner->state_mask);
 }
 
-Feedback feeds_take_feedback(Feeds *feeds, const Emitter *emitter) {
+Feedback spawning_take_feedback(Spawning *spawning, const Emitter *emitter) {
     Feedback feedback = {0};
-    if (!feeds->gpu->error)
-        glGetNamedBufferSubData(feeds->feedback.name, 0, sizeof feedback, &feedback);
+    if (!spawning->gpu->error)
+        glGetNamedBufferSubData(spawning->feedback.name, 0, sizeof feedback, &feedback);
     if (feedback.bent || feedback.unsettled || feedback.overrun)
-        buffer_zero(feeds->gpu, &feeds->feedback, 0, sizeof feedback);
+        buffer_zero(spawning->gpu, &spawning->feedback, 0, sizeof feedback);
     if (feedback.overrun)
-        gpu_fail(feeds->gpu, STATUS_BAD_INPUT,
+        gpu_fail(spawning->gpu, STATUS_BAD_INPUT,
                  "emitter '%s' needs more steps and bounces in one frame than the driver allows; "
                  "give it a longer step, a shorter trail or less bounce",
                  emitter->name);
     return feedback;
 }
 
-static void reserve_states(Gpu *gpu, Feed *feed, int64_t count) {
-    if (count <= feed->state_mask)
+static void reserve_states(Gpu *gpu, Spawner *spawner, int64_t count) {
+    if (count <= spawner->state_mask)
         return;
     size_t slots = (size_t)1 << g_bit_storage((gulong)count);
     size_t bytes = slots * STATE_TEXELS * TEXEL_BYTES;
-    buffer_reserve(gpu, &feed->states, bytes);
-    buffer_zero(gpu, &feed->states, 0, bytes);
-    feed->state_mask = gpu->error ? 0 : (int)slots - 1;
+    buffer_reserve(gpu, &spawner->states, bytes);
+    buffer_zero(gpu, &spawner->states, 0, bytes);
+    spawner->state_mask = gpu->error ? 0 : (int)slots - 1;
 }
 
-static void settle(Feeds *feeds, const Births *births, const Visit *visit) {
-    Gpu *gpu = feeds->gpu;
-    Feed *feed = births->feed;
-    const Emitter *emitter = feed->setup->emitter;
-    if (fmin(births->oldest, feed->setup->longest_life) / emitter->step > 2 * MOST_STEPS)
+static void settle(Spawning *spawning, const Births *births, const Visit *visit) {
+    Gpu *gpu = spawning->gpu;
+    Spawner *spawner = births->spawner;
+    const Emitter *emitter = spawner->setup->emitter;
+    if (fmin(births->oldest, spawner->setup->longest_life) / emitter->step > 2 * MOST_STEPS)
         gpu_fail(gpu, STATUS_BAD_INPUT, "emitter '%s' needs over %d million steps to reach %g s",
-                 emitter->name, 2 * MOST_STEPS / 1000000, feeds->emitters->stage->time);
-    reserve_states(gpu, feed, births->total);
-    if (!feed->settle_program)
-        feed->settle_program =
-            emitter_program(gpu, feed->setup, "particles/settle", "#define REPORTS_BOUNCES 0\n");
-    births_bind(feeds, births, feed->settle_program);
-    buffer_bind_store(&feed->states, STORE_OUTPUT);
+                 emitter->name, 2 * MOST_STEPS / 1000000, spawning->emitters->stage->time);
+    reserve_states(gpu, spawner, births->total);
+    if (!spawner->settle_program)
+        spawner->settle_program =
+            emitter_program(gpu, spawner->setup, "particles/settle", "#define REPORTS_BOUNCES 0\n");
+    births_bind(spawning, births, spawner->settle_program);
+    buffer_bind_store(&spawner->states, STORE_OUTPUT);
     glUniform3f(gpu_uniform(gpu, "needed"), (float)visit->window.newest,
                 (float)visit->window.oldest, (float)visit->settle_ago);
     do
         gpu_dispatch(gpu, births->count);
-    while (feeds_take_feedback(feeds, emitter).unsettled);
+    while (spawning_take_feedback(spawning, emitter).unsettled);
 }
 
 // `count` is runs times their length, which may be far more than can be handled at once.
-static void hand_over(Feeds *feeds, Births all, int64_t count, const Visit *visit) {
-    for (int64_t done = 0; done < count && !feeds->gpu->error; done += MOST_AT_ONCE) {
+static void hand_over(Spawning *spawning, Births all, int64_t count, const Visit *visit) {
+    for (int64_t done = 0; done < count && !spawning->gpu->error; done += MOST_AT_ONCE) {
         all.count = (int)MIN(count, done + MOST_AT_ONCE);
         Births part = births_part(&all, (int)done, MOST_AT_ONCE);
-        if (all.feed->setup->emitter->force_count > 0)
-            settle(feeds, &part, visit);
-        visit->consume(feeds, &part, visit->data);
+        if (all.spawner->setup->emitter->force_count > 0)
+            settle(spawning, &part, visit);
+        visit->consume(spawning, &part, visit->data);
     }
 }
 
 // Runs slide forwards from frame to frame, so a run keeps its ordinal, and with it its states.
-static void carry_ordinals(Feed *feed, GArray *runs) {
+static void carry_ordinals(Spawner *spawner, GArray *runs) {
     const BirthRun *first = &g_array_index(runs, BirthRun, 0);
-    for (guint i = 0; feed->last_runs && i < feed->last_runs->len; i++) {
-        const BirthRun *old = &g_array_index(feed->last_runs, BirthRun, i);
+    for (guint i = 0; spawner->last_runs && i < spawner->last_runs->len; i++) {
+        const BirthRun *old = &g_array_index(spawner->last_runs, BirthRun, i);
         if (old->key == first->key && old->first == first->first && old->time == first->time) {
-            feed->first_run_ordinal += i;
+            spawner->first_run_ordinal += i;
             break;
         }
     }
-    g_clear_pointer(&feed->last_runs, g_array_unref);
-    feed->last_runs = g_array_ref(runs);
+    g_clear_pointer(&spawner->last_runs, g_array_unref);
+    spawner->last_runs = g_array_ref(runs);
 }
 
-static void upload_runs(Feeds *feeds, Buffer *buffer, const GArray *runs, uint32_t ordinal) {
-    const Stage *stage = feeds->emitters->stage;
+static void upload_runs(Spawning *spawning, Buffer *buffer, const GArray *runs, uint32_t ordinal) {
+    const Stage *stage = spawning->emitters->stage;
     double period = scene_period(stage->scene);
-    RunTexels *texels = buffer_map_to_write(feeds->gpu, buffer, runs->len * sizeof *texels);
+    RunTexels *texels = buffer_map_to_write(spawning->gpu, buffer, runs->len * sizeof *texels);
     if (!texels)
         return;
     for (guint i = 0; i < runs->len; i++) {
@@ -226,32 +228,33 @@ static void upload_runs(Feeds *feeds, Buffer *buffer, const GArray *runs, uint32
     buffer_unmap(buffer);
 }
 
-static void fail_too_many(Feeds *feeds, const Feed *feed) {
-    gpu_fail(feeds->gpu, STATUS_BAD_INPUT, "emitter '%s' has over %.0f million particles at %g s",
-             feed->setup->emitter->name, MOST_PARTICLES / 1e6, feeds->emitters->stage->time);
+static void fail_too_many(Spawning *spawning, const Spawner *spawner) {
+    gpu_fail(spawning->gpu, STATUS_BAD_INPUT,
+             "emitter '%s' has over %.0f million particles at %g s", spawner->setup->emitter->name,
+             MOST_PARTICLES / 1e6, spawning->emitters->stage->time);
 }
 
-static void visit_scheduled(Feeds *feeds, Feed *feed, const Visit *visit) {
-    double now = feeds->emitters->stage->time;
+static void visit_scheduled(Spawning *spawning, Spawner *spawner, const Visit *visit) {
+    double now = spawning->emitters->stage->time;
     g_autoptr(GArray) runs = g_array_new(false, false, sizeof(BirthRun));
-    if (!schedule_runs(feed->schedule, now - visit->births.oldest, now - visit->births.newest,
+    if (!schedule_runs(spawner->schedule, now - visit->births.oldest, now - visit->births.newest,
                        MOST_PARTICLES, runs))
-        fail_too_many(feeds, feed);
-    if (runs->len == 0 || feeds->gpu->error)
+        fail_too_many(spawning, spawner);
+    if (runs->len == 0 || spawning->gpu->error)
         return;
-    carry_ordinals(feed, runs);
-    Buffer *buffer = feeds->run_buffers->pdata[0];
-    upload_runs(feeds, buffer, runs, feed->first_run_ordinal);
-    int length = schedule_run_length(feed->schedule);
+    carry_ordinals(spawner, runs);
+    Buffer *buffer = spawning->run_buffers->pdata[0];
+    upload_runs(spawning, buffer, runs, spawner->first_run_ordinal);
+    int length = schedule_run_length(spawner->schedule);
     int64_t total = (int64_t)runs->len * length;
-    Births all = {feed, buffer, length, .total = total,
+    Births all = {spawner, buffer, length, .total = total,
                   .oldest = now - g_array_index(runs, BirthRun, 0).time};
-    hand_over(feeds, all, total, visit);
+    hand_over(spawning, all, total, visit);
 }
 
 // A sub-emitter's visit, while its parent's particles go by.
 typedef struct {
-    Feed *child;
+    Spawner *child;
     const Visit *visit;
     Window events;
 } EventSearch;
@@ -268,13 +271,14 @@ static int events_per_parent(const EventSearch *search, const Births *parents) {
     return (int)fmin(fmin(span, lived) / stream_interval(emitter, STREAM_RATE) + 3, MOST_PARTICLES);
 }
 
-static void use_events_program(Feeds *feeds, const EventSearch *search, const Births *parents) {
+static void use_events_program(Spawning *spawning, const EventSearch *search,
+                               const Births *parents) {
     static const char *const triggers[] = {[TRIGGER_BIRTH] = "TRIGGER_BIRTH",
                                            [TRIGGER_LIFE] = "TRIGGER_LIFE",
                                            [TRIGGER_BOUNCE] = "TRIGGER_BOUNCE",
                                            [TRIGGER_DEATH] = "TRIGGER_DEATH"};
-    Gpu *gpu = feeds->gpu;
-    Feed *child = search->child;
+    Gpu *gpu = spawning->gpu;
+    Spawner *child = search->child;
     const Emitter *emitter = child->setup->emitter;
     if (!child->events_program) {
         g_autoptr(GString) defines = g_string_new(NULL);
@@ -285,12 +289,12 @@ static void use_events_program(Feeds *feeds, const EventSearch *search, const Bi
         child->events_program =
             emitter_program(gpu, child->parent->setup, "particles/events", defines->str);
     }
-    births_bind(feeds, parents, child->events_program);
+    births_bind(spawning, parents, child->events_program);
     glUniform2f(gpu_uniform(gpu, "event_ages"), (float)search->events.newest,
                 (float)search->events.oldest);
     glUniform1i(gpu_uniform(gpu, "events_per_parent"), events_per_parent(search, parents));
     glUniform2ui(gpu_uniform(gpu, "child"),
-                 stream_key(feeds->emitters->stage->scene, emitter, child->stream),
+                 stream_key(spawning->emitters->stage->scene, emitter, child->stream),
                  (GLuint)stream_count_per_event(emitter, child->stream));
     glUniform4f(gpu_uniform(gpu, "child_timing"), (float)(emitter->start + emitter->delay),
                 (float)stream_interval(emitter, child->stream), value_number_at(&emitter->rate, 0),
@@ -304,7 +308,7 @@ typedef struct {
 
 // A spell that lasts much longer than its particles is cut up, so that its dead parts are skipped.
 static Cut cut_of(const EventSearch *search) {
-    const Feed *child = search->child;
+    const Spawner *child = search->child;
     const Window *births = &search->visit->births;
     int count = MAX(stream_count_per_event(child->setup->emitter, child->stream), 1);
     double interval = stream_interval(child->setup->emitter, child->stream);
@@ -342,18 +346,18 @@ static int gather_runs(Gpu *gpu, Buffer *buffer, size_t places, Cut cut, Window 
     return (int)runs->len;
 }
 
-static void spawn_children(Feeds *feeds, const Births *all_parents, void *data) {
+static void spawn_children(Spawning *spawning, const Births *all_parents, void *data) {
     const EventSearch *search = data;
-    Gpu *gpu = feeds->gpu;
-    Feed *child = search->child;
+    Gpu *gpu = spawning->gpu;
+    Spawner *child = search->child;
     const Emitter *emitter = child->setup->emitter;
-    Buffer *buffer = feeds->run_buffers->pdata[child->depth];
+    Buffer *buffer = spawning->run_buffers->pdata[child->depth];
     int events = events_per_parent(search, all_parents);
     Cut cut = cut_of(search);
     // Most of these places are empty, so there may be more of them than live particles.
     double total = (double)all_parents->total * events * cut.runs * cut.length;
     if (total > 8 * MOST_PARTICLES || events > MOST_AT_ONCE) {
-        fail_too_many(feeds, child);
+        fail_too_many(spawning, child);
         return;
     }
     Births children = {child, buffer, cut.length, .total = (int64_t)total,
@@ -364,18 +368,18 @@ static void spawn_children(Feeds *feeds, const Births *all_parents, void *data) 
         size_t places = (size_t)parents.count * (size_t)events;
         buffer_reserve(gpu, buffer, places * sizeof(RunTexels));
         buffer_zero(gpu, buffer, 0, places * sizeof(RunTexels));
-        use_events_program(feeds, search, &parents);
+        use_events_program(spawning, search, &parents);
         buffer_bind_store(buffer, STORE_OUTPUT);
         int shares = (events + EVENTS_PER_INVOCATION - 1) / EVENTS_PER_INVOCATION;
         gpu_dispatch(gpu, parents.count * shares);
-        feeds_take_feedback(feeds, child->parent->setup->emitter);
+        spawning_take_feedback(spawning, child->parent->setup->emitter);
         int64_t runs = gather_runs(gpu, buffer, places, cut, search->visit->births);
-        hand_over(feeds, children, runs * cut.length, search->visit);
+        hand_over(spawning, children, runs * cut.length, search->visit);
     }
 }
 
 // When the parents of the events in a window were born.
-static Window parent_births(const Feed *child, Window events) {
+static Window parent_births(const Spawner *child, Window events) {
     const Emitter *emitter = child->setup->emitter;
     const EmitterSetup *parent = child->parent->setup;
     double earliest = emitter->trigger == TRIGGER_DEATH ? fmax(parent->shortest_life, 0) : 0;
@@ -386,28 +390,28 @@ static Window parent_births(const Feed *child, Window events) {
     return (Window){events.newest + earliest, events.oldest + latest};
 }
 
-static void visit_feed(Feeds *feeds, Feed *feed, const Visit *visit) {
-    if (!feed->parent) {
-        visit_scheduled(feeds, feed, visit);
+static void visit_spawner(Spawning *spawning, Spawner *spawner, const Visit *visit) {
+    if (!spawner->parent) {
+        visit_scheduled(spawning, spawner, visit);
         return;
     }
-    const Emitter *emitter = feed->setup->emitter;
+    const Emitter *emitter = spawner->setup->emitter;
     double delay = emitter->start + emitter->delay;
-    double emitting = (stream_count_per_event(emitter, feed->stream) - 1) *
-                      stream_interval(emitter, feed->stream);
+    double emitting = (stream_count_per_event(emitter, spawner->stream) - 1) *
+                      stream_interval(emitter, spawner->stream);
     Window events = {visit->births.newest + delay, visit->births.oldest + delay + emitting};
     double settle_ago = emitter->trigger == TRIGGER_DEATH ? -1 : fmax(events.oldest, 0);
-    visit_feed(feeds, feed->parent,
-               &(Visit){events, parent_births(feed, events), settle_ago, spawn_children,
-                        &(EventSearch){feed, visit, events}});
+    visit_spawner(spawning, spawner->parent,
+                  &(Visit){events, parent_births(spawner, events), settle_ago, spawn_children,
+                           &(EventSearch){spawner, visit, events}});
 }
 
-void feed_visit(Feeds *feeds, Feed *feed, BirthsConsumer consume, void *data) {
-    double reach = feeds->emitters->stage->shutter / 2 + AGE_SLACK;
+void spawner_visit(Spawning *spawning, Spawner *spawner, BirthsConsumer consume, void *data) {
+    double reach = spawning->emitters->stage->shutter / 2 + AGE_SLACK;
     Visit visit = {.window = {-reach, reach},
-                   .births = {-reach, reach + feed->setup->longest_life},
-                   .settle_ago = reach + feed->setup->emitter->trail.length,
+                   .births = {-reach, reach + spawner->setup->longest_life},
+                   .settle_ago = reach + spawner->setup->emitter->trail.length,
                    .consume = consume,
                    .data = data};
-    visit_feed(feeds, feed, &visit);
+    visit_spawner(spawning, spawner, &visit);
 }

@@ -4,40 +4,40 @@
 #include "render/canvas.h"
 
 typedef enum {
-    LOOK_HARD = 1 << 0, // round profiles other than `soft`
-    LOOK_STREAKS = 1 << 1,
-    LOOK_LINES = 1 << 2,
-    LOOK_SQUARES = 1 << 3,
-    LOOK_OVALS = 1 << 4,
-    LOOK_IMAGES = 1 << 5,
-    LOOK_RIBBONS = 1 << 6,
-    LOOK_BLENDS_FRAMES = 1 << 7,
-    LOOK_TAPS = 1 << 8,
-    LOOK_DEFOCUS = 1 << 9,
-    LOOK_OPAQUE = 1 << 10,
-    LOOK_COVERING_LINES = 1 << 11,
-    LOOK_COVERS = 1 << 12,
-} LookFlag;
+    WITH_HARD = 1 << 0, // round profiles other than `soft`
+    WITH_STREAKS = 1 << 1,
+    WITH_LINES = 1 << 2,
+    WITH_SQUARES = 1 << 3,
+    WITH_OVALS = 1 << 4,
+    WITH_IMAGES = 1 << 5,
+    WITH_RIBBONS = 1 << 6,
+    WITH_BLENDS_FRAMES = 1 << 7,
+    WITH_TAPS = 1 << 8,
+    WITH_DEFOCUS = 1 << 9,
+    WITH_OPAQUE = 1 << 10,
+    WITH_COVERING_LINES = 1 << 11,
+    WITH_COVERS = 1 << 12,
+} RecordFeature;
 
-enum { LOOK_CARDS = LOOK_SQUARES | LOOK_OVALS | LOOK_IMAGES };
+enum { WITH_CARDS = WITH_SQUARES | WITH_OVALS | WITH_IMAGES };
 
-// LookFlags.
-typedef unsigned Look;
+// RecordFeature bits.
+typedef unsigned RecordFeatures;
 
-int look_record_texels(Look look);
+int record_texels(RecordFeatures features);
 
-static inline size_t look_record_bytes(Look look, int count) {
-    return (size_t)count * (size_t)look_record_texels(look) * TEXEL_BYTES;
+static inline size_t record_bytes(RecordFeatures features, int count) {
+    return (size_t)count * (size_t)record_texels(features) * TEXEL_BYTES;
 }
 
 // Records that are drawn together, from back to front.
 typedef struct {
     Buffer *records;
     int count;
-    Look look;
+    RecordFeatures features;
     int order;
 } Batch;
 
 // Puts a rasteriser's program in use, with what raster/blend.glsl needs.
-void look_use_program(Gpu *gpu, const Canvas *canvas, const Batch *batch, const char *name,
-                      const char *more_defines);
+void batch_use_program(Gpu *gpu, const Canvas *canvas, const Batch *batch, const char *name,
+                       const char *more_defines);

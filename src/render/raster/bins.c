@@ -203,10 +203,11 @@ void bins_classify(Bins *bins, const float *records) {
     memset(contents, 0, (size_t)bins->columns * (size_t)bins->rows);
     for (size_t i = 0; i < bins->span_count; i++) {
         Span span = bins->spans[i];
-        uint32_t kind;
-        memcpy(&kind, records + 4 * (size_t)span.address + 10, sizeof kind);
-        kind &= KIND_MASK;
-        uint8_t content = kind >= KIND_SQUARE && kind <= KIND_RELIEF ? HOLDS_CARDS : HOLDS_OTHERS;
+        uint32_t figure;
+        memcpy(&figure, records + 4 * (size_t)span.address + 10, sizeof figure);
+        figure &= FIGURE_MASK;
+        uint8_t content =
+            figure >= FIGURE_SQUARE && figure <= FIGURE_RELIEF ? HOLDS_CARDS : HOLDS_OTHERS;
         for (int cell = span.cell; cell < span.cell + span.length; cell++)
             contents[cell] |= content;
     }

@@ -9,15 +9,15 @@ typedef struct {
     size_t texel_count, texel_capacity;
     SortItem *items; // each value is a first texel times 16, plus a length in texels
     size_t count, capacity;
-    Look look; // of all that it holds
-} Pile;
+    RecordFeatures features; // of all that it holds
+} DepthQueue;
 
-void pile_clear(Pile *pile);
-void pile_empty(Pile *pile);
+void depth_queue_clear(DepthQueue *queue);
+void depth_queue_empty(DepthQueue *queue);
 
 // Keeps those that are not empty. Both return false when memory runs out.
-bool pile_add(Pile *pile, const void *records, int count, Look look);
-bool pile_sort(Pile *pile);
+bool depth_queue_add(DepthQueue *queue, const void *records, int count, RecordFeatures features);
+bool depth_queue_sort(DepthQueue *queue);
 
-// Writes `count` records, all as long as the pile's look needs.
-void pile_copy(const Pile *pile, size_t first, int count, void *records);
+// Writes `count` records, all as long as the queue's features need.
+void depth_queue_copy(const DepthQueue *queue, size_t first, int count, void *records);

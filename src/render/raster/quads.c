@@ -28,10 +28,10 @@ void quads_draw(Gpu *gpu, Quads *quads, Canvas *canvas, const Batch *batch,
                 const char *stage_defines) {
     if (!quads->holds_light)
         take_canvas(gpu, quads, canvas);
-    look_use_program(gpu, canvas, batch, "raster/quads", stage_defines);
+    batch_use_program(gpu, canvas, batch, "raster/quads", stage_defines);
     if (gpu->error)
         return;
-    glUniform1i(gpu_uniform(gpu, "record_texels"), look_record_texels(batch->look));
+    glUniform1i(gpu_uniform(gpu, "record_texels"), record_texels(batch->features));
     glBindFramebuffer(GL_FRAMEBUFFER, quads->framebuffer);
     glViewport(0, 0, canvas->width, canvas->height);
     glEnable(GL_BLEND);

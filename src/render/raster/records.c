@@ -28,25 +28,25 @@ static void flush(Records *records) {
     batch->count = 0;
 }
 
-void records_route(Records *records, int order, Pile *pile) {
+void records_route(Records *records, int order, DepthQueue *queue) {
     flush(records);
     records->waiting.order = order;
-    records->pile = pile;
+    records->queue = queue;
 }
 
-int records_capacity(Look look) {
-    return BATCH_TEXELS / look_record_texels(look);
+int records_capacity(RecordFeatures features) {
+    return BATCH_TEXELS / record_texels(features);
 }
 
-int records_prepare(Records *records, int count, Look look) {
+int records_prepare(Records *records, int count, RecordFeatures features) {
     Batch *batch = &records->waiting;
     // Sums round by where batches end, so that must not depend on the buffer's size so far.
-    if (look != batch->look || batch->count + count > records_capacity(look))
+    if (features != batch->features || batch->count + count > records_capacity(features))
         flush(records);
-    buffer_grow(records->gpu, &records->buffer, look_record_bytes(look, batch->count + count),
-                look_record_bytes(look, batch->count));
-    batch->look = look;
-    return batch->count * look_record_texels(look);
+    buffer_grow(records->gpu, &records->buffer, record_bytes(features, batch->count + count),
+                record_bytes(features, batch->count));
+    batch->features = features;
+    return batch->count * record_texels(features);
 }
 
 void records_bind(Records *records, int first_texel, int show) {
@@ -55,43 +55,43 @@ void records_bind(Records *records, int first_texel, int show) {
     glUniform1i(gpu_uniform(records->gpu, "show"), show);
 }
 
-static void fail_to_pile(Gpu *gpu) {
+static void fail_to_queue(Gpu *gpu) {
     gpu_fail(gpu, STATUS_BAD_INPUT, "not enough memory to sort the frame's particles by depth");
 }
 
 void records_commit(Records *records, int count) {
-    Look look = records->waiting.look;
-    if (!records->pile) {
+    RecordFeatures features = records->waiting.features;
+    if (!records->queue) {
         records->waiting.count += count;
         return;
     }
     const void *written =
-        buffer_map_to_read(records->gpu, &records->buffer, look_record_bytes(look, count));
+        buffer_map_to_read(records->gpu, &records->buffer, record_bytes(features, count));
     if (!written)
         return;
-    if (!pile_add(records->pile, written, count, look))
-        fail_to_pile(records->gpu);
+    if (!depth_queue_add(records->queue, written, count, features))
+        fail_to_queue(records->gpu);
     buffer_unmap(&records->buffer);
 }
 
-void records_draw_pile(Records *records, Pile *pile) {
+void records_draw_queue(Records *records, DepthQueue *queue) {
     records_route(records, records->waiting.order, NULL);
-    if (pile->look & LOOK_COVERS && !pile_sort(pile))
-        fail_to_pile(records->gpu);
-    size_t capacity = (size_t)records_capacity(pile->look);
-    for (size_t first = 0; first < pile->count; first += capacity) {
-        int count = (int)MIN(capacity, pile->count - first);
+    if (queue->features & WITH_COVERS && !depth_queue_sort(queue))
+        fail_to_queue(records->gpu);
+    size_t capacity = (size_t)records_capacity(queue->features);
+    for (size_t first = 0; first < queue->count; first += capacity) {
+        int count = (int)MIN(capacity, queue->count - first);
         void *target = buffer_map_to_write(records->gpu, &records->buffer,
-                                           look_record_bytes(pile->look, count));
+                                           record_bytes(queue->features, count));
         if (!target)
             break;
-        pile_copy(pile, first, count, target);
+        depth_queue_copy(queue, first, count, target);
         buffer_unmap(&records->buffer);
-        records->waiting.look = pile->look;
+        records->waiting.features = queue->features;
         records->waiting.count = count;
         flush(records);
     }
-    pile_empty(pile);
+    depth_queue_empty(queue);
 }
 
 void records_finish(Records *records) {

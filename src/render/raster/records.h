@@ -15,26 +15,26 @@ typedef struct {
     Quads quads;
     Buffer buffer;
     Batch waiting;
-    Pile *pile; // where records go for now; NULL draws them as they come
+    DepthQueue *queue; // where records go for now; NULL draws them as they come
 } Records;
 
 void records_init(Records *records, Gpu *gpu, Canvas *canvas, const Stage *stage, bool by_tiles);
 void records_clear(Records *records);
 
 // Says where the records that follow belong.
-void records_route(Records *records, int order, Pile *pile);
+void records_route(Records *records, int order, DepthQueue *queue);
 
 // The most that records_prepare takes at once.
-int records_capacity(Look look);
+int records_capacity(RecordFeatures features);
 
 // Makes room for `count` records and returns the texel at which they go. It may draw, so call it
 // before putting their program in use, and records_bind after.
-int records_prepare(Records *records, int count, Look look);
+int records_prepare(Records *records, int count, RecordFeatures features);
 void records_bind(Records *records, int first_texel, int show);
 void records_commit(Records *records, int count);
 
-// Draws a pile, sorted if anything in it covers, and empties it.
-void records_draw_pile(Records *records, Pile *pile);
+// Draws a queue, sorted if anything in it covers, and empties it.
+void records_draw_queue(Records *records, DepthQueue *queue);
 
 // Leaves everything on the canvas.
 void records_finish(Records *records);

@@ -98,11 +98,11 @@ static bool list_jobs(Gpu *gpu, Tiles *tiles, Canvas *canvas, Round *round) {
 }
 
 static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Content content) {
-    // Many copies of a long look would take seconds to compile, and gain little.
-    int rows = batch->look & LOOK_CARDS ? 1 : BLOCK_SIDE;
-    bool plain =
-        !(batch->look & ~(unsigned)(LOOK_HARD | LOOK_COVERS | LOOK_OPAQUE)) && !canvas->has_solids;
-    int turns_per_entry = batch->look & LOOK_TAPS ? 1 + MOST_TAPS : 1;
+    // Many copies of a long shader would take seconds to compile, and gain little.
+    int rows = batch->features & WITH_CARDS ? 1 : BLOCK_SIDE;
+    bool plain = !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE)) &&
+                 !canvas->has_solids;
+    int turns_per_entry = batch->features & WITH_TAPS ? 1 + MOST_TAPS : 1;
     Round round = {.most = MOST_LOOP_TURNS / turns_per_entry,
                    .content = content,
                    .at_once = plain                             ? 4
@@ -116,7 +116,7 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, C
         define_int(defines, "AT_ONCE", round.at_once);
         define_int(defines, "ANY_LIT", round.any_lit);
 
-        look_use_program(gpu, canvas, batch, "raster/tiles", defines->str);
+        batch_use_program(gpu, canvas, batch, "raster/tiles", defines->str);
         buffer_bind_fetch(&tiles->jobs, FETCH_JOBS);
         buffer_bind_fetch(&tiles->entries, FETCH_INPUT);
         buffer_bind_store(&canvas->light, STORE_OUTPUT);
@@ -129,33 +129,33 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, C
 // A program pays for all that it could draw, so cells without cards, or with nothing else, get
 // programs of their own.
 static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch) {
-    if (!(batch->look & LOOK_CARDS)) {
+    if (!(batch->features & WITH_CARDS)) {
         gather(gpu, tiles, canvas, batch, 0);
         return;
     }
-    const Look unused[] = {
-        [HOLDS_CARDS] = LOOK_STREAKS | LOOK_LINES | LOOK_COVERING_LINES | LOOK_RIBBONS,
-        [HOLDS_OTHERS] = LOOK_CARDS | LOOK_BLENDS_FRAMES | LOOK_TAPS | LOOK_DEFOCUS,
+    const RecordFeatures unused[] = {
+        [HOLDS_CARDS] = WITH_STREAKS | WITH_LINES | WITH_COVERING_LINES | WITH_RIBBONS,
+        [HOLDS_OTHERS] = WITH_CARDS | WITH_BLENDS_FRAMES | WITH_TAPS | WITH_DEFOCUS,
         [HOLDS_BOTH] = 0};
     for (Content content = HOLDS_CARDS; content <= HOLDS_BOTH; content++) {
         Batch narrowed = *batch;
-        narrowed.look &= ~unused[content];
+        narrowed.features &= ~unused[content];
         gather(gpu, tiles, canvas, &narrowed, content);
     }
 }
 
 // Light that only adds may come in any order. By region, a block's records are in the cache.
 static Batch regroup(Gpu *gpu, Tiles *tiles, const Canvas *canvas, Batch batch) {
-    size_t bytes = look_record_bytes(batch.look, batch.count);
+    size_t bytes = record_bytes(batch.features, batch.count);
     // Plain dots are so short, and touch so few blocks, that moving them gains nothing.
-    if (batch.look & LOOK_COVERS || look_record_texels(batch.look) == DOT_TEXELS ||
+    if (batch.features & WITH_COVERS || record_texels(batch.features) == DOT_TEXELS ||
         bytes < CACHE_BYTES)
         return batch;
     float *regrouped = buffer_map_to_write(gpu, &tiles->regrouped, bytes);
     const float *records = buffer_map_to_read(gpu, batch.records, bytes);
     if (records) {
         batch.count =
-            bins_regroup(canvas, records, look_record_texels(batch.look), batch.count, regrouped);
+            bins_regroup(canvas, records, record_texels(batch.features), batch.count, regrouped);
         buffer_unmap(batch.records);
     }
     if (regrouped)
@@ -167,14 +167,14 @@ static Batch regroup(Gpu *gpu, Tiles *tiles, const Canvas *canvas, Batch batch) 
 void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
     const Batch regrouped = regroup(gpu, tiles, canvas, *given);
     const Batch *batch = &regrouped;
-    int texels = look_record_texels(batch->look);
-    size_t bytes = look_record_bytes(batch->look, batch->count);
+    int texels = record_texels(batch->features);
+    size_t bytes = record_bytes(batch->features, batch->count);
     for (int first = 0; first < batch->count;) {
         const float *records = buffer_map_to_read(gpu, batch->records, bytes);
         if (!records)
             return;
         first = bins_count(&tiles->bins, canvas, records, texels, first, batch->count);
-        if (batch->look & LOOK_CARDS)
+        if (batch->features & WITH_CARDS)
             bins_classify(&tiles->bins, records);
         buffer_unmap(batch->records);
         if (tiles->bins.entry_count == 0)
