@@ -22,7 +22,8 @@ LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all bench test unit-programs unit-test program-test farm-test sanitize install uninstall deb clean
+.PHONY: all bench test unit-programs unit-test program-test farm-test blender-test driver-test \
+	sanitize install uninstall deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -70,6 +71,13 @@ program-test: $(BUILD)/fulmen
 # Starts a Slurm of its own, and needs the packages of the group `ci`.
 farm-test: $(BUILD)/fulmen
 	FULMEN=$(abspath $<) PYTHONPATH=tests/program $(PYTHON) -m pytest -q tests/farm
+
+# These two need the packages of the group `ci` too.
+blender-test: $(BUILD)/fulmen
+	FULMEN=$(abspath $<) PYTHONPATH=tests/program $(PYTHON) -m pytest -q tests/blender
+
+driver-test: $(BUILD)/fulmen
+	FULMEN=$(abspath $<) PYTHONPATH=tests/program $(PYTHON) -m pytest -q -n auto tests/drivers
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize: export G_SLICE = always-malloc
