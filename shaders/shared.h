@@ -24,6 +24,7 @@
 #define STORE_EXTRA 1
 #define STORE_THIRD 2
 #define STORE_FEEDBACK 3
+#define STORE_BINDINGS 4
 
 #define UNIFORM_STAGE 0
 #define UNIFORM_EMITTER 1

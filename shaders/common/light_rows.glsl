@@ -2,6 +2,7 @@
 // Without CANVAS_COVERAGE there are only three. In shaders they are a matrix's columns.
 
 uniform int canvas_width;
+uniform ivec3 picture; // width, height, margin
 
 const int CHANNELS = 3 + CANVAS_COVERAGE;
 
@@ -19,8 +20,10 @@ mat4 fetch_canvas_row(samplerBuffer canvas, ivec2 first, bool lit) {
     return fetch_row(canvas, lit ? row_address(first) : textureSize(canvas) - 4);
 }
 
-#define STORE_ROW(rows, at, row)                                                                   \
+// For a buffer that is bound to STORE_OUTPUT.
+#define STORE_ROW(rows, first, row)                                                                \
     {                                                                                              \
+        int at = in_window(STORE_OUTPUT, row_address(first));                                      \
         rows[at] = row[0];                                                                         \
         rows[at + 1] = row[1];                                                                     \
         rows[at + 2] = row[2];                                                                     \

@@ -57,9 +57,9 @@ void gather_light(ivec2 first, vec4 depths) {
     mat4 old = FIRST == 1 || HAS_LIGHT == 0 ? light : fetch_row(old_means, at);
     mat4 mean = old + (light - old) * weight;
     if (FIRST == 1 || (HAS_LIGHT == 1 && light != old))
-        STORE_ROW(means, at, mean)
+        STORE_ROW(means, first, mean)
     if (COPIES_LIGHT == 1)
-        STORE_ROW(copies, at, mean)
+        STORE_ROW(copies, first, mean)
 }
 
 Surface surface_drawn(ivec2 first, vec4 depths) {

@@ -9,6 +9,7 @@ layout(std430, binding = STORE_OUTPUT) writeonly buffer States {
 
 // The particles whose age lies in x to y are needed from z seconds ago; z < 0 means at death.
 uniform vec3 needed;
+uniform ivec2 state_window; // the addresses that this dispatch can store to
 
 // Few enough to stay clear of the driver's cap on loops; the caller repeats the dispatch.
 const int MOST_STEPS_AT_ONCE = 256;
@@ -25,10 +26,11 @@ void main() {
     p.exists = p.exists && p.lifetime > 0.0 && p.age >= needed.x &&
                p.age <= p.lifetime + needed.y &&
                (needed.z >= 0.0 || p.age >= p.lifetime + needed.x);
+    int address = state_address(p);
+    p.exists = p.exists && address >= state_window.x && address < state_window.y;
     float age = needed.z < 0.0 ? p.lifetime : min(p.age - needed.z, p.lifetime);
     int wanted = p.exists ? steps_in(path_time(p, max(age - 2.0 * GLANCE, 0.0))) : 0;
 
-    int address = state_address(p);
     uvec2 tag = tag_of(p);
     Cursor cursor = first_cursor(p);
     if (texelFetch(states, address + 2).yz != tag || cursor.steps > wanted)
@@ -36,6 +38,7 @@ void main() {
     step_to(p, cursor, min(wanted, cursor.steps + MOST_STEPS_AT_ONCE));
 
     if (p.exists) {
+        address = in_window(STORE_OUTPUT, address);
         new_states[address] = uvec4(floatBitsToUint(cursor.flight.position), cursor.steps);
         new_states[address + 1] =
             uvec4(floatBitsToUint(cursor.flight.velocity), cursor.flight.bounces);

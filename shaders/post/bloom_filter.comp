@@ -56,6 +56,6 @@ void main() {
         if (ADDS_ITSELF == 1)
             sums[i] += texel_of(target, at);
         if (all(lessThan(at, target.yz)))
-            new_levels[target.x + at.y * target.y + at.x].rgb = sums[i];
+            new_levels[in_window(STORE_OUTPUT, target.x + at.y * target.y + at.x)].rgb = sums[i];
     }
 }

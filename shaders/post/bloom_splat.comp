@@ -45,7 +45,7 @@ void main() {
 
     float gain = margin_fade(first) * exposure / (CELL * CELL);
     int row_length = 4 * (canvas_width / CELL + 1);
-    int at = 1 + first.y / CELL * row_length + 4 * (first.x / CELL);
+    int at = in_window(STORE_OUTPUT, 1 + first.y / CELL * row_length + 4 * (first.x / CELL));
     vec3 totals[CORNERS * CORNERS];
     for (int i = 0; i < CORNERS * CORNERS; i++) {
         Row sums = grey(vec4(0));

@@ -5,7 +5,6 @@
 layout(binding = FETCH_CANVAS) uniform samplerBuffer canvas;
 layout(binding = FETCH_MATTE) uniform sampler2D matte;
 
-uniform ivec3 picture; // width, height, margin
 uniform float exposure;
 
 vec2 picture_uv(ivec2 pixel) {

@@ -16,6 +16,7 @@ uniform ivec2 glow; // its address and width; it starts a cell off the picture
 uniform vec3 glow_gain;
 uniform vec4 background;
 uniform uint dither_key;
+uniform ivec2 band; // see Band in render/canvas.h
 
 const vec4 ACROSS_BLOCK = vec4(0, 1, 2, 3);
 
@@ -85,7 +86,7 @@ void store_row(int at, Row light, vec4 coverage, ivec2 first) {
     }
     mat4 row = transpose(mat4(light.r, light.g, light.b, coverage));
     for (int x = 0; x < BLOCK_SIDE; x++)
-        pixels[BLOCK_SIDE * at + x] = floatBitsToUint(row[x]);
+        pixels[at + x] = floatBitsToUint(row[x]);
 #else
     light = tonemap(light);
 #if PLATE || BACKGROUND
@@ -101,15 +102,15 @@ void store_row(int at, Row light, vec4 coverage, ivec2 first) {
     // The choice keeps LLVM from moving the arithmetic into llvmpipe's lane-by-lane store.
     pixels[at] = at >= 0 ? low | high << 16 : uvec4(0);
 #else
-    pixels[2 * at] = uvec4(low.x, high.x, low.y, high.y);
-    pixels[2 * at + 1] = uvec4(low.z, high.z, low.w, high.w);
+    pixels[at] = uvec4(low.x, high.x, low.y, high.y);
+    pixels[at + 1] = uvec4(low.z, high.z, low.w, high.w);
 #endif
 #endif
 }
 
 void main() {
     int columns = (picture.x + BLOCK_SIDE - 1) / BLOCK_SIDE;
-    ivec2 block = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 block = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, band.x);
     ivec2 corner = block * BLOCK_SIDE + picture.z;
     int flags = texelFetch(blocks, corner.y / BLOCK_SIDE * (canvas_width / BLOCK_SIDE) +
                                        corner.x / BLOCK_SIDE)
@@ -135,9 +136,9 @@ void main() {
             glow_weights[i] = glow_weights[i].yzwx;
         }
         vec4 coverage = saturated(channels[3]);
-        // Invocations past the last column write to a spare place after the picture.
+        // Invocations past the last column write to a spare place after the band.
         int at = block.x < columns ? (block.y * BLOCK_SIDE + y) * columns + block.x
-                                   : int(gl_NumWorkGroups.y) * BLOCK_SIDE * columns;
-        store_row(at, light, coverage, first);
+                                   : band.y * BLOCK_SIDE * columns;
+        store_row(in_window(STORE_OUTPUT, at * SAMPLE_BYTES), light, coverage, first);
     } while (++y < BLOCK_SIDE);
 }

@@ -9,17 +9,19 @@ layout(std430, binding = STORE_OUTPUT) writeonly buffer Canvas {
     vec4 canvas[];
 };
 
+uniform int top_row;
+
 vec4 target_at(ivec2 pixel) {
     return imageLoad(target, pixel);
 }
 
 void main() {
-    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(BLOCK_SIDE, 1);
+    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(BLOCK_SIDE, 1) + ivec2(0, top_row);
     if (first.x >= canvas_width)
         return;
 #if TO_CANVAS
     mat4 row = ROW_OF(target_at, first);
-    STORE_ROW(canvas, row_address(first), row)
+    STORE_ROW(canvas, first, row)
 #else
     int flags = texelFetch(blocks, (first.y / BLOCK_SIDE * canvas_width + first.x) / BLOCK_SIDE).x;
     mat4 pixels = transpose(fetch_canvas_row(old_canvas, first, (flags & BLOCK_LIT) != 0));

@@ -72,5 +72,5 @@ void main() {
     if (number / PARTS >= job_count || prefetched == uint(canvas_width))
         return;
     for (int y = 0; y < ROWS; y++)
-        STORE_ROW(canvas, row_address(corner + ivec2(0, y)), sums[y])
+        STORE_ROW(canvas, corner + ivec2(0, y), sums[y])
 }

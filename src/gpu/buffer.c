@@ -1,7 +1,7 @@
 #include "gpu/buffer.h"
 
 static size_t texel_bytes(GLenum format) {
-    return format == GL_R8I ? 1 : format == GL_R32I ? 4 : TEXEL_BYTES;
+    return format == GL_R8I ? 1 : format == GL_R32I ? 4 : format == GL_RG32I ? 8 : TEXEL_BYTES;
 }
 
 static size_t driver_limit(GLenum name) {
@@ -89,8 +89,20 @@ void buffer_bind_fetch(const Buffer *buffer, int unit) {
     glBindTextureUnit((GLuint)unit, buffer->texture);
 }
 
-void buffer_bind_store(const Buffer *buffer, int binding) {
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name);
+void buffer_bind_window(Gpu *gpu, const Buffer *buffer, int binding, size_t offset, size_t bytes) {
+    if (bytes > MOST_WINDOW_BYTES)
+        gpu_fail(gpu, STATUS_NO_OPENGL, "a pass stores %zu MB at once, past OpenGL's limit",
+                 bytes >> 20);
+    if (gpu->error || bytes == 0)
+        return;
+    size_t start = offset / WINDOW_ALIGNMENT * WINDOW_ALIGNMENT;
+    gpu->window_starts[binding] = (GLint)(start / TEXEL_BYTES);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer->name, (GLintptr)start,
+                      (GLsizeiptr)(offset + bytes - start));
+}
+
+void buffer_bind_store(Gpu *gpu, const Buffer *buffer, int binding) {
+    buffer_bind_window(gpu, buffer, binding, 0, buffer->capacity);
 }
 
 bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int height) {
@@ -107,7 +119,7 @@ bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int h
     texture_clear(texture);
     glCreateTextures(GL_TEXTURE_2D, 1, &texture->name);
     glTextureStorage2D(texture->name, 1, format, width, height);
-    GLint filter = format == GL_RG32UI ? GL_NEAREST : GL_LINEAR;
+    GLint filter = format == GL_RG32UI || format == GL_RGBA32UI ? GL_NEAREST : GL_LINEAR;
     glTextureParameteri(texture->name, GL_TEXTURE_MIN_FILTER, filter);
     glTextureParameteri(texture->name, GL_TEXTURE_MAG_FILTER, filter);
     glTextureParameteri(texture->name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

@@ -2,11 +2,13 @@
 // fast as images one way and three times as fast as storage the other.
 #pragma once
 
-#include "gpu/gpu.h"
+#include "gpu/program.h"
 
 enum { TEXEL_BYTES = 16 };
+// Every driver takes a storage block of 128 MB, at a multiple of 256 bytes. Some take no more.
+enum { WINDOW_ALIGNMENT = 256, MOST_WINDOW_BYTES = (1 << 27) - WINDOW_ALIGNMENT };
 
-// Starts zeroed but for `format`: GL_RGBA32F, GL_RGBA32UI, GL_RGBA32I, GL_R32I or GL_R8I.
+// Starts zeroed but for `format`: GL_RGBA32F, GL_RGBA32UI, GL_RGBA32I, GL_RG32I, GL_R32I or GL_R8I.
 typedef struct {
     GLenum format;
     GLuint name, texture;
@@ -26,7 +28,13 @@ void *buffer_map_to_write(Gpu *gpu, Buffer *buffer, size_t bytes);
 void buffer_unmap(Buffer *buffer);
 
 void buffer_bind_fetch(const Buffer *buffer, int unit);
-void buffer_bind_store(const Buffer *buffer, int binding);
+
+// Lets shaders store to `bytes` of the buffer from `offset` on, which they address through
+// in_window(). More than MOST_WINDOW_BYTES is a failure: such work takes several dispatches.
+void buffer_bind_window(Gpu *gpu, const Buffer *buffer, int binding, size_t offset, size_t bytes);
+
+// For a buffer that fits one window.
+void buffer_bind_store(Gpu *gpu, const Buffer *buffer, int binding);
 
 typedef struct {
     GLuint name;

@@ -57,14 +57,27 @@ void canvas_begin(Canvas *canvas, bool has_holes) {
     canvas->has_solids = canvas->has_glass = false;
 }
 
-int canvas_bind_corners(Gpu *gpu, Canvas *canvas, int flag) {
+bool band_next(Band *band, int rows, size_t row_bytes) {
+    // Some passes store one row further.
+    size_t most = MOST_WINDOW_BYTES / row_bytes - 1;
+    *band = (Band){band->bottom, (int)MIN((size_t)rows, (size_t)band->bottom + most)};
+    return band->top < rows;
+}
+
+void canvas_bind_band(Gpu *gpu, const Canvas *canvas, const Buffer *light, Band band) {
+    size_t row_bytes = canvas_bytes(canvas) / (size_t)canvas->rows;
+    buffer_bind_window(gpu, light, STORE_OUTPUT, (size_t)band.top * row_bytes,
+                       (size_t)(band.bottom - band.top) * row_bytes);
+}
+
+int canvas_bind_corners(Gpu *gpu, Canvas *canvas, Band band, int flag) {
     int32_t *corners =
         buffer_map_to_write(gpu, &canvas->corners, block_count(canvas) * sizeof *corners);
     if (!corners)
         return 0;
     int count = 0;
     const int columns = canvas->columns;
-    for (int row = 0; row < canvas->rows; row++) {
+    for (int row = band.top; row < band.bottom; row++) {
         const uint8_t *flags = canvas->flags + (ptrdiff_t)row * columns;
         for (int column = 0; column < columns; column++) {
             corners[count] = block_corner(column, row);

@@ -45,8 +45,23 @@ static inline int32_t block_corner(int column, int row) {
     return column * BLOCK_SIDE | row * BLOCK_SIDE << 16;
 }
 
-// Binds the corners of the blocks that have `flag` to FETCH_JOBS, and returns how many there are.
-int canvas_bind_corners(Gpu *gpu, Canvas *canvas, int flag);
+// Rows of blocks, few enough that what a pass stores for them fits one window of a buffer.
+typedef struct {
+    int top, bottom; // the bottom row is not part of it
+} Band;
+
+// Start with a zeroed band. Returns false after the last.
+bool band_next(Band *band, int rows, size_t row_bytes);
+
+static inline bool canvas_next_band(const Canvas *canvas, Band *band) {
+    return band_next(band, canvas->rows, canvas_bytes(canvas) / (size_t)canvas->rows);
+}
+
+// Lets shaders store to a band of the light, or of a buffer that is laid out like it.
+void canvas_bind_band(Gpu *gpu, const Canvas *canvas, const Buffer *light, Band band);
+
+// Binds the corners of a band's blocks that have `flag` to FETCH_JOBS, and returns their number.
+int canvas_bind_corners(Gpu *gpu, Canvas *canvas, Band band, int flag);
 
 // Binds the flags as they are now to FETCH_BLOCKS.
 void canvas_bind_flags(Gpu *gpu, Canvas *canvas);

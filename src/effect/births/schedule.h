@@ -5,7 +5,8 @@
 #include "effect/lightning/lightning.h"
 
 // An emitter's ways of spawning number their particles apart, so each leaves the others be.
-typedef enum { STREAM_RATE, STREAM_BURST, STREAM_DISTANCE, STREAM_COUNT } Stream;
+// Changing a number here changes users' pictures.
+typedef enum { STREAM_RATE = 0, STREAM_BURST = 1, STREAM_DISTANCE = 2, STREAM_COUNT } Stream;
 
 bool emitter_has_stream(const Emitter *emitter, Stream stream);
 uint32_t stream_key(const Scene *scene, const Emitter *emitter, Stream stream);

@@ -16,25 +16,25 @@ typedef struct {
     double first_birth; // `birth` within a loop's first period, to the same bit in all periods
 } Discharge;
 
-// What a discharge's random values are for.
+// What a discharge's random values are for. Changing a number changes users' pictures.
 typedef enum {
-    DRAW_TIME,
-    DRAW_REGION,
-    DRAW_TARGET,
-    DRAW_AIM,
-    DRAW_REACH,
-    DRAW_CHANNEL,
-    DRAW_WIDTH,
-    DRAW_COLOR,
-    DRAW_INTENSITY,
-    DRAW_FLICKER,
-    DRAW_STROKES,
-    DRAW_INTERVAL,
-    DRAW_STRENGTH,
-    DRAW_AFTERGLOW,
-    DRAW_WRITHE,
-    DRAW_BOW,
-    DRAW_JITTER,
+    DRAW_TIME = 0,
+    DRAW_REGION = 1,
+    DRAW_TARGET = 2,
+    DRAW_AIM = 3,
+    DRAW_REACH = 4,
+    DRAW_CHANNEL = 5,
+    DRAW_WIDTH = 6,
+    DRAW_COLOR = 7,
+    DRAW_INTENSITY = 8,
+    DRAW_FLICKER = 9,
+    DRAW_STROKES = 10,
+    DRAW_INTERVAL = 11,
+    DRAW_STRENGTH = 12,
+    DRAW_AFTERGLOW = 13,
+    DRAW_WRITHE = 14,
+    DRAW_BOW = 15,
+    DRAW_JITTER = 16,
 } Draw;
 
 // Appends the Discharges whose lives touch from <= time <= to. Only those cost anything.

@@ -94,8 +94,8 @@ static void set_blending(const Material *material) {
         glEnable(GL_CULL_FACE);
 }
 
-static GLuint program_for(Gpu *gpu, const Stage *stage, const Material *material,
-                          const Gathering *gathering) {
+static Program *program_for(Gpu *gpu, const Stage *stage, const Material *material,
+                            const Gathering *gathering) {
     bool cube = material->geometry->type == MESH_CUBE;
     g_autoptr(GString) defines = g_string_new(stage->defines);
     define_int(defines, "CUBE", cube);
@@ -121,7 +121,8 @@ static void draw_run(Gpu *gpu, const Stage *stage, const InstanceRun *run, const
     glUniform4fv(gpu_uniform(gpu, "sample_viewer"), 1, sample->viewer.raw);
     glUniform1f(gpu_uniform(gpu, "sample_time"), sample->time);
     glUniform1i(gpu_uniform(gpu, "show"), run->material.show);
-    glUniform1f(gpu_uniform(gpu, "order"), (float)run->material.order);
+    if (gathering->draws_surfaces)
+        glUniform1f(gpu_uniform(gpu, "order"), (float)run->material.order);
     set_blending(&run->material);
     buffer_bind_fetch(&geometry->vertices, FETCH_INPUT);
     glVertexArrayElementBuffer(gpu->empty_vertex_array, geometry->indices.name);
@@ -211,7 +212,7 @@ static void gather(Gpu *gpu, const Canvas *canvas, const Gathering *gathering, M
     for (int binding = 0; binding < (int)G_N_ELEMENTS(outputs); binding++)
         if (outputs[binding]) {
             buffer_reserve(gpu, outputs[binding], canvas_bytes(canvas));
-            buffer_bind_store(outputs[binding], binding);
+            buffer_bind_store(gpu, outputs[binding], binding);
         }
     buffer_bind_fetch(mean.light, FETCH_SOLID);
     if (mean.surfaces)
@@ -234,7 +235,7 @@ void meshes_draw(Gpu *gpu, Meshes *meshes, Canvas *canvas, const Stage *stage, I
                   solids->instances->len * sizeof(Instance));
     Gathering gathering = plan_gathering(solids->runs);
     gathering.samples = survey(canvas, stage, solids->instances);
-    gathering.blocks = canvas_bind_corners(gpu, canvas, BLOCK_SOLID);
+    gathering.blocks = canvas_bind_corners(gpu, canvas, (Band){0, canvas->rows}, BLOCK_SOLID);
     canvas->has_solids = true;
     canvas->has_glass = gathering.translucent && later.any;
     gathering.draws_surfaces = gathering.wipes && later.any;

@@ -48,9 +48,10 @@ static int add_value_slots(Writer *writer, const Value *value) {
     return slot;
 }
 
-// NAME(birth), its rate of change NAME_SLOPE(birth), and HAS_NAME. The name also picks the field's
-// random values, so renaming one changes users' pictures.
-static void write_value(Writer *writer, const char *name, const Value *value) {
+// NAME(birth), its rate of change NAME_SLOPE(birth), and HAS_NAME. `random_key` picks the field's
+// random values. A new field takes any number that is far from the others; changing one changes
+// users' pictures.
+static void write_value(Writer *writer, const char *name, uint32_t random_key, const Value *value) {
     GString *text = writer->defines;
     bool used = value_is_used(value);
     int slot = used ? add_value_slots(writer, value) : 0;
@@ -61,8 +62,7 @@ static void write_value(Writer *writer, const char *name, const Value *value) {
                                                      : "vector_range";
     g_string_append_printf(text, "#define HAS_%s %d\n#define %s(birth) ", name, used, name);
     if (used)
-        g_string_append_printf(text, "draw_%s(%d, %uu, birth)\n", draw, slot,
-                               hash_element(0, name));
+        g_string_append_printf(text, "draw_%s(%d, %uu, birth)\n", draw, slot, random_key);
     else
         g_string_append(text, "vec3(0)\n");
     if (used && value->form == VALUE_KEYS)
@@ -81,17 +81,29 @@ static void write_life_curve(Writer *writer, const char *name, const Value *curv
         g_string_append(writer->defines, "vec3(1)\n");
 }
 
+static const char *shape_name(ShapeType type) {
+    switch (type) {
+        CASE_NAME(SHAPE_POINT);
+        CASE_NAME(SHAPE_LINE);
+        CASE_NAME(SHAPE_BOX);
+        CASE_NAME(SHAPE_SPHERE);
+        CASE_NAME(SHAPE_DISC);
+        CASE_NAME(SHAPE_RING);
+        CASE_NAME(SHAPE_CONE);
+        CASE_NAME(SHAPE_MESH);
+        CASE_NAME(SHAPE_IMAGE);
+    }
+    g_assert_not_reached();
+}
+
 static void write_shape(Writer *writer, const Shape *shape) {
-    static const char *const names[] = {"SHAPE_POINT",  "SHAPE_LINE", "SHAPE_BOX",
-                                        "SHAPE_SPHERE", "SHAPE_DISC", "SHAPE_RING",
-                                        "SHAPE_CONE",   "SHAPE_MESH", "SHAPE_IMAGE"};
     LookupTables *tables = &writer->shared->tables;
-    write_flag(writer, names[shape->type], true);
+    write_flag(writer, shape_name(shape->type), true);
     write_flag(writer, "ON_SURFACE", shape->surface);
-    write_value(writer, "SHAPE_SIZE", &shape->size);
-    write_value(writer, "SHAPE_RADIUS", &shape->radius);
-    write_value(writer, "SHAPE_THICKNESS", &shape->thickness);
-    write_value(writer, "SHAPE_HEIGHT", &shape->height);
+    write_value(writer, "SHAPE_SIZE", 0xdee799f2, &shape->size);
+    write_value(writer, "SHAPE_RADIUS", 0x139d0ef9, &shape->radius);
+    write_value(writer, "SHAPE_THICKNESS", 0x4e2c6ef9, &shape->thickness);
+    write_value(writer, "SHAPE_HEIGHT", 0xdf7ca666, &shape->height);
     if (shape->type == SHAPE_MESH)
         write_slot(writer, "SHAPE_TABLE", table_slot(tables_add_mesh(tables, shape->mesh.mesh)));
     if (shape->type == SHAPE_IMAGE)
@@ -106,46 +118,60 @@ static void write_birth(Writer *writer, const Emitter *emitter) {
     write_flag(writer, "INHERIT_COLOR", emitter->inherit_color);
     write_flag(writer, "OUTWARD", emitter->outward);
     write_flag(writer, "LOCAL_SPACE", emitter->space == SPACE_LOCAL);
-    write_value(writer, "LIFETIME", &emitter->lifetime);
-    write_value(writer, "POSITION", &emitter->position);
-    write_value(writer, "FOLLOW", &emitter->follow);
-    write_value(writer, "ROTATION", &emitter->rotation);
-    write_value(writer, "DIRECTION", &emitter->direction);
-    write_value(writer, "SPREAD", &emitter->spread);
-    write_value(writer, "SPEED", &emitter->speed);
-    write_value(writer, "INHERIT_VELOCITY", &emitter->inherit_velocity);
+    write_value(writer, "LIFETIME", 0x247916c7, &emitter->lifetime);
+    write_value(writer, "POSITION", 0x284cff2b, &emitter->position);
+    write_value(writer, "FOLLOW", 0xddcb56f9, &emitter->follow);
+    write_value(writer, "ROTATION", 0xbec5310f, &emitter->rotation);
+    write_value(writer, "DIRECTION", 0x83664cb6, &emitter->direction);
+    write_value(writer, "SPREAD", 0x0be6bd20, &emitter->spread);
+    write_value(writer, "SPEED", 0x8cfd636e, &emitter->speed);
+    write_value(writer, "INHERIT_VELOCITY", 0x58f82091, &emitter->inherit_velocity);
     write_shape(writer, &emitter->shape);
 }
 
+// Of its function in particles/forces.glsl.
+static const char *force_name(ForceType type) {
+    switch (type) {
+    case FORCE_ATTRACTOR:
+        return "force_attractor";
+    case FORCE_VORTEX:
+        return "force_vortex";
+    case FORCE_CURL:
+        return "force_curl";
+    case FORCE_LORENZ:
+        return "force_lorenz";
+    }
+    g_assert_not_reached();
+}
+
 static void write_forces(Writer *writer, const Emitter *emitter) {
-    static const char *const names[] = {"attractor", "vortex", "curl", "lorenz"};
     write_flag(writer, "STEPPED", emitter->force_count > 0);
     write_number(writer, "STEP", emitter->step);
     g_autoptr(GString) calls = g_string_new("#define EACH_FORCE(field, at, now)");
     for (int i = 0; i < emitter->force_count; i++) {
         const Force *force = &emitter->forces[i];
         g_autofree char *position = g_strdup_printf("FORCE_%d", i);
-        write_value(writer, position, &force->position);
+        write_value(writer, position, 0, &force->position);
         int axis = add_slot(writer, glms_vec4(force->axis, 0));
         int numbers =
             add_slot(writer, (vec4s){{force->strength, force->radius, force->size, force->speed}});
-        g_string_append_printf(
-            calls, " force_%s(field, at, now, force_of(%s(now), slots[%d], slots[%d]));",
-            names[force->type], position, axis, numbers);
+        g_string_append_printf(calls,
+                               " %s(field, at, now, force_of(%s(now), slots[%d], slots[%d]));",
+                               force_name(force->type), position, axis, numbers);
     }
     g_string_append_printf(writer->defines, "%s\n", calls->str);
 }
 
 static void write_motion(Writer *writer, const Emitter *emitter) {
-    write_value(writer, "GRAVITY", &emitter->gravity);
-    write_value(writer, "DRAG", &emitter->drag);
-    write_value(writer, "WIND", &emitter->wind);
-    write_value(writer, "POLYNOMIAL", &emitter->polynomial);
-    write_value(writer, "ORBIT_SPEED", &emitter->orbit.speed);
+    write_value(writer, "GRAVITY", 0x85d10858, &emitter->gravity);
+    write_value(writer, "DRAG", 0x2dec2004, &emitter->drag);
+    write_value(writer, "WIND", 0xee937bc6, &emitter->wind);
+    write_value(writer, "POLYNOMIAL", 0xe2fd27d8, &emitter->polynomial);
+    write_value(writer, "ORBIT_SPEED", 0xa15f46a9, &emitter->orbit.speed);
     write_slot(writer, "ORBIT_AXIS", glms_vec4(emitter->orbit.axis, 0));
 
     const Turbulence *turbulence = &emitter->turbulence;
-    write_value(writer, "TURBULENCE_STRENGTH", &turbulence->strength);
+    write_value(writer, "TURBULENCE_STRENGTH", 0x9314fd7a, &turbulence->strength);
     write_slot(writer, "TURBULENCE", (vec4s){{turbulence->size, turbulence->speed}});
     define_int(writer->defines, "OCTAVES", turbulence->octaves);
     // All emitters feel the same air, so that a fire's smoke and sparks sway together.
@@ -156,8 +182,8 @@ static void write_motion(Writer *writer, const Emitter *emitter) {
     write_flag(writer, "HAS_FLOOR", emitter->floor.present);
     write_slot(writer, "FLOOR_POSITION", glms_vec4(emitter->floor.position, 0));
     write_slot(writer, "FLOOR_NORMAL", glms_vec4(emitter->floor.normal, 0));
-    write_value(writer, "FLOOR_BOUNCE", &emitter->floor.bounce);
-    write_value(writer, "FLOOR_FRICTION", &emitter->floor.friction);
+    write_value(writer, "FLOOR_BOUNCE", 0x228ceadd, &emitter->floor.bounce);
+    write_value(writer, "FLOOR_FRICTION", 0xc8fde355, &emitter->floor.friction);
 
     write_flag(writer, "REVERSED", emitter->reverse);
     write_flag(writer, "HAS_EASE", emitter->ease != EASE_LINEAR);
@@ -167,18 +193,18 @@ static void write_motion(Writer *writer, const Emitter *emitter) {
 }
 
 static void write_appearance(Writer *writer, const Emitter *emitter) {
-    write_value(writer, "SIZE", &emitter->size);
-    write_value(writer, "COLOR", &emitter->color);
-    write_value(writer, "COLOR_END", &emitter->color_end);
+    write_value(writer, "SIZE", 0xc5b05a74, &emitter->size);
+    write_value(writer, "COLOR", 0x395910b9, &emitter->color);
+    write_value(writer, "COLOR_END", 0x4fc13012, &emitter->color_end);
     write_flag(writer, "SHIFTS_COLOR", emitter->color_end.form != VALUE_ABSENT);
     write_flag(writer, "HAS_COLOR_SCATTER", emitter->color_scatter > 0);
     write_number(writer, "COLOR_SCATTER", emitter->color_scatter);
-    write_value(writer, "TEMPERATURE", &emitter->temperature);
+    write_value(writer, "TEMPERATURE", 0x2ffae096, &emitter->temperature);
     if (value_is_used(&emitter->temperature))
         write_slot(writer, "BLACK_BODY_TABLE",
                    table_slot(tables_add_black_body(&writer->shared->tables)));
-    write_value(writer, "INTENSITY", &emitter->intensity);
-    write_value(writer, "OPACITY", &emitter->opacity);
+    write_value(writer, "INTENSITY", 0x2cce67cd, &emitter->intensity);
+    write_value(writer, "OPACITY", 0xc80cece9, &emitter->opacity);
     write_life_curve(writer, "SIZE", &emitter->size_over_life);
     write_life_curve(writer, "COLOR", &emitter->color_over_life);
     write_life_curve(writer, "TEMPERATURE", &emitter->temperature_over_life);
@@ -186,9 +212,9 @@ static void write_appearance(Writer *writer, const Emitter *emitter) {
     write_life_curve(writer, "OPACITY", &emitter->opacity_over_life);
     write_flag(writer, "HAS_TWINKLE", emitter->twinkle.amount > 0);
     write_number(writer, "TWINKLE_AMOUNT", emitter->twinkle.amount);
-    write_value(writer, "TWINKLE_RATE", &emitter->twinkle.rate);
-    write_value(writer, "ANGLE", &emitter->angle);
-    write_value(writer, "SPIN", &emitter->spin);
+    write_value(writer, "TWINKLE_RATE", 0x6e861e0f, &emitter->twinkle.rate);
+    write_value(writer, "ANGLE", 0x83e021d8, &emitter->angle);
+    write_value(writer, "SPIN", 0x8c7092e9, &emitter->spin);
     write_flag(writer, "COVERS", emitter->blend != BLEND_ADD);
     write_flag(writer, "OPAQUE", emitter->blend == BLEND_OPAQUE);
     write_flag(writer, "LIT", emitter->lit);
@@ -264,8 +290,16 @@ static RecordFeatures write_trail(Writer *writer, const Emitter *emitter) {
     return emitter->blend == BLEND_ADD ? WITH_LINES : WITH_LINES | WITH_COVERING_LINES;
 }
 
+static const char *facing_name(Facing facing) {
+    switch (facing) {
+        CASE_NAME(FACING_CAMERA);
+        CASE_NAME(FACING_VELOCITY);
+        CASE_NAME(FACING_WORLD);
+    }
+    g_assert_not_reached();
+}
+
 static RecordFeatures write_sprite(Writer *writer, const Emitter *emitter) {
-    static const char *const facings[] = {"FACING_CAMERA", "FACING_VELOCITY", "FACING_WORLD"};
     const Stage *stage = writer->shared->stage;
     const AtlasEntry *entry = atlas_add(&writer->shared->atlas, emitter);
     bool card = emitter->mesh.type == MESH_NONE && (entry || !stays_round(emitter));
@@ -280,7 +314,7 @@ static RecordFeatures write_sprite(Writer *writer, const Emitter *emitter) {
     }
     card_features |=
         (stage->shutter > 0 ? WITH_TAPS : 0) | (stage->defocus ? WITH_TAPS | WITH_DEFOCUS : 0);
-    write_flag(writer, facings[emitter->facing], true);
+    write_flag(writer, facing_name(emitter->facing), true);
     write_number(writer, "STRETCH", emitter->stretch);
     write_flag(writer, "HARD", hard);
     write_flag(writer, "CARD", card);
@@ -353,8 +387,8 @@ void emitters_clear(Emitters *emitters) {
     buffer_clear(&emitters->slots_buffer);
 }
 
-GLuint emitter_program(Gpu *gpu, const EmitterSetup *setup, const char *name,
-                       const char *more_defines) {
+Program *emitter_program(Gpu *gpu, const EmitterSetup *setup, const char *name,
+                         const char *more_defines) {
     g_autofree char *defines = g_strconcat(setup->defines, more_defines, NULL);
     return gpu_program(gpu, name, defines);
 }

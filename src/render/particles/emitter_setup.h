@@ -13,7 +13,7 @@ typedef struct {
     size_t slots_offset; // bytes into the scene's slots
     RecordFeatures features;
     double shortest_life, longest_life;
-    GLuint programs[2]; // particles/particles.comp for straight and for curved blur, once used
+    Program *programs[2]; // particles/particles.comp for straight and for curved blur, once used
 } EmitterSetup;
 
 // What all of a scene's emitters share.
@@ -34,6 +34,6 @@ static inline EmitterSetup *emitters_find(const Emitters *emitters, const Emitte
     return &emitters->setups[emitter - emitters->stage->scene->emitters];
 }
 
-GLuint emitter_program(Gpu *gpu, const EmitterSetup *setup, const char *name,
-                       const char *more_defines);
+Program *emitter_program(Gpu *gpu, const EmitterSetup *setup, const char *name,
+                         const char *more_defines);
 void emitter_bind_slots(const Emitters *emitters, const EmitterSetup *setup);

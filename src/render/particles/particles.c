@@ -7,7 +7,7 @@ typedef struct {
     Instances *solids;
 } Evaluation;
 
-static GLuint program_of(Gpu *gpu, EmitterSetup *setup, bool curved) {
+static Program *program_of(Gpu *gpu, EmitterSetup *setup, bool curved) {
     if (!setup->programs[curved]) {
         g_autoptr(GString) defines = g_string_new(NULL);
         define_int(defines, "REPORTS_BOUNCES", false);
@@ -26,8 +26,8 @@ static Feedback dispatch(Spawning *spawning, const Births *births, const Evaluat
     int first_texel = records_prepare(evaluation->records, record_count, setup->features);
     births_bind(spawning, births, program_of(gpu, setup, blur_slots > 1));
     records_bind(evaluation->records, first_texel, evaluation->show);
-    buffer_bind_store(&spawning->pieces_wanted, STORE_THIRD);
-    buffer_bind_store(&evaluation->solids->written, STORE_EXTRA);
+    buffer_bind_store(gpu, &spawning->pieces_wanted, STORE_THIRD);
+    buffer_bind_store(gpu, &evaluation->solids->written, STORE_EXTRA);
     buffer_bind_fetch(&spawning->chosen, FETCH_JOBS);
     glUniform2i(gpu_uniform(gpu, "slot_counts"), trail_slots, blur_slots);
     glUniform1i(gpu_uniform(gpu, "chosen_count"), count);

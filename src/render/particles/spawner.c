@@ -5,6 +5,8 @@
 G_STATIC_ASSERT(MOST_BOUNCE_EVENTS == MOST_FIRING_BOUNCES);
 
 enum { MOST_AT_ONCE = 1 << 22, MOST_EVENT_RUNS = 1 << 15 };
+// One parent's events, and the states that one dispatch settles, each fit a window of a buffer.
+enum { MOST_EVENTS_PER_PARENT = 1 << 20, STATES_PER_WINDOW = 1 << 21 };
 
 // Twice what a scene is checked against, as a frame past its end may hold more.
 static const double MOST_PARTICLES = 2e8;
@@ -21,7 +23,7 @@ struct Spawner {
     uint32_t first_run_ordinal;
     Buffer states;
     int state_mask;
-    GLuint settle_program, events_program;
+    Program *settle_program, *events_program;
 };
 
 // The ages, at the frame's time, of the moments in particles' lives that matter.
@@ -122,14 +124,14 @@ Births births_part(const Births *births, int first, int most) {
     return part;
 }
 
-void births_bind(Spawning *spawning, const Births *births, GLuint program) {
+void births_bind(Spawning *spawning, const Births *births, Program *program) {
     Gpu *gpu = spawning->gpu;
     const Spawner *spawner = births->spawner;
     gpu_use(gpu, program);
     emitter_bind_slots(spawning->emitters, spawner->setup);
     buffer_bind_fetch(births->runs, FETCH_INPUT);
     buffer_bind_fetch(&spawner->states, FETCH_EXTRA);
-    buffer_bind_store(&spawning->feedback, STORE_FEEDBACK);
+    buffer_bind_store(gpu, &spawning->feedback, STORE_FEEDBACK);
     glUniform1i(gpu_uniform(gpu, "first_particle"), births->first);
     glUniform1i(gpu_uniform(gpu, "particle_count"), births->count);
     glUniform1i(gpu_uniform(gpu, "run_length"), births->run_length);
@@ -172,12 +174,19 @@ static void settle(Spawning *spawning, const Births *births, const Visit *visit)
         spawner->settle_program =
             emitter_program(gpu, spawner->setup, "particles/settle", "#define REPORTS_BOUNCES 0\n");
     births_bind(spawning, births, spawner->settle_program);
-    buffer_bind_store(&spawner->states, STORE_OUTPUT);
     glUniform3f(gpu_uniform(gpu, "needed"), (float)visit->window.newest,
                 (float)visit->window.oldest, (float)visit->settle_ago);
-    do
-        gpu_dispatch(gpu, births->count);
-    while (spawning_take_feedback(spawning, emitter).unsettled);
+    const size_t state_bytes = (size_t)STATE_TEXELS * TEXEL_BYTES;
+    for (int first = 0; first <= spawner->state_mask; first += STATES_PER_WINDOW) {
+        int count = MIN(spawner->state_mask - first + 1, STATES_PER_WINDOW);
+        buffer_bind_window(gpu, &spawner->states, STORE_OUTPUT, (size_t)first * state_bytes,
+                           (size_t)count * state_bytes);
+        glUniform2i(gpu_uniform(gpu, "state_window"), first * STATE_TEXELS,
+                    (first + count) * STATE_TEXELS);
+        do
+            gpu_dispatch(gpu, births->count);
+        while (spawning_take_feedback(spawning, emitter).unsettled);
+    }
 }
 
 // `count` is runs times their length, which may be far more than can be handled at once.
@@ -271,18 +280,27 @@ static int events_per_parent(const EventSearch *search, const Births *parents) {
     return (int)fmin(fmin(span, lived) / stream_interval(emitter, STREAM_RATE) + 3, MOST_PARTICLES);
 }
 
+static const char *trigger_name(Trigger trigger) {
+    switch (trigger) {
+        CASE_NAME(TRIGGER_NONE);
+        CASE_NAME(TRIGGER_BIRTH);
+        CASE_NAME(TRIGGER_LIFE);
+        CASE_NAME(TRIGGER_BOUNCE);
+        CASE_NAME(TRIGGER_DEATH);
+        CASE_NAME(TRIGGER_IMPACT);
+        CASE_NAME(TRIGGER_CHANNEL);
+    }
+    g_assert_not_reached();
+}
+
 static void use_events_program(Spawning *spawning, const EventSearch *search,
                                const Births *parents) {
-    static const char *const triggers[] = {[TRIGGER_BIRTH] = "TRIGGER_BIRTH",
-                                           [TRIGGER_LIFE] = "TRIGGER_LIFE",
-                                           [TRIGGER_BOUNCE] = "TRIGGER_BOUNCE",
-                                           [TRIGGER_DEATH] = "TRIGGER_DEATH"};
     Gpu *gpu = spawning->gpu;
     Spawner *child = search->child;
     const Emitter *emitter = child->setup->emitter;
     if (!child->events_program) {
         g_autoptr(GString) defines = g_string_new(NULL);
-        define_int(defines, triggers[emitter->trigger], 1);
+        define_int(defines, trigger_name(emitter->trigger), 1);
         define_int(defines, "REPORTS_BOUNCES", emitter->trigger == TRIGGER_BOUNCE);
         define_int(defines, "GIVES_VELOCITY", value_is_used(&emitter->inherit_velocity));
         define_int(defines, "GIVES_COLOR", emitter->inherit_color);
@@ -356,7 +374,7 @@ static void spawn_children(Spawning *spawning, const Births *all_parents, void *
     Cut cut = cut_of(search);
     // Most of these places are empty, so there may be more of them than live particles.
     double total = (double)all_parents->total * events * cut.runs * cut.length;
-    if (total > 8 * MOST_PARTICLES || events > MOST_AT_ONCE) {
+    if (total > 8 * MOST_PARTICLES || events > MOST_EVENTS_PER_PARENT) {
         fail_too_many(spawning, child);
         return;
     }
@@ -369,7 +387,7 @@ static void spawn_children(Spawning *spawning, const Births *all_parents, void *
         buffer_reserve(gpu, buffer, places * sizeof(RunTexels));
         buffer_zero(gpu, buffer, 0, places * sizeof(RunTexels));
         use_events_program(spawning, search, &parents);
-        buffer_bind_store(buffer, STORE_OUTPUT);
+        buffer_bind_window(gpu, buffer, STORE_OUTPUT, 0, places * sizeof(RunTexels));
         int shares = (events + EVENTS_PER_INVOCATION - 1) / EVENTS_PER_INVOCATION;
         gpu_dispatch(gpu, parents.count * shares);
         spawning_take_feedback(spawning, child->parent->setup->emitter);

@@ -46,7 +46,7 @@ void spawner_visit(Spawning *spawning, Spawner *spawner, BirthsConsumer consume,
 Births births_part(const Births *births, int first, int most);
 
 // Puts `program` in use with what particles/spawn.glsl and path.glsl need for these births.
-void births_bind(Spawning *spawning, const Births *births, GLuint program);
+void births_bind(Spawning *spawning, const Births *births, Program *program);
 
 // Reads and resets what the last dispatch reported.
 Feedback spawning_take_feedback(Spawning *spawning, const Emitter *emitter);

@@ -140,7 +140,7 @@ static void set_level(Gpu *gpu, const char *name, const Level *level) {
     glUniform3i(gpu_uniform(gpu, name), level->address, level->width, level->height);
 }
 
-static void run_filter(Gpu *gpu, const Filter *filter) {
+static void run_filter(Gpu *gpu, const Buffer *levels, const Filter *filter) {
     bool adds_itself = filter->added.address == filter->target.address;
     g_autoptr(GString) defines = g_string_new(NULL);
     define_int(defines, "TAPS", filter->tap_count);
@@ -158,11 +158,14 @@ static void run_filter(Gpu *gpu, const Filter *filter) {
     glUniform1fv(gpu_uniform(gpu, "weights"), MOST_FILTER_TAPS, filter->weights);
     int columns = filter->target.width;
     int rows = filter->target.height;
+    buffer_bind_window(gpu, levels, STORE_OUTPUT, (size_t)filter->target.address * TEXEL_BYTES,
+                       (size_t)columns * (size_t)rows * TEXEL_BYTES);
     gpu_dispatch_grid(gpu, filter->vertical ? columns : (columns + 3) / 4,
                       filter->vertical ? (rows + 3) / 4 : rows);
 }
 
-static void splat(Gpu *gpu, Glow *glow, Canvas *canvas, const GlowSettings *settings) {
+static void splat(Gpu *gpu, Glow *glow, Canvas *canvas, const Level *shares,
+                  const GlowSettings *settings) {
     g_autoptr(GString) defines = g_string_new(NULL);
     define_int(defines, "CELL", glow->cell);
     define_int(defines, "MATTE", settings->matte);
@@ -172,9 +175,15 @@ static void splat(Gpu *gpu, Glow *glow, Canvas *canvas, const GlowSettings *sett
 
     glUniform1f(gpu_uniform(gpu, "threshold"), settings->threshold);
     glUniform1f(gpu_uniform(gpu, "exposure"), settings->exposure);
-    int blocks = canvas_bind_corners(gpu, canvas, BLOCK_LIT);
-    glUniform1i(gpu_uniform(gpu, "block_count"), blocks);
-    gpu_dispatch(gpu, blocks);
+    size_t row_bytes = (size_t)(shares->width * BLOCK_SIDE / glow->cell) * TEXEL_BYTES;
+    for (Band band = {0}; band_next(&band, canvas->rows, row_bytes);) {
+        size_t offset = (size_t)shares->address * TEXEL_BYTES + (size_t)band.top * row_bytes;
+        buffer_bind_window(gpu, &glow->levels, STORE_OUTPUT, offset,
+                           (size_t)(band.bottom - band.top + 1) * row_bytes);
+        int blocks = canvas_bind_corners(gpu, canvas, band, BLOCK_LIT);
+        glUniform1i(gpu_uniform(gpu, "block_count"), blocks);
+        gpu_dispatch(gpu, blocks);
+    }
 }
 
 void glow_compute(Gpu *gpu, Glow *glow, Canvas *canvas, const GlowSettings *settings) {
@@ -194,9 +203,8 @@ void glow_compute(Gpu *gpu, Glow *glow, Canvas *canvas, const GlowSettings *sett
 
     buffer_reserve(gpu, &glow->levels, (size_t)plan.texels * TEXEL_BYTES);
     buffer_zero(gpu, &glow->levels, 0, cleared_bytes);
-    buffer_bind_store(&glow->levels, STORE_OUTPUT);
     buffer_bind_fetch(&glow->levels, FETCH_INPUT);
-    splat(gpu, glow, canvas, settings);
+    splat(gpu, glow, canvas, &sum_of_shares.source, settings);
     for (guint i = 0; i < filters->len; i++)
-        run_filter(gpu, &g_array_index(filters, Filter, i));
+        run_filter(gpu, &glow->levels, &g_array_index(filters, Filter, i));
 }

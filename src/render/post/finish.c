@@ -4,18 +4,34 @@
 
 #include "base/hash.h"
 
+static const char *tonemap_name(Tonemap tonemap) {
+    switch (tonemap) {
+        CASE_NAME(TONEMAP_NONE);
+        CASE_NAME(TONEMAP_NEUTRAL);
+        CASE_NAME(TONEMAP_ACES);
+        CASE_NAME(TONEMAP_AGX);
+    }
+    g_assert_not_reached();
+}
+
+static const char *encoding_name(Encoding encoding) {
+    switch (encoding) {
+        CASE_NAME(ENCODING_DISPLAY);
+        CASE_NAME(ENCODING_LINEAR_ALPHA);
+        CASE_NAME(ENCODING_PREMULTIPLIED);
+        CASE_NAME(ENCODING_FLATTENED);
+        CASE_NAME(ENCODING_SCENE_LINEAR);
+    }
+    g_assert_not_reached();
+}
+
 static void use_program(Gpu *gpu, const Canvas *canvas, const FinishSettings *settings,
                         const Image *image) {
-    static const char *const tonemaps[] = {"TONEMAP_NONE", "TONEMAP_NEUTRAL", "TONEMAP_ACES",
-                                           "TONEMAP_AGX"};
-    static const char *const encodings[] = {"ENCODING_DISPLAY", "ENCODING_LINEAR_ALPHA",
-                                            "ENCODING_PREMULTIPLIED", "ENCODING_FLATTENED",
-                                            "ENCODING_SCENE_LINEAR"};
     // Over a background every alpha is 1, and all the encodings agree.
     bool opaque = settings->background && image->type != SAMPLE_F32;
     g_autoptr(GString) defines = g_string_new(NULL);
-    define_int(defines, tonemaps[settings->scene->tonemap], 1);
-    define_int(defines, encodings[opaque ? ENCODING_FLATTENED : image->encoding], 1);
+    define_int(defines, tonemap_name(settings->scene->tonemap), 1);
+    define_int(defines, encoding_name(opaque ? ENCODING_FLATTENED : image->encoding), 1);
     define_int(defines, "SAMPLE_BYTES", 1 << image->type);
     define_int(defines, "CELL", glow_cell(canvas));
     define_int(defines, "LIGHT", settings->light);
@@ -52,13 +68,19 @@ void finish_image(Gpu *gpu, Canvas *canvas, Buffer *pixels, const FinishSettings
     padded.width = canvas->width - 2 * canvas->margin;
     padded.height = canvas->height - 2 * canvas->margin;
     size_t bytes = image_row_bytes(&padded) * (size_t)padded.height;
-    buffer_reserve(gpu, pixels, bytes + (size_t)BLOCK_SIDE * TEXEL_BYTES);
+    const size_t spare_bytes = (size_t)BLOCK_SIDE * TEXEL_BYTES;
+    buffer_reserve(gpu, pixels, bytes + spare_bytes);
     use_program(gpu, canvas, settings, image);
     set_uniforms(gpu, settings);
 
     canvas_bind_flags(gpu, canvas);
-    buffer_bind_store(pixels, STORE_OUTPUT);
-    gpu_dispatch_grid(gpu, padded.width / BLOCK_SIDE, padded.height / BLOCK_SIDE);
+    size_t row_bytes = image_row_bytes(&padded) * BLOCK_SIDE;
+    for (Band band = {0}; band_next(&band, padded.height / BLOCK_SIDE, row_bytes);) {
+        buffer_bind_window(gpu, pixels, STORE_OUTPUT, (size_t)band.top * row_bytes,
+                           (size_t)(band.bottom - band.top) * row_bytes + spare_bytes);
+        glUniform2i(gpu_uniform(gpu, "band"), band.top, band.bottom);
+        gpu_dispatch_grid(gpu, padded.width / BLOCK_SIDE, band.bottom - band.top);
+    }
 
     padded.pixels = (void *)buffer_map_to_read(gpu, pixels, bytes);
     if (!padded.pixels)

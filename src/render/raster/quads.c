@@ -10,8 +10,11 @@ static void transfer(Gpu *gpu, const Quads *quads, const Canvas *canvas, bool to
     define_int(defines, "TO_CANVAS", to_canvas);
     canvas_use_program(gpu, canvas, "raster/quads_transfer", defines);
     glBindImageTexture(0, quads->target.name, 0, false, 0, GL_READ_WRITE, GL_RGBA32F);
-    buffer_bind_store(&canvas->light, STORE_OUTPUT);
-    gpu_dispatch_grid(gpu, canvas->columns, canvas->height);
+    for (Band band = {0}; canvas_next_band(canvas, &band);) {
+        canvas_bind_band(gpu, canvas, &canvas->light, band);
+        glUniform1i(gpu_uniform(gpu, "top_row"), band.top * BLOCK_SIDE);
+        gpu_dispatch_grid(gpu, canvas->columns, (band.bottom - band.top) * BLOCK_SIDE);
+    }
 }
 
 static void take_canvas(Gpu *gpu, Quads *quads, Canvas *canvas) {

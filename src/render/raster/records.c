@@ -50,7 +50,7 @@ int records_prepare(Records *records, int count, RecordFeatures features) {
 }
 
 void records_bind(Records *records, int first_texel, int show) {
-    buffer_bind_store(&records->buffer, STORE_OUTPUT);
+    buffer_bind_store(records->gpu, &records->buffer, STORE_OUTPUT);
     glUniform1i(gpu_uniform(records->gpu, "first_texel"), first_texel);
     glUniform1i(gpu_uniform(records->gpu, "show"), show);
 }

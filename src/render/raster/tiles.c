@@ -26,6 +26,7 @@ void tiles_clear(Tiles *tiles) {
 
 // The part of each list that one dispatch walks.
 typedef struct {
+    Band band;
     int skipped, most;
     Content content; // of the cells that it takes; 0 takes all
     int at_once;     // records a turn
@@ -88,22 +89,25 @@ static bool list_jobs(Gpu *gpu, Tiles *tiles, Canvas *canvas, Round *round) {
         return false;
     round->job_count = 0;
     round->more_to_come = round->any_lit = false;
-    for (int first = 0; first < canvas->rows && first < ROW_INTERLEAVE * ROWS_TOGETHER;
-         first += ROWS_TOGETHER)
-        for (int band = first; band < canvas->rows; band += ROW_INTERLEAVE * ROWS_TOGETHER)
-            for (int row = band; row < MIN(band + ROWS_TOGETHER, canvas->rows); row++)
+    const int stride = ROW_INTERLEAVE * ROWS_TOGETHER;
+    const Band band = round->band;
+    for (int first = band.top; first < band.top + stride; first += ROWS_TOGETHER)
+        for (int strip = first; strip < band.bottom; strip += stride)
+            for (int row = strip; row < MIN(strip + ROWS_TOGETHER, band.bottom); row++)
                 add_row_of_jobs(round, &tiles->bins, canvas, row);
     buffer_unmap(&tiles->jobs);
     return true;
 }
 
-static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Content content) {
+static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Band band,
+                   Content content) {
     // Many copies of a long shader would take seconds to compile, and gain little.
     int rows = batch->features & WITH_CARDS ? 1 : BLOCK_SIDE;
     bool plain = !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE)) &&
                  !canvas->has_solids;
     int turns_per_entry = batch->features & WITH_TAPS ? 1 + MOST_TAPS : 1;
-    Round round = {.most = MOST_LOOP_TURNS / turns_per_entry,
+    Round round = {.band = band,
+                   .most = MOST_LOOP_TURNS / turns_per_entry,
                    .content = content,
                    .at_once = plain                             ? 4
                               : rows > 1 && !canvas->has_solids ? 2
@@ -119,7 +123,7 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, C
         batch_use_program(gpu, canvas, batch, "raster/tiles", defines->str);
         buffer_bind_fetch(&tiles->jobs, FETCH_JOBS);
         buffer_bind_fetch(&tiles->entries, FETCH_INPUT);
-        buffer_bind_store(&canvas->light, STORE_OUTPUT);
+        canvas_bind_band(gpu, canvas, &canvas->light, band);
         glUniform1i(gpu_uniform(gpu, "job_count"), round.job_count);
         gpu_dispatch(gpu, round.job_count * (BLOCK_SIDE / rows));
         round.skipped += round.most;
@@ -128,9 +132,10 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, C
 
 // A program pays for all that it could draw, so cells without cards, or with nothing else, get
 // programs of their own.
-static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch) {
+static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch,
+                              Band band) {
     if (!(batch->features & WITH_CARDS)) {
-        gather(gpu, tiles, canvas, batch, 0);
+        gather(gpu, tiles, canvas, batch, band, 0);
         return;
     }
     const RecordFeatures unused[] = {
@@ -140,7 +145,7 @@ static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batc
     for (Content content = HOLDS_CARDS; content <= HOLDS_BOTH; content++) {
         Batch narrowed = *batch;
         narrowed.features &= ~unused[content];
-        gather(gpu, tiles, canvas, &narrowed, content);
+        gather(gpu, tiles, canvas, &narrowed, band, content);
     }
 }
 
@@ -185,6 +190,7 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
             return;
         bins_fill(&tiles->bins, entries);
         buffer_unmap(&tiles->entries);
-        gather_by_content(gpu, tiles, canvas, batch);
+        for (Band band = {0}; canvas_next_band(canvas, &band);)
+            gather_by_content(gpu, tiles, canvas, batch, band);
     }
 }
