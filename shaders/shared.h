@@ -9,15 +9,15 @@
 #define FETCH_BLOCKS 3
 #define FETCH_RECORDS 4
 #define FETCH_TABLES 5
-#define FETCH_SOLID 6
-#define FETCH_SURFACE 7
+#define FETCH_SET 6
+#define FETCH_SET_SLOTS 7
 #define FETCH_FRAMES 8
 #define FETCH_ATLAS 9
 #define FETCH_MATTE 10
 #define FETCH_PLATE 11
 #define FETCH_JOBS 12
-#define FETCH_GLASS 13
-#define FETCH_GLASS_SURFACE 14
+#define FETCH_MESH_SLOTS 13
+#define FETCH_MESH_LAYERS 14 // and one more for each further layer
 
 // Storage buffer bindings.
 #define STORE_OUTPUT 0
@@ -34,16 +34,37 @@
 // The canvas is tracked in square blocks, and passes skip those that hold nothing.
 #define BLOCK_SIDE 4
 #define BLOCK_LIT 1
-#define BLOCK_SOLID 2
 
-// Sizes in 16-byte texels. The layouts are in raster/record.glsl and particle/*.glsl.
+// The 16-byte texels of a record, and how many of them each sort has. See raster/record.glsl.
+#define RECORD_HEAD 0
+#define RECORD_COLOR 1
 #define DOT_TEXELS 2
+#define RECORD_SHAPE 2
 #define STREAK_TEXELS 3
+#define RECORD_DEPTH 3
+#define DEEP_TEXELS 4
+#define RECORD_U 4
+#define RECORD_V 5
+#define RECORD_W 6
+#define RECORD_BLUR 7
+#define RECORD_FRAMES 8
 #define CARD_TEXELS 9
+#define RECORD_NORMAL 9
+#define LIT_CARD_TEXELS 10
+
+// The texels of four pixels of a layer of surfaces. See common/surface.glsl.
+#define SURFACE_TEXELS 7
+#define LAYER_LIGHT_TEXELS 4
+// The opaque meshes, the translucent ones that are peeled off one by one, and the rest of those.
+#define MOST_PEELS 3
+#define MOST_MESH_LAYERS (MOST_PEELS + 2)
+#define SET_SAMPLES_AT_ONCE 4
+
+// The sizes of what particles/*.glsl and lightning/bolts.comp lay out.
 #define INSTANCE_TEXELS 8
 #define RUN_TEXELS 5
 #define STATE_TEXELS 3
-#define BOLT_SEGMENT_TEXELS 3
+#define BOLT_SEGMENT_TEXELS 4
 
 // What a record shows. The cards are those from FIGURE_SQUARE to FIGURE_RELIEF.
 #define FIGURE_ROUND 0U
@@ -55,9 +76,10 @@
 #define FIGURE_RIBBON 6U
 #define FIGURE_MASK 7U
 
-#define MOST_LIGHTS 16
+#define MOST_LIGHTS 32
 #define MOST_TAPS 32
-#define MOST_BLUR_SEGMENTS 32
+#define MOST_PIECES 512
+#define LIFE_CHANGE_STEPS 128
 #define MOST_BOUNCE_EVENTS 8
 #define EVENTS_PER_INVOCATION 256
 #define MOST_FILTER_TAPS 12

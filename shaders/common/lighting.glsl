@@ -1,4 +1,5 @@
-// The sun and the lightning flashes, for `lit` particles.
+// The sun and the lightning flashes, for `lit` particles. All is in the eye space of the middle of
+// the shutter's time.
 
 #include "common/stage.glsl"
 
@@ -18,7 +19,7 @@ float share_taken(int form, vec3 normal, vec3 towards) {
     return form == CLOUD ? 1.0 : form == FACE ? max(facing, 0.0) : phase;
 }
 
-Lighting lighting_at(vec3 position, int form, vec3 normal) {
+Lighting lighting_at(vec3 position, int form, vec3 normal, int flash_count) {
     vec3 sun = stage.sun_color.rgb * share_taken(form, normal, stage.sun_direction.xyz);
     Lighting lighting = Lighting(stage.ambient.rgb + sun, stage.sun_direction.xyz * length(sun));
     int flash = 0;
@@ -30,7 +31,11 @@ Lighting lighting_at(vec3 position, int form, vec3 normal) {
         vec3 towards = unit_or_zero(offset);
         lighting.color += light * share_taken(form, normal, towards);
         lighting.towards += towards * length(light);
-    } while (++flash < stage.flash_count);
+    } while (++flash < flash_count);
     lighting.towards /= max(length(lighting.color), 1e-9);
     return lighting;
+}
+
+Lighting lighting_at(vec3 position, int form, vec3 normal) {
+    return lighting_at(position, form, normal, stage.flash_count);
 }

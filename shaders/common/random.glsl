@@ -25,12 +25,21 @@ vec2 on_circle(float turns) {
     return vec2(cos(TAU * turns), sin(TAU * turns));
 }
 
-// Even over the cap about +Z that reaches down to `lowest_z`.
-vec3 random_on_cap(uint key, uint purpose, float lowest_z) {
-    float drop = (1.0 - lowest_z) * random(key, purpose);
+// 1 - cos, up to half a turn. The built-in cosine may be off by more than a narrow cone's depth.
+float versine(float angle) {
+    float x = angle / 2.0, s = x * x;
+    float sine =
+        x * (1.0 -
+             s / 6.0 * (1.0 - s / 20.0 * (1.0 - s / 42.0 * (1.0 - s / 72.0 * (1.0 - s / 110.0)))));
+    return min(2.0 * sine * sine, 2.0);
+}
+
+// Even over the cap about +Z that is `depth` deep.
+vec3 random_on_cap(uint key, uint purpose, float depth) {
+    float drop = depth * random(key, purpose);
     return vec3(on_circle(random(key, purpose + 1u)) * sqrt(drop * (2.0 - drop)), 1.0 - drop);
 }
 
 vec3 random_direction(uint key, uint purpose) {
-    return random_on_cap(key, purpose, -1.0);
+    return random_on_cap(key, purpose, 2.0);
 }

@@ -1,26 +1,27 @@
-// The nearest mesh surface in each of four pixels in a row, stored as three texels.
+// A layer of surfaces: the set, or some of the meshes. Only the blocks that it may touch are
+// stored, each in its slot. Four pixels in a row are SURFACE_TEXELS texels, which follow the
+// LAYER_LIGHT_TEXELS of their light if the layer has any.
 
-#include "common/light_rows.glsl"
-
+// An edge may put two surfaces in one pixel. Elsewhere `near` and `far` are the same.
 struct Surface {
-    vec4 nearness;
-    vec4 order;  // NO_ORDER where there is no surface
-    vec4 hidden; // the share of the pixel that meshes take
+    vec4 hidden;    // the share of the pixel that the layer takes
+    vec4 near, far; // as nearness
+    vec4 near_share;
+    vec4 slope_x, slope_y; // of nearness, a pixel
+    vec4 room;             // the nearness that the object's own size spans
 };
 
-const float NO_ORDER = -1e30;
-
-int surface_address(ivec2 first) {
-    return 3 * ((first.y * canvas_width + first.x) >> 2);
+int layer_row(int slot, int y) {
+    return slot * BLOCK_SIDE + y % BLOCK_SIDE;
 }
 
-Surface surface_at(samplerBuffer surfaces, ivec2 first) {
-    int at = surface_address(first);
-    return Surface(texelFetch(surfaces, at), texelFetch(surfaces, at + 1),
-                   texelFetch(surfaces, at + 2));
+Surface surface_at(samplerBuffer layer, int at) {
+    return Surface(texelFetch(layer, at), texelFetch(layer, at + 1), texelFetch(layer, at + 2),
+                   texelFetch(layer, at + 3), texelFetch(layer, at + 4), texelFetch(layer, at + 5),
+                   texelFetch(layer, at + 6));
 }
 
-bvec4 is_in_front(vec4 nearness, vec4 order, Surface of) {
-    return mix(greaterThan(order, of.order), greaterThanEqual(nearness, of.nearness),
-               equal(order, of.order));
+mat4 layer_light_at(samplerBuffer layer, int at) {
+    return mat4(texelFetch(layer, at), texelFetch(layer, at + 1), texelFetch(layer, at + 2),
+                texelFetch(layer, at + 3));
 }

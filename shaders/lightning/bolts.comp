@@ -11,19 +11,31 @@ struct Segment {
     vec2 widths;
     vec3 light;
     bool is_flat;
+    Smear smear;
 };
 
 Segment segment_at(int index) {
     vec4 a = uintBitsToFloat(texelFetch(segments, index * BOLT_SEGMENT_TEXELS));
     vec4 b = uintBitsToFloat(texelFetch(segments, index * BOLT_SEGMENT_TEXELS + 1));
     uvec4 c = texelFetch(segments, index * BOLT_SEGMENT_TEXELS + 2);
-    return Segment(to_eye(a.xyz, 0.0), to_eye(vec3(a.w, b.xy), 0.0), b.zw, uintBitsToFloat(c.xyz),
-                   (c.w & 0xffu) != 0u);
+    uvec4 d = texelFetch(segments, index * BOLT_SEGMENT_TEXELS + 3);
+    vec3 from = a.xyz, to = vec3(a.w, b.xy), drift = uintBitsToFloat(d.xyz);
+    vec2 moments = unpackUnorm2x16(d.w);
+    float moment = (moments.x + moments.y) / 2.0;
+    vec2 smear = smear_between(to_eye((from + to - drift) / 2.0, moments.x),
+                               to_eye((from + to + drift) / 2.0, moments.y));
+    return Segment(to_eye(from, moment), to_eye(to, moment), b.zw * scale_at(moment),
+                   uintBitsToFloat(c.xyz), (c.w & 0xffu) != 0u,
+                   Smear(smear, (c.w & 0xff00u) != 0u));
+}
+
+vec2 clip_segment(inout Segment s) {
+    return clip_to_view(s.from, s.to, max(s.widths.x, s.widths.y) / 2.0);
 }
 
 #if RIBBONS
 vec2 heading_of(Segment s) {
-    clip_to_near(s.from, s.to);
+    clip_segment(s);
     return unit_or_zero(vec3(to_pixel(s.to) - to_pixel(s.from), 0)).xy;
 }
 
@@ -44,24 +56,28 @@ void write_ribbon(int slot, int index, Segment s) {
     vec2 heading = heading_of(s);
     vec2 start_cut = mitre(heading, before, before.to == s.from);
     vec2 end_cut = mitre(heading, after, after.from == s.to);
-    float kept = clip_to_near(s.from, s.to);
+    vec2 span = clip_segment(s);
+    s.widths = mix(s.widths.xx, s.widths.yy, span);
     vec2 half_axis = (to_pixel(s.to) - to_pixel(s.from)) / 2.0;
     vec2 radii = 0.5 * s.widths * vec2(pixels_per_unit_at(s.from), pixels_per_unit_at(s.to));
     vec2 ramps = max(1.5 * vec2(defocus_at(s.from), defocus_at(s.to)), 1.0);
     // Sharp turns are cut off at twice the width.
     vec2 slants = max(vec2(dot(heading, start_cut), dot(heading, end_cut)), 0.5);
-    vec2 reach = (radii + ramps) / slants + 1.0;
+    float smear = smear_across(s.smear, half_axis);
+    vec2 reach = (radii + ramps + smear / 2.0) / slants + 1.0;
     vec2 across = vec2(-heading.y, heading.x);
-    vec2 flare = heading * (radii.y - radii.x) / (2.0 * length(half_axis));
-    float radius = (radii.x + radii.y) / 2.0, ramp = (ramps.x + ramps.y) / 2.0;
+    vec2 flare = heading * (radii.y - radii.x) / (2.0 * max(length(half_axis), 1e-6));
+    float radius = (radii.x + radii.y) / 2.0,
+          ramp = max((ramps.x + ramps.y) / 2.0, smear / (abs(across.x) + abs(across.y)));
 
     Bounds bounds = Bounds(to_pixel(s.from) + half_axis, half_axis, max(reach.x, reach.y));
-    write_head(slot, kept > 0.0 && radius > 0.0 && length(half_axis) > 1e-4, bounds,
-               (s.from + s.to) / 2.0, vec4(s.light, 0), pack_figure(FIGURE_RIBBON, 1.0), vec2(0));
-    write_texel(slot, 3, edge_through(across * radius, flare - across, ramp));
-    write_texel(slot, 4, edge_through(-across * radius, flare + across, ramp));
-    write_texel(slot, 5, edge_through(-half_axis, start_cut, ramps.x));
-    write_texel(slot, 6, edge_through(half_axis, -end_cut, ramps.y));
+    write_head(slot, span.x < span.y && radius > 0.0 && length(half_axis) > 1e-4, bounds,
+               (s.from + s.to) / 2.0, vec4(s.light, 0), uvec2(pack_figure(FIGURE_RIBBON, 1.0), 0),
+               depth_along(s.from, s.to, max(s.widths.x, s.widths.y) / 2.0));
+    write_texel(slot, RECORD_U, edge_through(across * radius, flare - across, ramp));
+    write_texel(slot, RECORD_V, edge_through(-across * radius, flare + across, ramp));
+    write_texel(slot, RECORD_W, edge_through(-half_axis, start_cut, ramps.x));
+    write_texel(slot, RECORD_BLUR, edge_through(half_axis, -end_cut, ramps.y));
 }
 #endif
 
@@ -71,7 +87,7 @@ const float LEAST_SEEN = 0.15;
 
 void keep_light_end_on(inout Segment s) {
     vec3 from = s.from, to = s.to;
-    clip_to_near(from, to);
+    clip_to_view(from, to, max(s.widths.x, s.widths.y) / 2.0);
     float scale = min(pixels_per_unit_at(from), pixels_per_unit_at(to));
     float least = LEAST_SEEN * distance(from, to) * scale;
     // A piece of no length at all has no direction to be swept in.
@@ -92,5 +108,5 @@ void main() {
     }
 #endif
     keep_light_end_on(s);
-    write_line(slot, s.from, s.to, s.widths, vec2(1), vec4(min(s.light, 1e18), 0));
+    write_line(slot, s.from, s.to, s.widths, vec2(1), vec4(min(s.light, 1e18), 0), s.smear);
 }

@@ -1,38 +1,52 @@
-// A mesh's pixel, and for the sprites that come later, what it hides and how near it is.
+// A mesh's pixel. Opaque ones are drawn first. Each pass over the translucent ones then takes what
+// lies between those and the last pass: the nearest surface, or in the end all the rest, blended.
 
-#include "common/stage.glsl"
+#include "common/lighting.glsl"
+#include "common/show.glsl"
 #include "meshes/packed_light.glsl"
 
-#if SMOOTH
-in vec4 color;
-#else
-flat in vec4 color;
-#endif
-#if PACKED
-layout(location = 0) out uvec2 packed_light;
-vec4 light;
-#else
-layout(location = 0) out vec4 light;
-#endif
+#define INTERFACE in
+#include "meshes/varyings.glsl"
 
-#if SURFACES
-uniform float order;
-in float eye_z;
-// A surface is its nearness, its order, 1 for "here", and its coverage.
-layout(location = 1) out vec4 surface;
-layout(location = 2) out vec4 glass_light;
-layout(location = 3) out vec4 glass_surface;
+#if TRANSLUCENT
+layout(binding = FETCH_EXTRA) uniform sampler2DArray opaque_depths;
+layout(binding = FETCH_JOBS) uniform sampler2DArray last_keys;
+uniform float nearer; // 1 if depths grow towards the camera, else -1
+uniform bool is_first_pass;
+uniform bool blends;
+
+layout(location = 0) out vec4 light;
+layout(location = 1) out vec4 key; // depth, instance, 0 and coverage
+#else
+layout(location = 0) out uvec2 packed_light;
+#if DETAILS
+#include "meshes/details.glsl"
+#endif
 #endif
 
 void main() {
-    // A translucent hole needs its coverage as the blend's factor; an opaque one is not blended.
-    light = vec4(color.rgb, OPAQUE == 1 ? max(color.a, 0.0) : abs(color.a));
-#if PACKED
-    packed_light = pack_light(light);
+    vec4 paint = color;
+#if LIT_BY_PIXEL
+    paint.rgb *= lighting_at(surface_place, FACE, unit_or_zero(surface_normal)).color;
 #endif
-#if SURFACES
-    surface = vec4(nearness_of(vec3(0, 0, eye_z)), order, 1, abs(color.a));
-    glass_light = OPAQUE == 1 ? vec4(0) : light;
-    glass_surface = OPAQUE == 1 ? vec4(0) : surface;
+#if DEPTH_LAYER
+    paint = as_depth_sums(paint.a, paint.b, paint.g / max(paint.b, 1e-30));
+#endif
+#if TRANSLUCENT
+    ivec3 pixel = ivec3(gl_FragCoord.xy, 0);
+    float depth = gl_FragCoord.z;
+    vec2 last = texelFetch(last_keys, pixel, 0).xy;
+    bool is_new =
+        is_first_pass || (depth == last.x ? instance < last.y : (last.x - depth) * nearer > 0.0);
+    if (!is_new || (texelFetch(opaque_depths, pixel, 0).x - depth) * nearer > 2e-6 * depth)
+        discard;
+    // A hole needs its coverage as the blend's factor.
+    light = vec4(paint.rgb, blends ? abs(paint.a) : max(paint.a, 0.0));
+    key = vec4(depth, instance, 0, abs(paint.a));
+#else
+    packed_light = pack_light(paint);
+#if DETAILS
+    write_details(room);
+#endif
 #endif
 }

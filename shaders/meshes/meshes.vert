@@ -2,25 +2,20 @@
 // The index buffer holds many copies of the mesh, so that a GL instance draws many particles.
 
 #include "common/lighting.glsl"
+#include "common/show.glsl"
 
 layout(binding = FETCH_RECORDS) uniform samplerBuffer instances;
 layout(binding = FETCH_INPUT) uniform samplerBuffer vertices; // position, normal
 
 uniform ivec4 run; // first instance, count, copies of the mesh, its vertices
-uniform mat4 sample_to_eye;
 uniform mat4 sample_to_clip;
 uniform vec4 sample_viewer; // the eye as a point, or a direction if w is 0
-uniform float sample_time;
+uniform float sample_moment;
+uniform float mesh_reach;
 uniform int show;
 
-#if SMOOTH
-out vec4 color;
-#else
-flat out vec4 color;
-#endif
-#if SURFACES
-out float eye_z;
-#endif
+#define INTERFACE out
+#include "meshes/varyings.glsl"
 
 void main() {
     int copy = CUBE == 1 ? gl_VertexID >> 3 : gl_VertexID / run.w;
@@ -34,8 +29,10 @@ void main() {
     bool present = number < run.y;
 #if MOTION_BLUR
     vec4 end = texelFetch(instances, at + 4), last_turn = texelFetch(instances, at + 6);
-    float share = (sample_time - start.w) / max(end.w - start.w, 1e-9);
-    present = present && share >= 0.0 && share <= 1.0;
+    float share = (sample_moment - start.w) / max(end.w - start.w, 1e-9);
+    // Samples lie at round moments, as the ends of pieces do.
+    float nudged = sample_moment + 1e-4;
+    present = present && nudged >= start.w && nudged < end.w;
     centre = through_three(centre, texelFetch(instances, at + 3).xyz, end.xyz, share);
     turn = normalize(mix(turn, dot(turn, last_turn) < 0.0 ? -last_turn : last_turn, share));
 #endif
@@ -48,25 +45,31 @@ void main() {
     // Unlit, they are one flat hexagon. Moving the near corner to its rim saves two triangles
     // and changes only the depth within it, which cannot show in so few pixels.
     bool all_face_viewer = all(greaterThan(abs(viewer), scale * 0.5 * sample_viewer.w));
-    if (LIT == 0 && extent.w < 5.0 && all_face_viewer && corner == vec3(0.5))
+    if (LIT + TRANSLUCENT == 0 && extent.w < 5.0 && all_face_viewer && corner == vec3(0.5))
         corner.x = -0.5;
     bool flipped = side.x * side.y * side.z < 0.0;
     corner = (flipped ? corner.yxz : corner) * side;
     normal = (flipped ? normal.yxz : normal) * side;
 #endif
-    vec4 world = vec4(centre + rotate(turn, corner * scale), 1);
-    gl_Position = present ? sample_to_clip * world : vec4(2, 2, 2, 1);
+    vec4 place = vec4(centre + rotate(turn, corner * scale), 1);
+    gl_Position = present ? sample_to_clip * place : vec4(2, 2, 2, 1);
 
     color = texelFetch(instances, at + 1);
 #if LIT
     normal = unit_or_zero(rotate(turn, normal * scale.yzx * scale.zxy));
-    if (TWO_SIDED == 1 && dot(normal, sample_viewer.xyz - world.xyz * sample_viewer.w) < 0.0)
+    if (TWO_SIDED == 1 && dot(normal, sample_viewer.xyz - place.xyz * sample_viewer.w) < 0.0)
         normal = -normal;
-    color.rgb *= lighting_at(world.xyz, FACE, normal).color;
+#if LIT_BY_PIXEL
+    surface_place = place.xyz;
+    surface_normal = normal;
+#else
+    color.rgb *= lighting_at(place.xyz, FACE, normal).color;
 #endif
-    float z = (sample_to_eye * world).z;
-    color = shown_as(show, color, -z);
-#if SURFACES
-    eye_z = z;
+#endif
+    color = shown_as(show, color, -place.z);
+#if TRANSLUCENT
+    instance = float(run.x + number);
+#elif DETAILS
+    room = mesh_reach * max(scale.x, max(scale.y, scale.z));
 #endif
 }

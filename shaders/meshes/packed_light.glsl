@@ -11,3 +11,6 @@ vec4 unpack_light(uvec2 words) {
     uvec3 bits = uvec3(words >> 11, (words.x & 0x7ffu) << 10 | (words.y & 0x7ffu) >> 1);
     return vec4(uintBitsToFloat(bits << 10), int(words.y & 1u));
 }
+
+// Where a holdout is in front. No light packs to this.
+const uvec2 NO_MESH = uvec2(~0u);

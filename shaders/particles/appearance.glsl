@@ -19,12 +19,15 @@ vec3 color_at(Particle p, float life) {
     return color * p.tint * COLOR_OVER_LIFE(life);
 }
 
-Appearance appearance_at(Particle p, float age) {
+// At the middle of the `seconds` for which it is seen.
+Appearance appearance_at(Particle p, float age, float seconds) {
     float life = age / p.lifetime;
     float intensity = INTENSITY(p.birth).x * INTENSITY_OVER_LIFE(life).x;
 #if HAS_TWINKLE
     float turns = TWINKLE_RATE(p.birth).x * age + random(p.birth.key, FOR_TWINKLE);
-    intensity *= 1.0 + TWINKLE_AMOUNT.x * sin(TAU * fract(turns));
+    float half_angle = abs(TAU / 2.0 * TWINKLE_RATE(p.birth).x * seconds);
+    float left = half_angle < 0.1 ? 1.0 : sin(half_angle) / half_angle;
+    intensity *= 1.0 + TWINKLE_AMOUNT.x * left * sin(TAU * fract(turns));
 #endif
     // Eased keys may overshoot below zero.
     return Appearance(max(SIZE(p.birth) * SIZE_OVER_LIFE(life), 0.0),
@@ -43,6 +46,5 @@ vec4 orientation_at(Particle p, float age, float landed) {
 
 // Premultiplied light and coverage where the profile is 1.
 vec4 paint_of(Appearance appearance) {
-    float coverage = OPAQUE == 1 ? 1.0 : COVERS == 1 ? appearance.opacity : 0.0;
-    return vec4(appearance.color * appearance.opacity, coverage);
+    return vec4(appearance.color * appearance.opacity, COVERS == 1 ? appearance.opacity : 0.0);
 }

@@ -21,7 +21,7 @@ void write_event(Particle p, int event, float age, vec3 position, vec3 velocity)
     if (!p.exists || since < event_ages.x || since > event_ages.y)
         return;
     int run = (parent_number * events_per_parent + event - first_event) * RUN_TEXELS;
-    vec2 clock = p.birth.clock + vec2(0, age + child_timing.x);
+    vec2 clock = later(p.birth.clock, age + child_timing.x);
     child_runs[run] = uvec4(hash_child(child.x ^ p.birth.key, uint(event)), 0, child.y,
                             p.ordinal * uint(events_per_parent) + uint(event % events_per_parent));
     child_runs[run + 1] = floatBitsToUint(vec4(since - child_timing.x, child_timing.y, clock));

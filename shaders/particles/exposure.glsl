@@ -1,31 +1,59 @@
-// The part of a particle's life that one frame sees.
+// The part of a particle's life that one frame sees, or one piece of that.
 
-#include "common/stage.glsl"
+#include "common/camera.glsl"
 #include "particles/path.glsl"
 
+// One of `count` equal parts of the time for which a particle is seen.
+struct Piece {
+    int particle, index, count;
+};
+
+// Each vector holds a start, a middle and an end.
 struct Exposure {
-    vec3 ages;   // at its start, middle and end
+    vec3 ages, moments;
+    float seconds;
     float share; // of the time that the shutter is open
-    mat3 places; // in the world, at those ages
+    mat3 places; // in the element's space
+    mat3 eyes;
     vec3 velocity;
     float landed;
 };
 
-// Clears p.exists for a particle that the frame does not see.
-vec3 exposed_ages(inout Particle p, out float share) {
-#if MOTION_BLUR
-    vec2 ends = clamp(p.age + vec2(-0.5, 0.5) * stage.shutter, 0.0, p.lifetime);
-    // From the parts cut off, as the difference of two large ages would be coarse.
-    vec2 cut = max(0.5 + vec2(-p.age, p.age - p.lifetime) / stage.shutter, 0.0);
-    share = 1.0 - cut.x - cut.y;
-    p.exists = p.exists && share > 0.0 && p.lifetime > 0.0;
-    return vec3(ends.x, (ends.x + ends.y) / 2.0, ends.y);
+// What is born at time 0 is whole in the first frame. In a loop, that is only for what covers and
+// hands over to its own next life there, since two halves would not cover as one does.
+bool is_seen_from_zero(Particle p) {
+    bool born_then = abs(p.age - stage.age_from_zero) < TIE_BREAK;
+#if SCENE_LOOPS
+    float slack = 1e-5 * PERIOD.x;
+    return COVERS == 1 && abs(p.lifetime - PERIOD.x) < slack &&
+           (born_then || abs(p.age - stage.age_from_zero - PERIOD.x) < slack);
 #else
-    share = 1.0;
+    return born_then;
+#endif
+}
+
+// Fills in the times. Clears p.exists for a particle that the frame does not see.
+Exposure expose(inout Particle p, Piece piece) {
+    Exposure e;
+    e.velocity = vec3(0);
+#if MOTION_BLUR
+    vec2 open = is_seen_from_zero(p) ? stage.shutter_from_zero : stage.shutter;
+    // From the parts cut off, as the difference of two large ages would be coarse.
+    vec2 alive = clamp((vec2(-p.age, p.lifetime - p.age) - open.x) / (open.y - open.x), 0.0, 1.0);
+    e.share = (alive.y - alive.x) / float(piece.count);
+    e.seconds = e.share * (open.y - open.x);
+    e.moments = alive.x + e.share * (float(piece.index) + vec3(0, 0.5, 1));
+    e.ages = clamp(p.age + mix(open.xxx, open.yyy, e.moments), 0.0, max(p.lifetime, 0.0));
+    p.exists = p.exists && e.share > 0.0 && p.lifetime > 0.0;
+#else
+    e.share = 1.0;
+    e.seconds = 0.0;
+    e.moments = vec3(0.5);
+    e.ages = vec3(max(p.age, 0.0));
     p.exists =
         p.exists && p.age + TIE_BREAK >= 0.0 && p.age + TIE_BREAK < p.lifetime && p.lifetime > 0.0;
-    return vec3(max(p.age, 0.0));
 #endif
+    return e;
 }
 
 // Fills in where the particle goes at e.ages.
@@ -45,27 +73,12 @@ void trace(Particle p, Cursor cursor, inout Exposure e) {
     vec3 place = position_at(p, cursor, e.ages.y, e.landed);
     e.places = mat3(place, place, place);
 #endif
+    for (int end = 0; end < 3; end++)
+        e.eyes[end] = to_eye(e.places[end], e.moments[end]);
 }
 
 vec3 velocity_at(Particle p, Cursor cursor, float age) {
     age = clamp(age - GLANCE / 2.0, 0.0, max(p.lifetime - GLANCE, 0.0));
     vec3 earlier = position_at(p, cursor, age);
     return (position_at(p, cursor, age + GLANCE) - earlier) / GLANCE;
-}
-
-mat3 eye_places(Particle p, Exposure e) {
-    return mat3(to_eye(e.places[0], e.ages.x - p.age), to_eye(e.places[1], e.ages.y - p.age),
-                to_eye(e.places[2], e.ages.z - p.age));
-}
-
-// How many straight pieces follow the path to a quarter of a pixel.
-int blur_segments_for(Particle p, Exposure e) {
-    mat3 eye = eye_places(p, e);
-    float bend = distance(2.0 * to_pixel(eye[1]), to_pixel(eye[0]) + to_pixel(eye[2])) / 2.0;
-    // Three points cannot show whole turns.
-    float turned = abs(ORBIT_SPEED(p.birth).x) * (e.ages.z - e.ages.x);
-    float wanted = ceil(max(sqrt(4.0 * bend), turned / 20.0));
-    vec2 outside = abs(to_pixel(eye[1]) / stage.canvas_size - 0.5);
-    bool seen = p.exists && -eye[1].z > stage.near && max(outside.x, outside.y) < 1.0;
-    return seen && wanted > 1.0 ? int(min(wanted, MOST_BLUR_SEGMENTS)) : 1;
 }

@@ -6,7 +6,9 @@
 
 struct Field {
     vec3 acceleration;
-    vec3 flow; // a velocity that carries particles without giving them momentum
+    vec3 flow;         // a velocity that carries particles without giving them momentum
+    vec3 travel;       // given: a step that is centred where the field is asked for
+    float missed_work; // what attractors do over that step, less what their acceleration here does
 };
 
 struct Force {
@@ -26,7 +28,15 @@ vec3 falling_off(Force force, vec3 offset) {
 }
 
 void force_attractor(inout Field field, vec3 at, Birth now, Force force) {
-    field.acceleration += falling_off(force, force.position - at);
+    vec3 offset = force.position - at, pull = falling_off(force, offset);
+    field.acceleration += pull;
+    // The potential is strength * radius * atan(distance / radius).
+    float before = length(offset + field.travel / 2.0) / force.radius;
+    float after = length(offset - field.travel / 2.0) / force.radius;
+    float work = force.strength * force.radius * atan((before - after) / (1.0 + before * after));
+    // Further out the steps' own errors cancel.
+    bool passes = dot(offset, offset) < 16.0 * dot(field.travel, field.travel);
+    field.missed_work += passes ? work - dot(pull, field.travel) : 0.0;
 }
 
 void force_vortex(inout Field field, vec3 at, Birth now, Force force) {
@@ -48,9 +58,9 @@ void force_lorenz(inout Field field, vec3 at, Birth now, Force force) {
     field.flow += change.xzy * force.strength / scale;
 }
 
-Field field_at(Particle p, vec3 at, float time) {
-    Field field = Field(steady_acceleration(p), vec3(0));
-    Birth now = Birth(p.birth.key, p.birth.clock + vec2(0, time));
+Field field_at(Particle p, vec3 at, vec3 travel, float time) {
+    Field field = Field(steady_acceleration(p), vec3(0), travel, 0.0);
+    Birth now = Birth(p.birth.key, later(p.birth.clock, time));
     EACH_FORCE(field, at, now)
     return field;
 }
@@ -58,9 +68,18 @@ Field field_at(Particle p, vec3 at, float time) {
 // The midpoint method; where only accelerations act it is the leapfrog, which keeps orbits.
 void take_step(Particle p, inout Flight flight, int step_number, float duration) {
     float time = float(step_number) * STEP.x;
-    vec3 drift = flight.velocity + field_at(p, flight.position, time).flow;
-    Field field = field_at(p, flight.position + drift * (duration / 2.0), time + duration / 2.0);
+    vec3 start = flight.position;
+    vec3 drift = flight.velocity + field_at(p, start, vec3(0), time).flow;
+    Field field = field_at(p, start + drift * (duration / 2.0), vec3(0), time + duration / 2.0);
     float flown = bounce(p, flight, field.acceleration, time, duration);
     glide(p, flight, field.acceleration, duration - flown);
+#if ATTRACTS
+    // A step past an attractor's centre samples its pull badly, and would gain energy on the whole.
+    vec3 travel = flight.position - start;
+    Field passed = field_at(p, start + travel / 2.0, travel, time + duration / 2.0);
+    float missed = passed.missed_work + dot(passed.acceleration - field.acceleration, travel);
+    float gain = 1.0 + 2.0 * missed / max(dot(flight.velocity, flight.velocity), 1e-30);
+    flight.velocity *= passed.missed_work == 0.0 ? 1.0 : sqrt(clamp(gain, 0.0, 4.0));
+#endif
     flight.position = lifted_onto_floor(flight.position + free_part(flight, field.flow) * duration);
 }

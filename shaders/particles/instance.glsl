@@ -2,12 +2,12 @@
 //   0  centre and radius on the canvas of all that it sweeps, and nearness (of an opaque
 //      one's nearest point). Radius 0 is none
 //   1  light and coverage
-//   2  place at the exposure's start, and that time    5  orientation at the start
-//   3  place at its middle, and pixels of blur         6  orientation at the end
-//   4  place at its end, and that time                 7  scale, and the radius again
+//   2  place at the exposure's start, and that moment    5  orientation at the start
+//   3  place at its middle, and pixels of blur           6  orientation at the end
+//   4  place at its end, and that moment                 7  scale, and the radius again
+// All is in the eye space of the middle of the shutter's time.
 
-#include "particles/appearance.glsl"
-#include "particles/exposure.glsl"
+#include "particles/pieces.glsl"
 
 layout(std430, binding = STORE_EXTRA) writeonly buffer Instances {
     vec4 instances[];
@@ -16,52 +16,77 @@ layout(std430, binding = STORE_EXTRA) writeonly buffer Instances {
 // Of the disc that shows as much as the mesh. A cube's outline is known; any other is taken at
 // its mean, a quarter of its surface (Cauchy).
 float diameter_seen(Particle p, Exposure e, vec3 size) {
-    vec4 turn = orientation_at(p, e.ages.y, e.landed);
-    vec3 sight = rotate(vec4(-turn.xyz, turn.w), towards_camera(e.places[1]));
+    vec4 turn = then(orientation_at(p, e.ages.y, e.landed), stage.turn);
+    vec3 sight = rotate(vec4(-turn.xyz, turn.w), towards_camera(e.eyes[1]));
     vec3 shares = IS_CUBE == 1 ? abs(sight) : MESH_AREAS.xyz / 4.0;
     return sqrt(dot(shares, size.yzx * size.zxy) * 4.0 / 3.14159265);
 }
 
-// Returns false, and writes none, where the mesh is too small or smeared for its shape to show.
-bool write_instance(int number, Particle p, Exposure e, Appearance appearance) {
-    mat3 eye = eye_places(p, e);
-    float reach = max(appearance.size.x, max(appearance.size.y, appearance.size.z)) * MESH_REACH.x;
-    // No point of the mesh looks further from its centre than this.
-    vec3 nearest = eye[1] + vec3(0, 0, reach);
-    vec3 bend = (eye[0] + eye[2]) / 2.0 - eye[1];
-    vec3 sweep = abs(eye[2] - eye[0]) / 2.0 + abs(bend);
-    nearest.z += sweep.z;
+// No point of the mesh looks further from its centre than this, in pixels.
+float bound_of(mat3 eye, float reach, vec3 sweep, vec3 nearest) {
     vec2 slant = stage.orthographic ? vec2(0) : abs(eye[1].xy / min(eye[1].z, -stage.near));
     float blur =
         max(defocus_at(nearest), defocus_at(nearest - vec3(0, 0, 2.0 * (reach + sweep.z))));
-    float bound = (reach * length(vec3(slant, 1)) + length(sweep.xy + slant * sweep.z)) *
-                      pixels_per_unit_at(nearest) +
-                  blur + 1.0;
-    bound = -nearest.z > stage.near ? bound : 1e9;
+    return (reach * length(vec3(slant, 1)) + length(sweep.xy + slant * sweep.z)) *
+               pixels_per_unit_at(nearest) +
+           blur + 1.0;
+}
 
-    float pixels = reach * pixels_per_unit_at(eye[1]);
-    float spun = radians(length(SPIN(p.birth))) * (e.ages.z - e.ages.x);
+// Samples follow a parabola and a part of a turn, with one size and colour.
+int instance_pieces(Particle p, Exposure e, Piece piece, float scale, float travel) {
+    float bend = length(e.places[0] + e.places[2] - 2.0 * e.places[1]) * stage.scales.y * scale;
+    float of_size =
+        2.0 * MESH_REACH.x * growth_of(p, e) * scale / max(least_step(), travel / 8.0) - 0.5;
+    float pieces = max(max(pieces_for_light(p, e), of_size),
+                       max(max(spin_of(p, e), pieces_for_orbit(p, e) / 2.0), sqrt(bend) / 2.0));
+    return whole_pieces(at_most(pieces, MOST_PIECES_OF_PERSPECTIVE, piece), piece);
+}
+
+// Returns false, and writes none, where the mesh is too small or smeared for its shape to show.
+bool write_instance(int number, Particle p, Exposure e, Piece piece, Appearance appearance,
+                    out int wanted) {
+    mat3 eye = e.eyes;
+    vec3 size = appearance.size * stage.scales.y;
+    float reach = max(size.x, max(size.y, size.z)) * MESH_REACH.x;
+    vec3 sweep = abs(eye[2] - eye[0]) / 2.0 + abs((eye[0] + eye[2]) / 2.0 - eye[1]);
+    vec3 nearest = eye[1] + vec3(0, 0, reach + sweep.z);
+    float zoomed =
+        reach * max(stage.scales.x, max(stage.scales.y, stage.scales.z)) / stage.scales.y;
+    bool at_lens = -nearest.z <= stage.near;
+    vec2 centre = at_lens ? stage.picture_centre : to_pixel(eye[1]);
+    float bound = at_lens ? 1e9 : min(bound_of(eye, zoomed, sweep, nearest), 1e9);
+
+    float scale = pixels_per_unit_at(vec3(0, 0, min(eye[1].z, -reach)));
+    float pixels = reach * scale, defocus = confusion_at(eye[1]) * scale;
+    // In the whole shutter's time, so that all the pieces of a particle are drawn alike.
     float travel =
-        distance(to_pixel(eye[0]), to_pixel(eye[1])) + distance(to_pixel(eye[1]), to_pixel(eye[2]));
-    float defocus = defocus_at(eye[1]);
-    bool shaped = bound == 1e9 || pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
-
-    vec2 centre = to_pixel(eye[1]);
+        float(piece.count) * (at_lens ? 2.0 * length(sweep) * scale
+                                      : distance(to_pixel(eye[0]), to_pixel(eye[1])) +
+                                            distance(to_pixel(eye[1]), to_pixel(eye[2])));
+    bool shaped = pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
+    bool seen = p.exists && shaped && reach > 0.0 && appearance.opacity > 0.0 &&
+                (!passes_unseen(eye, 2.0 * zoomed, reach, 1.0) || pieces_for_orbit(p, e) > 2.0) &&
+                is_finite(centre.x + centre.y + bound + travel);
+    wanted = MOTION_BLUR == 1 && seen ? instance_pieces(p, e, piece, scale, travel) : 1;
     vec2 outside = abs(centre - stage.canvas_size / 2.0) - stage.canvas_size / 2.0 - bound;
-    bool drawn = p.exists && shaped && outside.x < 0.0 && outside.y < 0.0 &&
-                 -eye[1].z + reach + sweep.z > stage.near && reach > 0.0;
+    bool drawn = seen && wanted == 1 && outside.x < 0.0 && outside.y < 0.0;
+
+    vec4 paint = paint_of(appearance);
     int at = number * INSTANCE_TEXELS;
-    instances[at] = vec4(centre, drawn ? bound : 0.0, nearness_of(OPAQUE == 1 ? nearest : eye[1]));
+    instances[at] =
+        vec4(centre, drawn ? bound : 0.0, nearness_of(paint.a == 1.0 ? nearest : eye[1]));
     if (drawn) {
-        // Being born or dying while the shutter is open needs time samples as motion does.
-        float smear = max(travel + spun * pixels, e.share < 1.0 ? 8.0 : 0.0) + defocus * defocus;
-        instances[at + 1] = paint_of(appearance);
-        instances[at + 2] = vec4(e.places[0], e.ages.x - p.age);
-        instances[at + 3] = vec4(e.places[1], smear);
-        instances[at + 4] = vec4(e.places[2], e.ages.z - p.age);
-        instances[at + 5] = orientation_at(p, e.ages.x, e.landed);
-        instances[at + 6] = orientation_at(p, e.ages.z, e.landed);
-        instances[at + 7] = vec4(appearance.size, bound);
+        // Being seen for only a part of the time needs samples as motion does.
+        float smear = max(travel + spin_of(p, e) * float(piece.count) * pixels,
+                          e.share < 1.0 ? max(8.0, 1.5 / e.share) : 0.0) +
+                      defocus * defocus;
+        instances[at + 1] = paint;
+        instances[at + 2] = vec4(to_middle_eye(e.places[0]), e.moments.x);
+        instances[at + 3] = vec4(to_middle_eye(e.places[1]), smear);
+        instances[at + 4] = vec4(to_middle_eye(e.places[2]), e.moments.z);
+        instances[at + 5] = then(orientation_at(p, e.ages.x, e.landed), stage.turn);
+        instances[at + 6] = then(orientation_at(p, e.ages.z, e.landed), stage.turn);
+        instances[at + 7] = vec4(size, bound);
     }
     return shaped;
 }

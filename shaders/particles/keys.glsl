@@ -16,9 +16,16 @@ struct Birth {
     vec2 clock;
 };
 
+// Without `precise` a compiler may add a clock's two parts first, and lose the fraction.
+vec2 later(vec2 clock, float seconds) {
+    precise float fraction = clock.y + seconds;
+    return vec2(clock.x, fraction);
+}
+
 float seconds_since(int entry, vec2 clock) {
-    vec2 difference = clock - texelFetch(tables, entry).xy;
-    return difference.x + difference.y;
+    precise vec2 difference = clock - texelFetch(tables, entry).xy;
+    precise float seconds = difference.x + difference.y;
+    return seconds;
 }
 
 // A table is its address, in two parts that floats hold exactly, and its count.

@@ -16,7 +16,7 @@ vec3 transverse_wave(vec3 at, float time, float speed, vec3 heading, vec3 swing,
 
 // About 1 long, with eddies about 1 across. `speed` is changes of pattern a second.
 vec3 curl_noise(vec3 at, vec2 clock, float speed) {
-    float time = mod(clock.x, PERIOD.x) + clock.y;
+    precise float time = mod(clock.x, PERIOD.x) + clock.y;
     at += NOISE_OFFSET.xyz;
     return 0.56 *
            (transverse_wave(at, time, speed, vec3(0.02, 0.27, 0.41), vec3(1, 3, -2), 0.43) +

@@ -1,103 +1,78 @@
 // Evaluates one particle an invocation into records: its trail's, then its own.
-// Most streaks are straight and need one record. A particle whose streak is bent says how many it
-// wants instead, and is evaluated again with CURVED_BLUR, among others that want about as many.
+// Most particles need no more. One that changes too much while the shutter is open draws nothing
+// and asks for pieces (see pieces.glsl), which later dispatches evaluate in the same way.
 
 #include "particles/sprite.glsl"
+#if HAS_TRAIL
+#include "particles/trail.glsl"
+#endif
 #if MESH
 #include "particles/instance.glsl"
 #endif
 
-uniform ivec2 slot_counts; // for the trail, and for the sprite's blur
+uniform ivec2 slot_counts; // for the trail and for the sprite; one may be 0
+uniform int piece_count;   // or 0, for whole particles
 
+// These mirror Piece and Wish in render/particles/particles.c.
+layout(binding = FETCH_JOBS) uniform isamplerBuffer pieces;
 layout(std430, binding = STORE_THIRD) writeonly buffer Wishes {
-    int pieces_wanted[];
+    ivec2 wishes[]; // zeroed beforehand
 };
-layout(binding = FETCH_JOBS) uniform isamplerBuffer chosen; // particles' numbers
-uniform int chosen_count;
 
-// TRAIL is its length in seconds, its width and its opacity.
-// Leaves `kept` just short of the exposure, so that the steps along the trail are taken only once.
-void write_trail(int slot, Particle p, inout Cursor kept, Exposure e, Appearance appearance) {
-    vec4 color = paint_of(appearance) * TRAIL.z * e.share;
-    float span = min(TRAIL.x, e.ages.y);
-    Cursor cursor = kept;
-    vec3 from = to_eye(position_at(p, cursor, e.ages.y - span), 0.0);
-    int piece = 0;
-    do {
-        vec2 along = vec2(piece, piece + 1) / float(slot_counts.x);
-        // Worked out afresh for each point, so that the head is exact.
-        float age = e.ages.y - span * (1.0 - along.y);
-        vec3 place = position_at(p, cursor, age), to = to_eye(place, 0.0);
-        if (age < e.ages.x - 2.0 * GLANCE)
-            kept = cursor;
-        vec3 light = LIT == 1 ? lighting_at(place, CLOUD, vec3(0)).color : vec3(1);
-        vec2 taper = TRAIL_TAPERS == 1 ? along : vec2(1);
-        write_line(slot + piece, from, to, taper * appearance.size.x * TRAIL.y, taper,
-                   p.exists ? color * vec4(light, 1) : vec4(0));
-        from = to;
-    } while (++piece < slot_counts.x);
+Piece piece_at(int place) {
+    ivec4 given = texelFetch(pieces, place);
+    is_piece = MOTION_BLUR == 1 && piece_count > 0;
+    whole_nearness = intBitsToFloat(given.w);
+    return is_piece ? Piece(given.x, given.y, given.z) : Piece(place, 0, 1);
 }
 
-void write_sprite(int slot, vec3 from, vec3 to, Card card, Appearance appearance, float share) {
-    card.color = paint_of(appearance) * share;
+// Returns how many pieces it wants instead.
+int write_particle(int place, int slot, Particle p, Exposure e, Piece piece,
+                   Appearance appearance) {
+    bool is_sprite = p.exists;
+    int wanted = 1;
 #if MESH
-    write_round(slot, from, to, appearance.size.x, true, card.color, false);
-#elif CARD
-    card.from = from;
-    card.to = to;
+    is_sprite = !write_instance(place, p, e, piece, appearance, wanted) && is_sprite;
+    appearance.size = vec3(diameter_seen(p, e, appearance.size));
+#endif
+    Card card = dress(p, e, appearance);
+    if (is_sprite && MOTION_BLUR + CARD > 0)
+        wanted = sprite_pieces(p, e, card, appearance.size, piece);
+    card.color *= is_sprite && wanted == 1 ? e.share : 0.0;
+#if CARD
     write_card(slot, card);
 #else
-    write_round(slot, from, to, appearance.size.x, HARD == 1, card.color, OPAQUE == 1);
+    write_round(slot, card.from, card.to, appearance.size.x * scale_at(e.moments.y),
+                HARD + MESH > 0, card.color, OPAQUE == 1);
 #endif
+    return max(wanted, 1);
 }
 
 void main() {
     int place = invocation_number();
-    if (place >= (CURVED_BLUR == 1 ? chosen_count : particle_count))
+    if (place >= (piece_count > 0 ? piece_count : particle_count))
         return;
-    int number = CURVED_BLUR == 1 ? texelFetch(chosen, place).x : place;
-    Particle p = spawn(number);
+    Piece piece = piece_at(place);
+    Particle p = spawn(piece.particle);
     Cursor cursor = first_cursor(p);
-    Exposure e;
-    e.ages = exposed_ages(p, e.share);
-    e.velocity = vec3(0);
-    Appearance appearance = appearance_at(p, e.ages.y);
+    Exposure e = expose(p, piece);
+    Appearance appearance = appearance_at(p, e.ages.y, e.seconds);
     int slot = place * (slot_counts.x + slot_counts.y);
-#if HAS_TRAIL && !CURVED_BLUR
-    write_trail(slot, p, cursor, e, appearance);
-    slot += slot_counts.x;
+    ivec2 wanted = ivec2(1);
+#if HAS_TRAIL
+    if (slot_counts.x > 0)
+        wanted.x = write_trail(slot, slot_counts.x, p, cursor, e, piece, appearance);
 #endif
     trace(p, cursor, e);
 #if defined(FACING_VELOCITY)
     e.velocity = velocity_at(p, cursor, e.ages.y);
 #endif
-    bool is_sprite = p.exists;
-#if MESH
-    bool has_shape = CURVED_BLUR == 0 && write_instance(number, p, e, appearance);
-    is_sprite = is_sprite && !has_shape;
-    appearance.size.x = diameter_seen(p, e, appearance.size);
-#endif
-    Card card = dress(p, e, appearance, illuminate(p, e, appearance));
-    int pieces = MOTION_BLUR == 1 && is_sprite ? blur_segments_for(p, e) : 1;
-    mat3 eye = eye_places(p, e);
-#if CURVED_BLUR
-    pieces = min(pieces, slot_counts.y);
-    vec3 from = eye[0];
-    int piece = 0;
-    do {
-        float age = mix(e.ages.x, e.ages.z, float(piece + 1) / float(pieces));
-        vec3 to = to_eye(position_at(p, cursor, age), age - p.age);
-        write_sprite(slot + piece, from, to, card, appearance, e.share / float(pieces));
-        from = to;
-    } while (++piece < pieces);
-    for (; piece < slot_counts.y; piece++)
-        write_empty(slot + piece);
-#else
-    if (MOTION_BLUR == 1)
-        pieces_wanted[number] = pieces;
-    if (pieces > 1)
-        feedback.bent = 1u;
-    write_sprite(slot, eye[0], eye[2], card, appearance, is_sprite && pieces == 1 ? e.share : 0.0);
-#endif
+    if (HAS_TRAIL == 0 || slot_counts.y > 0)
+        wanted.y = write_particle(place, slot + slot_counts.x, p, e, piece, appearance);
+    if (MOTION_BLUR == 1 && wanted != ivec2(1)) {
+        wishes[place] = ivec2(wanted.x | wanted.y << 16,
+                              floatBitsToInt(is_piece ? whole_nearness : nearness_of(e.eyes[1])));
+        feedback.split = 1u;
+    }
     report_overrun();
 }

@@ -4,7 +4,7 @@
 
 // What an invocation tells render/particles/spawner.c.
 layout(std430, binding = STORE_FEEDBACK) buffer Feedback {
-    uint bent;      // some particle wants several records for its streak
+    uint split;     // some particle wants to be drawn in pieces
     uint unsettled; // some particle has steps still to take
     uint overrun;   // the driver cut a loop short
 }
@@ -65,6 +65,25 @@ void step_to(Particle p, inout Cursor cursor, int steps) {
     } while (cursor.steps < steps);
 }
 
+// Turbulence pushes further as a particle ages, but only so far: the pattern keeps changing, and an
+// ever longer push would swing ever faster.
+float stirred_seconds(float time) {
+    return time < 2.5 ? time : 3.5 - exp(2.5 - time);
+}
+
+// A particle that is bound for the floor must meet it where its flight does, so what pushes it
+// up or down fades away there.
+vec3 kept_to_floor(Particle p, vec3 flown, vec3 pushed) {
+#if HAS_FLOOR
+    vec3 up = FLOOR_NORMAL.xyz;
+    bool falls = STEPPED == 1 || min(dot(steady_acceleration(p), up), dot(p.velocity, up)) < 0.0;
+    float lift = dot(pushed - flown, up);
+    float nearness = 1.0 - clamp(height_above_floor(flown) / max(3.0 * abs(lift), 1e-20), 0.0, 1.0);
+    pushed -= up * (falls ? lift * nearness * nearness : 0.0);
+#endif
+    return lifted_onto_floor(pushed);
+}
+
 // The motions that have a closed form and ride on top of the flight.
 vec3 displaced(Particle p, Flight flight, float time) {
     vec3 position = flight.position;
@@ -82,8 +101,8 @@ vec3 displaced(Particle p, Flight flight, float time) {
 #endif
 #if HAS_TURBULENCE_STRENGTH
     // Each octave reads the noise where the last one left the particle, which draws out wisps.
-    float push = TURBULENCE_STRENGTH(p.birth).x * time;
-    vec2 clock = p.birth.clock + vec2(0, time);
+    float push = TURBULENCE_STRENGTH(p.birth).x * stirred_seconds(time);
+    vec2 clock = later(p.birth.clock, time);
     float size = TURBULENCE.x, speed = TURBULENCE.y;
     position += push * curl_noise(position / size, clock, speed);
     if (OCTAVES > 1)
@@ -93,7 +112,7 @@ vec3 displaced(Particle p, Flight flight, float time) {
     if (OCTAVES > 3)
         position += push * 0.09 * curl_noise(position * -8.9 / size, clock, speed * 3.3);
 #endif
-    return lifted_onto_floor(position);
+    return kept_to_floor(p, flight.position, position);
 }
 
 // Ages must not fall from one call to the next on the same cursor.

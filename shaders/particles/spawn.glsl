@@ -40,7 +40,7 @@ vec3 launch_direction(Birth birth, ShapePoint point, vec4 rotation) {
     vec3 axis = unit_or_zero(DIRECTION(birth));
 #endif
 #if HAS_SPREAD
-    vec3 in_cone = random_on_cap(birth.key, FOR_CONE, cos(radians(SPREAD(birth).x)));
+    vec3 in_cone = random_on_cap(birth.key, FOR_CONE, versine(radians(SPREAD(birth).x)));
     return axis == vec3(0) ? axis : frame_about(axis) * in_cone;
 #else
     return axis;
@@ -58,7 +58,7 @@ Particle spawn(int number) {
     Particle p;
     p.exists = number < particle_count && within < int(identity.z);
     p.ordinal = identity.w * uint(run_length) + uint(within);
-    p.birth = Birth(hash_child(identity.x, identity.y + uint(within)), timing.zw + vec2(0, delay));
+    p.birth = Birth(hash_child(identity.x, identity.y + uint(within)), later(timing.zw, delay));
     p.age = timing.x - delay;
     p.lifetime = LIFETIME(p.birth).x;
     p.origin = POSITION(p.birth) + FOLLOW(p.birth);

@@ -1,30 +1,29 @@
 // Dresses a particle as a sprite: which way it faces and which frame it shows.
 
 #include "common/lighting.glsl"
-#include "particles/appearance.glsl"
-#include "particles/exposure.glsl"
-#include "raster/write_card.glsl"
+#include "particles/pieces.glsl"
 
 // The sprite's own axes in eye space, before it is turned.
-mat3 facing_frame(vec3 velocity) {
-    mat3 camera = mat3(stage.world_to_eye[1]);
+mat3 facing_frame(vec2 velocity, float moment) {
 #if defined(FACING_WORLD)
-    return camera;
+    return mat3(to_eye(vec4(1, 0, 0, 0), moment), to_eye(vec4(0, 1, 0, 0), moment),
+                to_eye(vec4(0, 0, 1, 0), moment));
 #elif defined(FACING_VELOCITY)
-    vec2 up = dot(velocity.xy, velocity.xy) > 1e-12 ? normalize(velocity.xy) : vec2(0, 1);
-    return mat3(up.y, -up.x, 0, up, 0, 0, 0, 1);
+    vec2 up = dot(velocity, velocity) > 1e-24 ? normalize(velocity) : vec2(0, 1);
+    return mat3(up.y, -up.x, 0, up, 0, 0, 0, 1) * scale_at(moment);
 #else
-    return mat3(1);
+    return mat3(scale_at(moment));
 #endif
 }
 
 // FLIPBOOK is the first frame's address, the number of frames and the frames a second.
-void choose_frames(inout Card card, Particle p, float age) {
+// Frames that do not blend are like those of a film, and the shutter sees only one.
+void choose_frames(inout Card card, Particle p, Exposure e) {
+    float age = (BLENDS_FRAMES == 1 ? e.ages.y : clamp(p.age, 0.0, p.lifetime)) + TIE_BREAK;
     float count = FLIPBOOK.y, rate = FLIPBOOK.z;
     bool repeats = rate > 0.0 || RANDOM_START == 1;
     float steps = repeats || BLENDS_FRAMES == 0 ? count : count - 1.0;
-    float progress =
-        rate > 0.0 ? (age + TIE_BREAK) * rate : min(age / p.lifetime, 0.999999) * steps;
+    float progress = rate > 0.0 ? age * rate : min(age / p.lifetime, 0.999999) * steps;
     progress = ANIMATED == 1 ? progress : 0.0;
     if (RANDOM_START == 1)
         progress += floor(random(p.birth.key, FOR_FRAME) * count);
@@ -33,49 +32,61 @@ void choose_frames(inout Card card, Particle p, float age) {
     card.frame_blend = BLENDS_FRAMES == 1 ? fract(progress) : 0.0;
 }
 
-// The sprite at the middle of the exposure, with its travel still to be filled in.
-Card dress(Particle p, Exposure e, Appearance appearance, vec3 light_direction) {
-    vec3 eye = to_eye(e.places[1], 0.0);
+// Gives a `lit` card its light, and returns where that comes from.
+vec3 illuminate(inout Card card, Exposure e, vec4 turn) {
+#if LIT
+    vec3 place = to_middle_eye(e.places[1]), sight = towards_camera(place);
+#if defined(FACING_WORLD)
+    card.normal = rotate(then(turn, stage.turn), vec3(0, 0, 1));
+    card.normal *= dot(card.normal, sight) < 0.0 ? -1.0 : 1.0;
+    Lighting lighting = lighting_at(place, FACE, card.normal);
+#else
+    Lighting lighting = lighting_at(place, MESH == 1 ? BALL : CLOUD, sight);
+#endif
+    card.light = lighting.color;
+    card.color.rgb *= LIT_CARDS == 1 ? vec3(1) : lighting.color;
+    return lighting.towards;
+#else
+    return stage.sun_direction.xyz * 0.6;
+#endif
+}
+
+// The sprite at the middle of the exposure.
+Card dress(Particle p, Exposure e, Appearance appearance) {
+    vec3 eye = e.eyes[1];
+    float depth = max(-eye.z, stage.near), scale = scale_at(e.moments.y);
     // As it looks from the camera, so that flying straight at the lens stretches nothing.
-    vec3 velocity = mat3(stage.world_to_eye[1]) * e.velocity;
-    velocity.xy -= stage.orthographic ? vec2(0) : eye.xy * velocity.z / min(eye.z, -stage.near);
-    mat3 frame = facing_frame(velocity);
+    vec3 velocity = to_eye(vec4(e.velocity, 0), e.moments.y);
+    velocity.xy += stage.orthographic ? vec2(0) : eye.xy * velocity.z / depth;
+    mat3 frame = facing_frame(velocity.xy, e.moments.y);
     vec4 turn = orientation_at(p, e.ages.y, e.landed);
     vec3 u = rotate(turn, vec3(1, 0, 0)), v = rotate(turn, vec3(0, 1, 0));
     if (MIRRORS == 1 && random(p.birth.key, FOR_MIRROR) < 0.5)
         u = -u;
 
     Card card;
-    card.half_u = u * appearance.size.x / 2.0;
-    card.half_v = v * appearance.size.y / 2.0;
-#if defined(FACING_VELOCITY)
-    float length_now = 2.0 * length(vec2(card.half_u.y, card.half_v.y));
-    float stretched = 1.0 + STRETCH.x * length(velocity.xy) / max(length_now, 1e-12);
+    card.from = e.eyes[0];
+    card.to = e.eyes[2];
+    card.color = paint_of(appearance);
+    card.half_u = u * appearance.size.x * SPRITE_ASPECT.x / 2.0;
+    card.half_v = v * appearance.size.y * SPRITE_ASPECT.y / 2.0;
+#if STRETCHES
+    // Its apparent speed has no limit near the lens, but it cannot have come from further than
+    // the vanishing point.
+    float seconds =
+        stage.orthographic ? STRETCH.x : min(STRETCH.x, depth / max(abs(velocity.z), 1e-30));
+    float length_now = 2.0 * scale * length(vec2(card.half_u.y, card.half_v.y));
+    float stretched = 1.0 + seconds * length(velocity.xy) / max(length_now, 1e-20);
     card.half_u.y *= stretched;
     card.half_v.y *= stretched;
 #endif
     card.half_u = frame * card.half_u;
     card.half_v = frame * card.half_v;
-    vec3 light = mat3(stage.world_to_eye[1]) * light_direction;
-    card.relief_light = vec2(dot(light, frame * u), dot(light, frame * v));
-    choose_frames(card, p, e.ages.y);
+    // A puff that the camera flies through thins away, where a flat picture would vanish at once.
+    if (CARD_FIGURE >= FIGURE_IMAGE && FACES_WORLD == 0 && !stage.orthographic)
+        card.color *= smoothstep(0.0, max(appearance.size.x * scale / 4.0, stage.near), depth);
+    vec3 light = illuminate(card, e, turn);
+    card.relief_light = vec2(dot(light, frame * u), dot(light, frame * v)) / scale;
+    choose_frames(card, p, e);
     return card;
-}
-
-// Multiplies appearance.color by the light that falls on a `lit` particle; returns where it comes
-// from.
-vec3 illuminate(Particle p, Exposure e, inout Appearance appearance) {
-#if LIT
-    vec3 sight = towards_camera(e.places[1]);
-#if defined(FACING_WORLD)
-    vec3 normal = rotate(orientation_at(p, e.ages.y, e.landed), vec3(0, 0, 1));
-    Lighting lighting = lighting_at(e.places[1], FACE, dot(normal, sight) < 0.0 ? -normal : normal);
-#else
-    Lighting lighting = lighting_at(e.places[1], MESH == 1 ? BALL : CLOUD, sight);
-#endif
-    appearance.color *= lighting.color;
-    return lighting.towards;
-#else
-    return stage.sun_direction.xyz * 0.6;
-#endif
 }

@@ -78,7 +78,10 @@ vec4 finite(vec4 light) {
 void store_row(int at, Row light, vec4 coverage, ivec2 first) {
 #if SAMPLE_BYTES == 4
     if (DEPTH == 1) {
-        light = grey(step(1e-6, light.g) * light.r / max(light.g, 1e-6));
+        // See as_depth_sums(). What only adds light has a depth where nothing covers.
+        vec4 of_glow = step(1e-6, light.b) * light.g / max(light.b, 1e-6);
+        light =
+            grey(mix(of_glow, light.r / max(coverage, 1e-6), greaterThan(coverage, vec4(1e-3))));
         coverage = vec4(1);
     } else {
         light = EACH_CHANNEL(finite, light);
@@ -130,7 +133,8 @@ void main() {
     do {
         ivec2 first = corner + ivec2(0, y);
         mat4 channels = canvas_row(first, lit);
-        Row light = scaled(Row(channels[0], channels[1], channels[2]), vec4(exposure));
+        Row light =
+            scaled(Row(channels[0], channels[1], channels[2]), vec4(DEPTH == 1 ? 1.0 : exposure));
         for (int i = 0; i < GLOW_SIDE; i++) {
             light = sum_of(light, scaled(glow_rows[i], glow_weights[i].xxxx));
             glow_weights[i] = glow_weights[i].yzwx;

@@ -1,56 +1,107 @@
-// How a record's light joins the canvas, which starts as the meshes and fills from back to front.
+// How a record's light joins the canvas. The meshes of its order are already there, and records
+// follow from back to front.
 
 #include "common/light_rows.glsl"
 #include "common/surface.glsl"
 #include "raster/shade.glsl"
 
-layout(binding = FETCH_SOLID) uniform samplerBuffer solid_colors;
-layout(binding = FETCH_SURFACE) uniform samplerBuffer solid_surfaces;
-layout(binding = FETCH_GLASS) uniform samplerBuffer glass_colors;
-layout(binding = FETCH_GLASS_SURFACE) uniform samplerBuffer glass_surfaces;
-uniform float order; // of the records being drawn
+layout(binding = FETCH_SET) uniform samplerBuffer set_layer;
+layout(binding = FETCH_SET_SLOTS) uniform isamplerBuffer set_slots;
+layout(binding = FETCH_MESH_SLOTS) uniform isamplerBuffer mesh_slots;
+layout(binding = FETCH_MESH_LAYERS) uniform samplerBuffer mesh_layers[MOST_MESH_LAYERS];
 
-// What some meshes have left in four pixels.
-struct MeshLayer {
-    mat4 color;
-    Surface surface;
+// What may hide a record in four pixels. Each layer's light is as the picture shows it.
+struct Obstacles {
+    Surface set;
+    Surface meshes[max(MESH_LAYERS, 1)];
+    mat4 mesh_light[max(MESH_LAYERS, 1)];
 };
 
-// See MeshLayer in render/canvas.h.
-struct Solid {
-    MeshLayer all, glass;
-};
-
-MeshLayer layer_at(samplerBuffer colors, samplerBuffer surfaces, ivec2 first, bool present) {
-    Surface surface = surface_at(surfaces, present ? first : ivec2(0));
-    surface.order = present ? surface.order : vec4(NO_ORDER);
-    return MeshLayer(fetch_row(colors, present ? row_address(first) : 0), surface);
+// The set's and the meshes'; -1 where there are none.
+ivec2 slots_at(ivec2 pixel) {
+    int block = pixel.y / BLOCK_SIDE * (canvas_width / BLOCK_SIDE) + pixel.x / BLOCK_SIDE;
+    return ivec2(WITH_SET == 1 ? texelFetch(set_slots, block).x : -1,
+                 MESH_LAYERS > 0 ? texelFetch(mesh_slots, block).x : -1);
 }
 
-Solid solid_at(ivec2 first, bool present) {
-    return Solid(layer_at(solid_colors, solid_surfaces, first, present),
-                 layer_at(glass_colors, glass_surfaces, first, present));
-}
-
-// From behind meshes, a record puts back the part of their own light that it covers.
-mat4 seen_through(MeshLayer layer, vec4 nearness, mat4 added, vec4 covered, mat4 otherwise) {
-    bvec4 in_front = is_in_front(nearness, vec4(order), layer.surface);
-    for (int channel = 0; channel < 4; channel++) {
-        vec4 seen = added[channel] * (1.0 - layer.surface.hidden);
-        if (WITH_COVERS == 1)
-            seen += covered * layer.color[channel];
-        otherwise[channel] = mix(seen, otherwise[channel], in_front);
+Obstacles obstacles_at(ivec2 slots, int y) {
+    Obstacles found;
+    vec2 present = vec2(greaterThanEqual(slots, ivec2(0)));
+    found.set = surface_at(set_layer, layer_row(max(slots.x, 0), y) * SURFACE_TEXELS);
+    found.set.hidden *= present.x;
+    int at = layer_row(max(slots.y, 0), y) * (LAYER_LIGHT_TEXELS + SURFACE_TEXELS);
+    for (int i = 0; i < MESH_LAYERS; i++) {
+        found.mesh_light[i] = layer_light_at(mesh_layers[i], at) * present.y;
+        found.meshes[i] = surface_at(mesh_layers[i], at + LAYER_LIGHT_TEXELS);
+        found.meshes[i].hidden *= present.y;
     }
-    return otherwise;
+    return found;
+}
+
+// How much of a record is in front of a layer, and in front of the farther of its surfaces.
+struct Clearance {
+    vec4 share, of_far;
+};
+
+// A sprite stands for a ball. Where that enters a slanted surface it fades on the hidden side, over
+// a distance that shrinks as it sinks, so that a resting one shows and a buried one does not.
+Clearance clearance_of(Record record, Offsets at, Surface surface) {
+    vec4 nearness = nearness_at(record, at), progress = progress_at(record, at);
+    vec4 axis_sunk = surface.near - nearness -
+                     surface.slope_x * (at.x - record.half_axis.x * progress) -
+                     surface.slope_y * (at.y - record.half_axis.y * progress);
+    vec4 slope = sqrt(surface.slope_x * surface.slope_x + surface.slope_y * surface.slope_y);
+    vec4 span =
+        min(1.5 * (record.radius * slope - max(axis_sunk, 0.0)), min(surface.room, record.fades.y));
+    vec4 per_span = 1.0 / max(span, record.fades.x + 1e-25);
+    vec4 near = saturated((surface.near - nearness) * per_span);
+    vec4 far = saturated((surface.far - nearness) * per_span);
+    near = 1.0 - near * near * (3.0 - 2.0 * near);
+    far = 1.0 - far * far * (3.0 - 2.0 * far);
+    return Clearance(mix(far, near, surface.near_share), far);
+}
+
+// 1 where part of a pixel is left open. What is seen through that part covers all that is seen
+// behind it, not only its share of the pixel.
+vec4 is_open(vec4 hidden) {
+    return step(hidden, vec4(0.999));
 }
 
 // What is behind becomes added + (1 - covered) * behind. Both come multiplied by `shown`.
-mat4 blend_of(Record record, Offsets at, Solid solid, vec4 shown, out vec4 covered) {
+mat4 blend_of(Record record, Offsets at, Obstacles obstacles, vec4 shown, out vec4 covered) {
     mat4 added = shade(record, at, shown);
     covered = WITH_HOLES == 1 ? abs(added[3]) : added[3];
     added[3] = WITH_HOLES == 1 ? max(added[3], 0.0) : added[3];
-    vec4 nearness = nearness_at(record, at);
-    mat4 seen =
-        WITH_GLASS == 1 ? seen_through(solid.glass, nearness, added, covered, added) : added;
-    return WITH_SOLIDS == 1 ? seen_through(solid.all, nearness, added, covered, seen) : seen;
+    vec4 visible = vec4(1), past_set = vec4(1);
+#if WITH_SET
+    Clearance of_set = clearance_of(record, at, obstacles.set);
+    visible -= obstacles.set.hidden * (1.0 - of_set.share);
+    past_set = max(is_open(obstacles.set.hidden), of_set.of_far);
+    covered *= past_set;
+#endif
+#if MESH_LAYERS
+    vec4 hidden = vec4(0), past_meshes = vec4(0);
+    mat4 all_light = mat4(0), light_behind = mat4(0);
+    for (int i = 0; i < MESH_LAYERS; i++) {
+        Surface surface = obstacles.meshes[i];
+        Clearance clearance = clearance_of(record, at, surface);
+        visible -= past_set * surface.hidden * (1.0 - clearance.share);
+        hidden += surface.hidden;
+        past_meshes = max(past_meshes, clearance.of_far * step(1e-6, surface.hidden));
+        all_light += obstacles.mesh_light[i];
+        light_behind += matrixCompMult(obstacles.mesh_light[i], in_every_channel(clearance.share));
+    }
+    past_meshes = max(past_meshes, is_open(hidden));
+    // From behind meshes, a record puts back the part of their own light that it covers.
+    for (int channel = 0; channel < 4; channel++) {
+        added[channel] *= max(visible, 0.0);
+        if (WITH_COVERS == 1)
+            added[channel] +=
+                covered * max(past_meshes * all_light[channel] - light_behind[channel], 0.0);
+    }
+    covered *= past_meshes;
+    return added;
+#else
+    return matrixCompMult(added, in_every_channel(visible));
+#endif
 }

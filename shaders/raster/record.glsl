@@ -1,17 +1,31 @@
-// A record is one sprite, streak or piece of line, on the canvas. Its texels:
-//   0  centre, radius, nearness. A radius of 0 marks an empty record
-//   1  light and coverage where the profile is 1
-//   2  half of an axis; figure and hardness; taper of radius and of light. Plain dots end before it
-// All that a record lights lies within its radius of that axis. Cards go on:
-//   3  u * w as a plane over the pixels from the centre; 1 / width of the u edges' ramp
-//   4  the same for v
-//   5  w as a plane; how much of the second frame to blend in
-//   6  half of the motion, radius of defocus, taps
-//   7  the two frames; the direction of the light on a relief
-//   8  nearness as a plane
-// A ribbon has its four edges in texels 3 to 6.
+// A record is one sprite, streak or piece of line, on the canvas. shared.h numbers its texels:
+//   HEAD    centre, radius, and the nearness to sort by. A radius of 0 marks an empty record.
+//           Sorting swaps the nearness for a group: records of one group are instants of one
+//           particle, so they add up and do not cover each other
+//   COLOR   light and coverage where the profile is 1. Plain dots end here
+//   SHAPE   half of an axis; figure and hardness; a line's taper of radius and of light, or else
+//           the most that it covers. All that a record lights lies within its radius of that axis
+//   DEPTH   a card's nearness as a plane over the pixels from the centre, or else half its change
+//           along the axis, 0 and the centre's; the least and most nearness to fade over
+// Cards go on:
+//   U, V    u * w and v * w as planes; 1 / width of their edges' ramps
+//   W       w as a plane; how much of the second frame to blend in
+//   BLUR    half of the motion, radius of defocus, taps
+//   FRAMES  the two frames; the direction of the light on a relief
+//   NORMAL  with w = 1, for one that is lit pixel by pixel
+// A ribbon has its four edges in U, V, W and BLUR. Record in render/raster/batch.h mirrors this.
 
 // Round profiles are min(hardness * (1 - r^2), 1)^2: `soft` at hardness 1, `disc` when it is high.
 uint pack_figure(uint figure, float hardness) {
     return (floatBitsToUint(hardness) & ~FIGURE_MASK) | figure;
+}
+
+// Each keeps a float's range and two digits.
+float pack_fades(vec2 fades) {
+    uvec2 bits = floatBitsToUint(fades) >> 16;
+    return uintBitsToFloat(bits.x | bits.y << 16);
+}
+
+vec2 unpack_fades(uint bits) {
+    return uintBitsToFloat(uvec2(bits << 16, bits & 0xffff0000u));
 }

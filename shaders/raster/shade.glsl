@@ -2,8 +2,10 @@
 // The WITH_ macros say what the records of a pass may hold; a software driver pays for every
 // branch that is compiled in, taken or not.
 
+#include "common/lighting.glsl"
 #include "common/random.glsl"
 #include "common/row.glsl"
+#include "common/show.glsl"
 #include "raster/record.glsl"
 
 layout(binding = FETCH_RECORDS) uniform usamplerBuffer records;
@@ -11,19 +13,22 @@ layout(binding = FETCH_FRAMES) uniform samplerBuffer frames;
 layout(binding = FETCH_ATLAS) uniform sampler2D atlas;
 
 #define WITH_CARDS (WITH_SQUARES | WITH_OVALS | WITH_IMAGES)
-#define WITH_SWEEPS (WITH_STREAKS || WITH_LINES)
+#define WITH_SWEEPS (WITH_STREAKS | WITH_LINES)
 
 const float CHORD_UNIT = WITH_HARD == 1 ? 1.0 : 0.2;
 
 struct Record {
     uint figure;
     vec2 centre;
-    float radius, nearness, hardness;
+    uint group;
+    float radius, hardness, most_coverage;
+    vec2 half_axis;
     vec4 color;
     vec2 heading;      // of the axis, over the mean radius
     float half_length; // of the axis, in mean radii
     vec2 taper;
-    vec4 u, v, w, blur, depth;
+    vec4 u, v, w, blur, depth, normal;
+    vec2 fades;
     vec4 first_frame, second_frame;
     vec2 relief_light;
 };
@@ -34,35 +39,41 @@ vec4 record_texel(int address) {
 
 Record record_at(int address) {
     Record record;
-    vec4 head = record_texel(address);
-    record.centre = head.xy;
-    record.radius = head.z;
-    record.nearness = head.w;
-    record.color = record_texel(address + 1);
-    uvec4 shape = texelFetch(records, address + 2);
+    uvec4 head = texelFetch(records, address + RECORD_HEAD);
+    record.centre = uintBitsToFloat(head.xy);
+    record.radius = uintBitsToFloat(head.z);
+    record.group = head.w;
+    record.color = record_texel(address + RECORD_COLOR);
+    uvec4 shape = texelFetch(records, address + RECORD_SHAPE);
+    record.half_axis = (WITH_SWEEPS | WITH_CARDS) == 1 ? uintBitsToFloat(shape.xy) : vec2(0);
     record.figure = shape.z & FIGURE_MASK;
     record.hardness = uintBitsToFloat(shape.z & ~FIGURE_MASK);
+    bool is_line = WITH_LINES == 1 && record.figure == FIGURE_LINE;
+    record.most_coverage = is_line ? 1.0 : uintBitsToFloat(shape.w);
+    uvec4 depth = texelFetch(records, address + RECORD_DEPTH);
+    record.depth = uintBitsToFloat(depth);
+    record.fades = unpack_fades(depth.w);
+    record.normal = record_texel(address + RECORD_NORMAL);
 #if WITH_SWEEPS
-    record.taper = WITH_LINES == 1 ? unpackSnorm2x16(shape.w) : vec2(0);
+    record.taper = is_line ? unpackSnorm2x16(shape.w) : vec2(0);
     float radius = record.radius / (1.0 + abs(record.taper.x));
-    vec2 half_axis = uintBitsToFloat(shape.xy);
+    vec2 half_axis = record.half_axis;
     float reach = length(half_axis);
     record.heading = (reach > 1e-6 ? half_axis / reach : vec2(1, 0)) / radius;
     // Any shorter, and the difference of two integrals would be mostly rounding.
     record.half_length = max(reach / radius, 1e-3);
     // A sprite spreads its light along the axis; a line has the same at every length.
-    float gain = record.figure == FIGURE_LINE ? 15.0 / 16.0 * reach / radius : 0.5;
+    float gain = is_line ? 15.0 / 16.0 * reach / radius : 0.5;
     record.color *= record.figure <= FIGURE_LINE ? CHORD_UNIT * gain / record.half_length : 1.0;
 #endif
 #if WITH_CARDS || WITH_RIBBONS
-    record.u = record_texel(address + 3);
-    record.v = record_texel(address + 4);
-    record.w = record_texel(address + 5);
-    record.blur = record_texel(address + 6);
-    record.depth = record_texel(address + 8);
+    record.u = record_texel(address + RECORD_U);
+    record.v = record_texel(address + RECORD_V);
+    record.w = record_texel(address + RECORD_W);
+    record.blur = record_texel(address + RECORD_BLUR);
 #endif
 #if WITH_IMAGES
-    vec4 shown_frames = record_texel(address + 7);
+    vec4 shown_frames = record_texel(address + RECORD_FRAMES);
     ivec2 shown = record.figure == FIGURE_IMAGE || record.figure == FIGURE_RELIEF
                       ? ivec2(shown_frames.xy)
                       : ivec2(0);
@@ -196,6 +207,8 @@ mat4 card_tap(Record record, Offsets at) {
     if (record.figure >= FIGURE_IMAGE)
         shares = matrixCompMult(shares, texels);
 #endif
+    if (WITH_OPAQUE == 1)
+        shares[3] = min(shares[3], record.most_coverage / max(abs(record.color.a), 1e-30));
     return shares;
 }
 
@@ -238,6 +251,42 @@ vec4 as_optical_depth(Record record, vec4 share) {
     return record.figure == FIGURE_LINE && opacity > 1e-3 ? covered * (1.0 / coverage) : share;
 }
 
+// From -1 to 1 along the axis. It is 0 all over a sprite that hardly moves.
+vec4 progress_at(Record record, Offsets at) {
+    vec2 step = record.half_axis /
+                (dot(record.half_axis, record.half_axis) + record.radius * record.radius);
+    return (WITH_SWEEPS | WITH_CARDS) == 1 ? clamp(at.x * step.x + at.y * step.y, -1.0, 1.0)
+                                           : vec4(0);
+}
+
+vec4 nearness_at(Record record, Offsets at) {
+    return is_card(record) ? plane_at(record.depth, at)
+                           : record.depth.z + record.depth.x * progress_at(record, at);
+}
+
+mat4 lit_by_pixel(Record record, Offsets at, mat4 shares) {
+    bool lit = is_card(record) && record.normal.w > 0.0;
+    vec4 nearness = plane_at(record.depth, at);
+    for (int x = 0; x < 4; x++) {
+        vec3 eye = eye_at(record.centre + vec2(at.x[x], at.y), nearness[x]);
+        vec3 light = lighting_at(eye, FACE, record.normal.xyz, lit ? stage.flash_count : 0).color;
+        for (int channel = 0; channel < 3; channel++)
+            shares[channel][x] *= lit ? light[channel] : 1.0;
+    }
+    return shares;
+}
+
+mat4 as_depth_layer(Record record, Offsets at, mat4 shares, vec4 coverage, vec4 shown) {
+    vec4 weight = record.color.b * max(shares[0], max(shares[1], shares[2])) * shown;
+    vec4 nearness = nearness_at(record, at);
+    mat4 pixels;
+    for (int x = 0; x < 4; x++)
+        pixels[x] = as_depth_sums(coverage[x], weight[x],
+                                  is_card(record) ? depth_at(nearness[x])
+                                                  : record.color.g / max(record.color.b, 1e-30));
+    return transpose(pixels);
+}
+
 // Premultiplied light and coverage, times `shown`.
 mat4 shade(Record record, Offsets at, vec4 shown) {
     vec4 share = round_share(record, at);
@@ -247,19 +296,21 @@ mat4 shade(Record record, Offsets at, vec4 shown) {
 #if WITH_RIBBONS
     share = record.figure == FIGURE_RIBBON ? ribbon_share(record, at) : share;
 #endif
-    mat4 color = in_every_channel(share);
+    mat4 shares = in_every_channel(share), color;
 #if WITH_CARDS
-    color = is_card(record) ? card_shares(record, at) : color;
+    shares = is_card(record) ? card_shares(record, at) : shares;
+#endif
+#if WITH_LIT_CARDS && !DEPTH_LAYER
+    shares = lit_by_pixel(record, at, shares);
 #endif
     for (int channel = 0; channel < 4; channel++)
-        color[channel] = record.color[channel] * (color[channel] * shown);
-    // Only an opaque sprite's coverage is set to overflow, so as to fill its outline.
+        color[channel] = record.color[channel] * (shares[channel] * shown);
+    vec4 most = record.most_coverage * shown;
     color[3] = WITH_COVERS == 0   ? vec4(0)
-               : WITH_OPAQUE == 1 ? clamp(color[3], -shown, shown)
+               : WITH_OPAQUE == 1 ? clamp(color[3], -most, most)
                                   : color[3];
+#if DEPTH_LAYER
+    color = as_depth_layer(record, at, shares, color[3], shown);
+#endif
     return color;
-}
-
-vec4 nearness_at(Record record, Offsets at) {
-    return is_card(record) ? plane_at(record.depth, at) : vec4(record.nearness);
 }

@@ -27,17 +27,19 @@ void main() {
 
     // From the front: the light so far, and how much of what is behind still shows.
     mat4 sums[ROWS];
-    vec4 shown[ROWS];
-    Solid solids[ROWS];
+    vec4 shown[ROWS], shown_to_group[ROWS];
+    uint group = ~0u;
+    Obstacles obstacles[ROWS];
+    ivec2 slots = slots_at(corner);
     for (int y = 0; y < ROWS; y++) {
         sums[y] = mat4(0);
-        shown[y] = vec4(1);
-        solids[y] = solid_at(corner + ivec2(0, y), (job.w & BLOCK_SOLID) != 0);
+        shown[y] = shown_to_group[y] = vec4(1);
+        obstacles[y] = obstacles_at(slots, corner.y + y);
     }
 
     // Several records a turn: their fetches overlap, and the sums leave memory less often.
-    int entry = job.z;
-    do {
+    // Not a `do` loop, as elsewhere: zink miscompiles that here.
+    for (int entry = job.z; entry > job.y; entry -= AT_ONCE) {
         int addresses[AT_ONCE];
         Record taken[AT_ONCE];
         for (int k = 0; k < AT_ONCE; k++)
@@ -51,17 +53,20 @@ void main() {
                 vec2 offset = vec2(corner) + 0.5 - taken[k].centre;
                 Offsets at = Offsets(offset.x + vec4(0, 1, 2, 3), offset.y + float(y));
                 vec4 covered;
-                sums[y] += blend_of(taken[k], at, solids[y], shown[y], covered);
-                shown[y] -= covered;
+                bool joins = WITH_GROUPS == 1 &&
+                             taken[k].group == (k == 0 ? group : taken[max(k - 1, 0)].group);
+                shown_to_group[y] = joins ? shown_to_group[y] : shown[y];
+                sums[y] += blend_of(taken[k], at, obstacles[y], shown_to_group[y], covered);
+                shown[y] = WITH_GROUPS == 1 ? max(shown[y] - covered, 0.0) : shown[y] - covered;
             }
+        group = taken[AT_ONCE - 1].group;
         // Left alone it would sink to denormal numbers, on which some CPUs are 100 times slower.
         for (int y = 0; y < ROWS * WITH_COVERS; y++)
             shown[y] = mix(shown[y], vec4(0), lessThan(shown[y], vec4(1e-24)));
-        entry -= AT_ONCE;
-    } while (entry > job.y);
+    }
 
     for (int y = 0; y < ROWS; y++) {
-        if (WITH_HOLES == 0 && WITH_SOLIDS == 0)
+        if (WITH_HOLES + WITH_GROUPS + WITH_SET + MESH_LAYERS == 0)
             sums[y][3] = 1.0 - shown[y];
         if (ANY_LIT == 1)
             sums[y] += matrixCompMult(

@@ -12,7 +12,19 @@ struct Card {
     ivec2 frames; // addresses in `frames`
     float frame_blend;
     vec2 relief_light;
+    vec3 light, normal; // with LIT_CARDS, `color` has yet to take the light at its centre
 };
+
+// How far it reaches along the view axis.
+float depth_radius_of(Card card) {
+    return abs(card.half_u.z) + abs(card.half_v.z);
+}
+
+// Otherwise its near and far parts move so differently that one motion cannot blur it.
+bool moves_as_one(Card card) {
+    return -max(card.from.z, card.to.z) >
+           stage.near + (stage.orthographic ? 0.0 : 1.2 * depth_radius_of(card));
+}
 
 // The picture of an eye-space point (w = 1) or vector (w = 0), homogeneous, about `origin`.
 vec3 homogeneous(vec3 eye, float w, vec2 origin) {
@@ -72,24 +84,30 @@ void choose_levels(inout Card card, vec2 half_pixels, float spacing) {
 }
 
 void write_card(int slot, Card card) {
-    vec3 eye = (card.from + card.to) / 2.0;
-    bool centred = -eye.z > stage.near;
-    bool in_front = -eye.z + abs(card.half_u.z) + abs(card.half_v.z) > stage.near;
+    // Where it looks halfway.
+    bool looms = !stage.orthographic && moves_as_one(card);
+    vec3 eye = mix(card.from, card.to, looms ? card.from.z / (card.from.z + card.to.z) : 0.5);
+    float depth_radius = depth_radius_of(card);
+    bool centred = -eye.z > stage.near + (stage.orthographic ? 0.0 : depth_radius / 50.0);
+    bool in_front = depth_radius - max(card.from.z, card.to.z) > stage.near;
     vec2 centre = centred ? to_pixel(eye) : stage.picture_centre;
-    bool ends_ahead = -max(card.from.z, card.to.z) > stage.near;
-    vec2 motion = ends_ahead ? (to_pixel(card.to) - to_pixel(card.from)) / 2.0 : vec2(0);
+    vec2 motion = moves_as_one(card) ? (to_pixel(card.to) - to_pixel(card.from)) / 2.0 : vec2(0);
     float defocus = centred ? defocus_at(eye) : 0.0;
     mat3 to_canvas = mat3(homogeneous(card.half_u, 0.0, centre),
                           homogeneous(card.half_v, 0.0, centre), homogeneous(eye, 1.0, centre));
 
-    float divisor = stage.orthographic ? 1.0 : max(-eye.z, stage.near);
+    float divisor = stage.orthographic ? 1.0 : max(-eye.z, max(stage.near, depth_radius / 50.0));
     vec2 u = to_canvas[0].xy / divisor, v = to_canvas[1].xy / divisor;
     bool u_longer = dot(u, u) > dot(v, v);
     vec2 longer = u_longer ? u : v;
     float half_length = length(longer), quarter_area = abs(cross2(u, v));
 
     // Too small or too smeared for its shape to show, it becomes a round sprite of the same light.
-    if (centred && half_length < max(LEAST_RADIUS, max(length(motion) / 12.0, defocus / 3.0))) {
+    bool shapeless =
+        centred && half_length < max(LEAST_RADIUS, max(length(motion) / 12.0, defocus / 3.0));
+    bool lit_by_pixel = LIT_CARDS == 1 && !shapeless && half_length > 6.0;
+    card.color.rgb *= LIT_CARDS == 0 || lit_by_pixel ? vec3(1) : card.light;
+    if (shapeless) {
         vec4 mean = CARD_FIGURE >= FIGURE_IMAGE
                         ? mix(texelFetch(frames, card.frames.x), texelFetch(frames, card.frames.y),
                               card.frame_blend)
@@ -128,7 +146,7 @@ void write_card(int slot, Card card) {
     float spacing =
         max(max(wanted.x / taps, 1.0), 1.3 * sqrt((wanted.x + wanted.y) * wanted.y / taps));
 
-    float hardness = 1.0;
+    float hardness = 1.0, most_coverage = OPAQUE == 1 ? card.color.a : 1.0;
     if (CARD_FIGURE == FIGURE_OVAL && HARD == 1) {
         Brush brush = brush_for(widened, true, 0.0);
         hardness = brush.hardness;
@@ -151,12 +169,19 @@ void write_card(int slot, Card card) {
                     centre, longer * max(1.0 - widened / half_length, 0.0), motion, defocus + 0.5);
     vec3 nearness =
         stage.orthographic ? planes * vec3(card.half_u.z, card.half_v.z, eye.z) : planes[2];
-    write_head(slot, in_front && abs(planes[2].z) < 1e30, bounds, eye, card.color,
-               pack_figure(CARD_FIGURE, hardness), vec2(0));
-    write_texel(slot, 3, vec4(planes[0], sharpness.x));
-    write_texel(slot, 4, vec4(planes[1], sharpness.y));
-    write_texel(slot, 5, vec4(planes[2], card.frame_blend));
-    write_texel(slot, 6, vec4(motion, taps > 1.0 ? defocus : 0.0, taps));
-    write_texel(slot, 7, vec4(card.frames, card.relief_light));
-    write_texel(slot, 8, vec4(nearness, 0));
+    // One that lies flat in the world meets a surface along a true edge.
+    float fades =
+        FACES_WORLD == 1 ? 0.0 : fades_for(eye, max(length(card.half_u), length(card.half_v)));
+    bool sound = is_finite(dot(abs(planes[0]) + abs(planes[1]) + abs(planes[2]), vec3(1)) +
+                           sharpness.x + sharpness.y);
+    write_head(slot, in_front && sound, bounds, eye, card.color,
+               uvec2(pack_figure(CARD_FIGURE, hardness), floatBitsToUint(most_coverage)),
+               vec4(nearness, fades));
+    write_texel(slot, RECORD_U, vec4(planes[0], sharpness.x));
+    write_texel(slot, RECORD_V, vec4(planes[1], sharpness.y));
+    write_texel(slot, RECORD_W, vec4(planes[2], card.frame_blend));
+    write_texel(slot, RECORD_BLUR, vec4(motion, taps > 1.0 ? defocus : 0.0, taps));
+    write_texel(slot, RECORD_FRAMES, vec4(card.frames, card.relief_light));
+    if (LIT_CARDS == 1)
+        write_texel(slot, RECORD_NORMAL, vec4(card.normal, lit_by_pixel));
 }

@@ -2,18 +2,8 @@
 
 #include <glib.h>
 
+#include "base/curve.h"
 #include "base/hash.h"
-
-// The last key at or before `time`, which lies inside the keys.
-static int span_at(const Value *value, double time) {
-    int low = 0;
-    int high = value->count - 1;
-    while (high - low > 1) {
-        int middle = (low + high) / 2;
-        *(value->keys[middle].time <= time ? &low : &high) = middle;
-    }
-    return low;
-}
 
 // Catmull-Rom: the slope between a key's neighbours, times the span's length.
 static vec3s tangent(const Value *value, int index, double span_seconds) {
@@ -27,12 +17,13 @@ static vec3s within_span(const Value *value, int span, double share) {
     const Key *from = &value->keys[span];
     const Key *to = from + 1;
     float u = (float)ease_apply(value->ease, share);
-    float blend = value->smooth ? u * u * (3 - 2 * u) : u;
+    HermiteWeights weights = hermite_weights(u);
+    float blend = value->smooth ? weights.change : u;
     vec3s result = glms_vec3_muladds(glms_vec3_sub(to->value, from->value), blend, from->value);
     if (value->smooth) {
         double seconds = to->time - from->time;
-        result = glms_vec3_muladds(tangent(value, span, seconds), u * (1 - u) * (1 - u), result);
-        result = glms_vec3_muladds(tangent(value, span + 1, seconds), u * u * (u - 1), result);
+        result = glms_vec3_muladds(tangent(value, span, seconds), weights.leaving, result);
+        result = glms_vec3_muladds(tangent(value, span + 1, seconds), weights.arriving, result);
     }
     return result;
 }
@@ -45,7 +36,7 @@ vec3s value_at(const Value *value, double time) {
         return keys[0].value;
     if (time >= keys[value->count - 1].time)
         return keys[value->count - 1].value;
-    int span = span_at(value, time);
+    int span = last_at_most(&keys->time, sizeof *keys, value->count, time);
     return within_span(value, span,
                        (time - keys[span].time) / (keys[span + 1].time - keys[span].time));
 }

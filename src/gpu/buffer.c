@@ -105,9 +105,11 @@ void buffer_bind_store(Gpu *gpu, const Buffer *buffer, int binding) {
     buffer_bind_window(gpu, buffer, binding, 0, buffer->capacity);
 }
 
-bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int height) {
-    if (gpu->error ||
-        (texture->format == format && texture->width == width && texture->height == height))
+// No layers make a plain texture.
+bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width, int height,
+                           int layers) {
+    if (gpu->error || (texture->format == format && texture->width == width &&
+                       texture->height == height && texture->layers == layers))
         return false;
     size_t most = driver_limit(GL_MAX_TEXTURE_SIZE);
     if ((size_t)MAX(width, height) > most) {
@@ -117,19 +119,24 @@ bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int h
         return false;
     }
     texture_clear(texture);
-    glCreateTextures(GL_TEXTURE_2D, 1, &texture->name);
-    glTextureStorage2D(texture->name, 1, format, width, height);
-    GLint filter = format == GL_RG32UI || format == GL_RGBA32UI ? GL_NEAREST : GL_LINEAR;
+    glCreateTextures(layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, 1, &texture->name);
+    if (layers)
+        glTextureStorage3D(texture->name, 1, format, width, height, layers);
+    else
+        glTextureStorage2D(texture->name, 1, format, width, height);
+    GLint filter = layers ? GL_NEAREST : GL_LINEAR;
     glTextureParameteri(texture->name, GL_TEXTURE_MIN_FILTER, filter);
     glTextureParameteri(texture->name, GL_TEXTURE_MAG_FILTER, filter);
     glTextureParameteri(texture->name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(texture->name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     if (!gpu_check(gpu))
         return false;
-    texture->format = format;
-    texture->width = width;
-    texture->height = height;
+    *texture = (Texture){texture->name, format, width, height, layers};
     return true;
+}
+
+bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int height) {
+    return texture_reserve_array(gpu, texture, format, width, height, 0);
 }
 
 void texture_clear(Texture *texture) {

@@ -39,10 +39,13 @@ void buffer_bind_store(Gpu *gpu, const Buffer *buffer, int binding);
 typedef struct {
     GLuint name;
     GLenum format;
-    int width, height;
+    int width, height, layers;
 } Texture;
 
-// A 2D texture, clamped, and filtered if it holds floats. Returns true if it is new, with no
+// A 2D texture, clamped and filtered. Returns true if it is new, with no
 // content yet.
 bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int height);
+// The same for an array texture, which is not filtered.
+bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width, int height,
+                           int layers);
 void texture_clear(Texture *texture);

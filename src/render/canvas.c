@@ -3,12 +3,10 @@
 #include <string.h>
 
 void canvas_init(Canvas *canvas) {
-    const MeshLayer layer = {.colors.format = GL_RGBA32F, .surfaces.format = GL_RGBA32F};
     *canvas = (Canvas){.light.format = GL_RGBA32F,
+                       .sums.format = GL_RGBA32F,
                        .flags_buffer.format = GL_R8I,
-                       .corners.format = GL_R32I,
-                       .solids = layer,
-                       .glass = layer};
+                       .corners.format = GL_R32I};
 }
 
 void canvas_clear(Canvas *canvas) {
@@ -16,10 +14,7 @@ void canvas_clear(Canvas *canvas) {
     buffer_clear(&canvas->light);
     buffer_clear(&canvas->flags_buffer);
     buffer_clear(&canvas->corners);
-    buffer_clear(&canvas->solids.colors);
-    buffer_clear(&canvas->solids.surfaces);
-    buffer_clear(&canvas->glass.colors);
-    buffer_clear(&canvas->glass.surfaces);
+    buffer_clear(&canvas->sums);
 }
 
 static int blocks_for(int pixels) {
@@ -51,10 +46,30 @@ void canvas_resize(Gpu *gpu, Canvas *canvas, const int picture_size[2], bool has
     buffer_zero(gpu, &canvas->light, canvas->light.capacity - zeros, zeros);
 }
 
-void canvas_begin(Canvas *canvas, bool has_holes) {
-    canvas->has_holes = has_holes;
+void canvas_begin(Canvas *canvas) {
     memset(canvas->flags, 0, block_count(canvas));
-    canvas->has_solids = canvas->has_glass = false;
+}
+
+void canvas_average(Gpu *gpu, Canvas *canvas, int slice, int slice_count) {
+    bool is_last = slice == slice_count - 1;
+    buffer_reserve(gpu, &canvas->sums, canvas_bytes(canvas));
+    g_autoptr(GString) defines = g_string_new(NULL);
+    canvas_use_program(gpu, canvas, "raster/average", defines);
+    canvas_bind_flags(gpu, canvas);
+    buffer_bind_fetch(&canvas->sums, FETCH_INPUT);
+    glUniform1i(gpu_uniform(gpu, "is_first"), slice == 0);
+    glUniform1f(gpu_uniform(gpu, "weight"), 1 / (float)slice_count);
+    canvas_dispatch_rows(gpu, canvas, is_last ? &canvas->light : &canvas->sums);
+    if (is_last)
+        memset(canvas->flags, BLOCK_LIT, block_count(canvas));
+}
+
+void canvas_dispatch_rows(Gpu *gpu, const Canvas *canvas, const Buffer *light) {
+    for (Band band = {0}; canvas_next_band(canvas, &band);) {
+        canvas_bind_band(gpu, canvas, light, band);
+        glUniform1i(gpu_uniform(gpu, "top_row"), band.top * BLOCK_SIDE);
+        gpu_dispatch_grid(gpu, canvas->columns, (band.bottom - band.top) * BLOCK_SIDE);
+    }
 }
 
 bool band_next(Band *band, int rows, size_t row_bytes) {

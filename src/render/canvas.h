@@ -7,25 +7,18 @@
 // The largest texture that every OpenGL 4.5 driver takes.
 enum { LONGEST_CANVAS_SIDE = 16384 };
 
-// For each pixel: some meshes' own light, and their surface (common/surface.glsl).
-typedef struct {
-    Buffer colors, surfaces;
-} MeshLayer;
-
 typedef struct {
     int picture_width, picture_height, margin;
     int width, height; // whole blocks
     int columns, rows; // of blocks
-    Buffer
-        light; // see common/light_rows.glsl; only blocks flagged BLOCK_LIT hold this frame's values
+    // See common/light_rows.glsl. Only blocks flagged BLOCK_LIT hold this frame's values.
+    Buffer light;
+    Buffer sums;    // of the shutter's slices so far
     uint8_t *flags; // BLOCK_ flags
     Buffer flags_buffer, corners;
-    // A sprite behind the nearest opaque surface is seen through all the meshes; one that is only
-    // behind the nearest translucent surface is seen through the glass.
-    MeshLayer solids, glass;
-    bool has_solids, has_glass;
     bool has_coverage; // else the alpha channel is not kept
     bool has_holes;    // some records are SHOW_HOLE
+    bool shows_depth;  // all are SHOW_DEPTH
 } Canvas;
 
 void canvas_init(Canvas *canvas);
@@ -33,7 +26,10 @@ void canvas_clear(Canvas *canvas);
 void canvas_resize(Gpu *gpu, Canvas *canvas, const int picture_size[2], bool has_coverage);
 
 // Makes it empty.
-void canvas_begin(Canvas *canvas, bool has_holes);
+void canvas_begin(Canvas *canvas);
+
+// Takes what it holds as one of a frame's slices. After the last, it holds their mean.
+void canvas_average(Gpu *gpu, Canvas *canvas, int slice, int slice_count);
 
 static inline size_t canvas_bytes(const Canvas *canvas) {
     return (size_t)canvas->width * (size_t)canvas->height * sizeof(float) *
@@ -59,6 +55,9 @@ static inline bool canvas_next_band(const Canvas *canvas, Band *band) {
 
 // Lets shaders store to a band of the light, or of a buffer that is laid out like it.
 void canvas_bind_band(Gpu *gpu, const Canvas *canvas, const Buffer *light, Band band);
+
+// Runs the program in use for each four pixels of each row, counted from its uniform `top_row`.
+void canvas_dispatch_rows(Gpu *gpu, const Canvas *canvas, const Buffer *light);
 
 // Binds the corners of a band's blocks that have `flag` to FETCH_JOBS, and returns their number.
 int canvas_bind_corners(Gpu *gpu, Canvas *canvas, Band band, int flag);

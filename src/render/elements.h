@@ -1,28 +1,29 @@
-// A scene's emitters and bolts, and the sequence in which they reach the canvas.
+// A scene's elements, in the sequence in which they reach the canvas.
 #pragma once
 
-#include "render/lightning/bolts.h"
-#include "render/meshes/meshes.h"
-#include "render/particles/particles.h"
-#include "render/renderer.h"
+#include "render/element.h"
+#include "render/particles/spawner.h"
+
+// The elements of one `order`, which mix by depth.
+typedef struct {
+    const Element *first, *end;
+    bool has_sprites, sprites_cover;
+} Tier;
 
 typedef struct {
     Gpu *gpu;
     Stage *stage;
+    Lightning *lightning;
     Emitters emitters;
-    Bolts bolts;
     Spawning spawning;
-    Instances solids;
     GArray *sequence; // by order, and within one by features, so that like records share batches
-    GArray *groups;   // of equal order
+    GArray *tiers;
 } Elements;
 
 void elements_init(Elements *elements, Gpu *gpu, Stage *stage);
 void elements_clear(Elements *elements);
 
-// Moves the lightning and the stage to a frame's time.
-void elements_begin_frame(Elements *elements, double time);
+// Moves them and the stage to a slice of a frame.
+void elements_begin(Elements *elements, const Shutter *shutter);
 
-// Fills the canvas with a layer other than the glow.
-void elements_draw(Elements *elements, Layer layer, const char *name, Meshes *meshes,
-                   Records *records);
+void elements_evaluate(Elements *elements, const Element *element, const Output *output);

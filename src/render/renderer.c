@@ -1,31 +1,27 @@
 #include "render/renderer.h"
 
-#include "render/elements.h"
+#include "render/passes.h"
 #include "render/post/finish.h"
 
 struct Renderer {
     Gpu gpu;
     Canvas canvas;
-    Records records;
-    Meshes meshes;
+    bool by_tiles;
     Glow glow;
     Buffer pixels;
     Texture plate, matte;
 
     bool has_scene, has_drawn;
-    Stage stage;
-    Elements elements;
+    Passes passes;
 };
 
 Renderer *renderer_new(Device *device, Rasteriser rasteriser, GError **error) {
     g_autofree Renderer *renderer = g_new0(Renderer, 1);
     if (!gpu_open(&renderer->gpu, device, error))
         return NULL;
-    bool by_tiles =
+    renderer->by_tiles =
         rasteriser == RASTERISER_AUTO ? device_is_software(device) : rasteriser == RASTERISER_TILES;
     canvas_init(&renderer->canvas);
-    records_init(&renderer->records, &renderer->gpu, &renderer->canvas, &renderer->stage, by_tiles);
-    meshes_init(&renderer->meshes, by_tiles);
     glow_init(&renderer->glow);
     renderer->pixels.format = GL_RGBA32UI;
     return g_steal_pointer(&renderer);
@@ -35,8 +31,7 @@ Renderer *renderer_new(Device *device, Rasteriser rasteriser, GError **error) {
 static void forget_scene(Renderer *renderer) {
     if (!renderer->has_scene)
         return;
-    elements_clear(&renderer->elements);
-    stage_clear(&renderer->stage);
+    passes_clear(&renderer->passes);
     renderer->has_scene = false;
 }
 
@@ -46,8 +41,6 @@ void renderer_free(Renderer *renderer) {
     texture_clear(&renderer->matte);
     buffer_clear(&renderer->pixels);
     glow_clear(&renderer->glow);
-    meshes_clear(&renderer->meshes);
-    records_clear(&renderer->records);
     canvas_clear(&renderer->canvas);
     gpu_close(&renderer->gpu);
     g_free(renderer);
@@ -71,14 +64,10 @@ static bool any_particle_covers(const Scene *scene) {
 bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) {
     Gpu *gpu = &renderer->gpu;
     forget_scene(renderer);
-    if (!gpu_check(gpu)) {
-        meshes_clear(&renderer->meshes);
-        meshes_init(&renderer->meshes, renderer->records.by_tiles);
+    if (!gpu_check(gpu))
         g_clear_error(&gpu->error);
-    }
     canvas_resize(gpu, &renderer->canvas, scene->size, any_particle_covers(scene));
-    stage_init(&renderer->stage, scene, &renderer->canvas);
-    elements_init(&renderer->elements, gpu, &renderer->stage);
+    passes_init(&renderer->passes, gpu, &renderer->canvas, scene, renderer->by_tiles);
     renderer->has_scene = true;
     return report(renderer, error);
 }
@@ -124,7 +113,7 @@ static void finish_whole(Renderer *renderer, const Frame *frame, FinishSettings 
 // later ones begin with the last passes, and each then finds the other half in the driver's cache.
 static void rehearse(Renderer *renderer, const Frame *frame, FinishSettings settings) {
     renderer->gpu.rehearsing = true;
-    canvas_begin(&renderer->canvas, false);
+    canvas_begin(&renderer->canvas);
     finish_whole(renderer, frame, settings);
     renderer->gpu.rehearsing = false;
 }
@@ -133,13 +122,13 @@ static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings se
     if (!renderer->has_drawn && !context_is_first(renderer->gpu.context))
         rehearse(renderer, frame, settings);
     renderer->has_drawn = true;
-    elements_draw(&renderer->elements, LAYER_ALL, NULL, &renderer->meshes, &renderer->records);
+    passes_draw(&renderer->passes, LAYER_ALL, NULL);
     finish_whole(renderer, frame, settings);
 }
 
 bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
     Gpu *gpu = &renderer->gpu;
-    const Scene *scene = renderer->stage.scene;
+    const Scene *scene = renderer->passes.stage.scene;
     double time = scene_frame_time(scene, frame->number);
     FinishSettings settings = {.scene = scene,
                                .time = time,
@@ -148,7 +137,7 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
                                .matte = frame->matte != NULL};
     bind_image(gpu, &renderer->plate, frame->plate, FETCH_PLATE);
     bind_image(gpu, &renderer->matte, frame->matte, FETCH_MATTE);
-    elements_begin_frame(&renderer->elements, time);
+    passes_begin_frame(&renderer->passes, time);
     bool wants_whole = false;
     for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;
          picture++) {
@@ -157,8 +146,7 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
             continue;
         FinishSettings layer = settings;
         layer.depth = picture->layer == LAYER_DEPTH;
-        elements_draw(&renderer->elements, picture->layer, picture->element, &renderer->meshes,
-                      &renderer->records);
+        passes_draw(&renderer->passes, picture->layer, picture->element);
         finish_image(gpu, &renderer->canvas, &renderer->pixels, &layer, &picture->image);
     }
     if (wants_whole)

@@ -7,6 +7,7 @@
 #include "image/image.h"
 #include "scene/bolt.h"
 #include "scene/mesh.h"
+#include "scene/placement.h"
 
 typedef enum {
     SHAPE_POINT,
@@ -117,6 +118,7 @@ typedef struct {
 typedef struct Emitter Emitter;
 struct Emitter {
     const char *name;
+    const Placement *placement; // or NULL; a sub-emitter has its parent's
 
     // When particles are born. `rate`, `burst` and `per_distance` may be combined.
     Value rate;          // a second; constant or keyed

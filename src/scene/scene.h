@@ -72,3 +72,9 @@ static inline double scene_frame_seconds(const Scene *scene) {
 static inline double scene_period(const Scene *scene) {
     return scene->loop ? scene_frame_count(scene) * scene_frame_seconds(scene) : 0;
 }
+
+// In a looping scene, the same instant in the first period.
+static inline double scene_wrap_time(const Scene *scene, double time) {
+    double period = scene_period(scene);
+    return period > 0 ? time - period * floor(time / period) : time;
+}

@@ -55,7 +55,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rig, rig_clear)
 
 // Returns the number of segments.
 static inline int draw_at(const Rig *rig, double time) {
-    lightning_draw(rig->lightning, rig->bolt, time, g_array_set_size(rig->segments, 0),
+    Scene sharp = *rig->scene;
+    sharp.shutter = 0;
+    Shutter shutter = shutter_at(&sharp, time);
+    lightning_draw(rig->lightning, rig->bolt, &shutter, g_array_set_size(rig->segments, 0),
                    g_array_set_size(rig->lights, 0));
     return (int)rig->segments->len;
 }

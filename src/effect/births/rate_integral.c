@@ -1,5 +1,7 @@
 #include "effect/births/rate_integral.h"
 
+#include "base/curve.h"
+
 // The rate runs straight from knot to knot, and holds outside them.
 typedef struct {
     double time, rate;
@@ -18,13 +20,9 @@ static const Knot *knot(const RateIntegral *integral, int index) {
 
 // The last knot whose time, or count, is at most `limit`; else the first.
 static int last_knot(const RateIntegral *integral, bool by_count, double limit) {
-    int low = 0;
-    for (int high = (int)integral->knots->len; high - low > 1;) {
-        int middle = (low + high) / 2;
-        const Knot *probe = knot(integral, middle);
-        *((by_count ? probe->count : probe->time) <= limit ? &low : &high) = middle;
-    }
-    return low;
+    const Knot *first = knot(integral, 0);
+    return last_at_most(by_count ? &first->count : &first->time, sizeof *first,
+                        (int)integral->knots->len, limit);
 }
 
 static double slope_after(const RateIntegral *integral, int index) {

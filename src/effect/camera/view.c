@@ -1,25 +1,23 @@
 #include "effect/camera/view.h"
 
-#include <glib.h>
+#include <string.h>
 
-static const float PERSPECTIVE_NEAR = 0.01F;
+#include "base/curve.h"
 
-// The last sample at or before `time`, which lies inside the track.
+// Of the distance to what the camera looks at, so that a scene of any scale is drawn alike.
+static const float NEAR_SHARE = 1e-5F;
+
 static const CameraSample *sample_before(const CameraTrack *track, double time) {
-    int low = 0;
-    int high = track->count - 1;
-    while (high - low > 1) {
-        int middle = (low + high) / 2;
-        *(track->samples[middle].time <= time ? &low : &high) = middle;
-    }
-    return &track->samples[low];
+    return track->samples +
+           last_at_most(&track->samples->time, sizeof(CameraSample), track->count, time);
 }
 
 static vec4s hermite(const CameraSample *from, const CameraSample *to, float u) {
     float seconds = (float)(to->time - from->time);
-    vec4s value = glms_vec4_lerp(from->value, to->value, u * u * (3 - 2 * u));
-    value = glms_vec4_muladds(from->slope_out, seconds * u * (1 - u) * (1 - u), value);
-    return glms_vec4_muladds(to->slope_in, seconds * u * u * (u - 1), value);
+    HermiteWeights weights = hermite_weights(u);
+    vec4s value = glms_vec4_lerp(from->value, to->value, weights.change);
+    value = glms_vec4_muladds(from->slope_out, seconds * weights.leaving, value);
+    return glms_vec4_muladds(to->slope_in, seconds * weights.arriving, value);
 }
 
 // Along the shorter arc at an even pace; the result is not normalised.
@@ -39,7 +37,7 @@ static vec4s track_at(const CameraTrack *track, double time, bool is_rotation) {
     // Files store times as floats, so a step may lie a hair after the frame that it is meant for.
     if (track->interpolation == TRACK_STEP) {
         time += 1e-6 * fmax(1, fabs(time));
-        return (time >= last->time ? last : sample_before(track, time))->value;
+        return sample_before(track, time)->value;
     }
     const CameraSample *from = sample_before(track, time);
     float u = (float)((time - from->time) / (from[1].time - from->time));
@@ -119,9 +117,7 @@ static float half_height_at(const Scene *scene, double time) {
 
 View view_at(const Scene *scene, double time) {
     const Camera *camera = &scene->camera;
-    double period = scene_period(scene);
-    if (period > 0)
-        time -= period * floor(time / period);
+    time = scene_wrap_time(scene, time);
     Pose pose = pose_at(camera, time);
     View view = {
         .world_to_eye = world_to_eye(&pose),
@@ -129,21 +125,50 @@ View view_at(const Scene *scene, double time) {
         .half_height = half_height_at(scene, time),
         .aperture = fmaxf(value_number_at(&camera->aperture, time), 0),
     };
+    view.pixels_per_unit = (float)scene->size[1] / (2 * view.half_height);
+    float distance = glms_vec3_distance(pose.eye, pose.target);
+    distance = distance > 1e-12F ? distance : 1;
     // Flat work is placed with no thought of the camera, so some of it lies behind.
-    view.near = view.orthographic ? -8 * view.half_height : PERSPECTIVE_NEAR;
-    view.focus_distance = fmaxf(camera->focus_distance.form == VALUE_ABSENT
-                                    ? glms_vec3_distance(pose.eye, pose.target)
-                                    : value_number_at(&camera->focus_distance, time),
-                                PERSPECTIVE_NEAR);
+    view.near = view.orthographic ? -8 * view.half_height : NEAR_SHARE * distance;
+    view.focus_distance =
+        camera->focus_distance.form == VALUE_ABSENT
+            ? distance
+            : fmaxf(value_number_at(&camera->focus_distance, time), NEAR_SHARE * distance);
     return view;
+}
+
+mat4s view_zoomed(const View *view, const View *other) {
+    float zoom = other->half_height / view->half_height;
+    return glms_mat4_mul(glms_scale_make((vec3s){{zoom, zoom, 1}}), view->world_to_eye);
+}
+
+float view_turn_between(const View *a, const View *b) {
+    float turn = 0;
+    for (int axis = 0; axis < 3; axis++)
+        turn =
+            fmaxf(turn, glms_vec4_distance(a->world_to_eye.col[axis], b->world_to_eye.col[axis]));
+    return turn;
+}
+
+bool view_shows(const View *view, const Scene *scene, vec3s eye) {
+    vec2s pixel = view_to_pixel(view, eye);
+    return -eye.z > view->near && fabsf(pixel.x) < 0.65F * (float)scene->size[0] &&
+           fabsf(pixel.y) < 0.65F * (float)scene->size[1];
+}
+
+void camera_list_values(const Camera *camera, const Value *values[CAMERA_VALUES]) {
+    const Value *all[CAMERA_VALUES] = {
+        &camera->position,     &camera->look_at,  &camera->up,
+        &camera->roll,         &camera->fov,      &camera->height,
+        &camera->focal_length, &camera->aperture, &camera->focus_distance};
+    memcpy(values, all, sizeof all);
 }
 
 bool view_is_animated(const Scene *scene) {
     const Camera *camera = &scene->camera;
-    const Value *values[] = {&camera->position,     &camera->look_at,  &camera->up,
-                             &camera->roll,         &camera->fov,      &camera->height,
-                             &camera->focal_length, &camera->aperture, &camera->focus_distance};
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+    const Value *values[CAMERA_VALUES];
+    camera_list_values(camera, values);
+    for (int i = 0; i < CAMERA_VALUES; i++)
         if (values[i]->form == VALUE_KEYS)
             return true;
     for (int i = 0; i < camera->joint_count; i++) {

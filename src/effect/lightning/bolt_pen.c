@@ -13,18 +13,17 @@ static const float MOST_LIGHT = 1e30F;
 // The light at a flash's side, over the light on its axis.
 static const float THROWN_LIGHT = 0.25F;
 
-Pen pen_at(const Scene *scene, double time, GArray *segments, GArray *lights) {
-    View view = view_at(scene, time);
+Pen pen_at(const Scene *scene, View view, GArray *segments, GArray *lights) {
     return (Pen){.view = view,
                  .aspect = (float)scene->size[0] / (float)scene->size[1],
-                 .pixel = 2 * view.half_height / (float)scene->size[1],
+                 .pixel = 1 / view.pixels_per_unit,
                  .segments = segments,
                  .lights = lights};
 }
 
 // The length below which a kink in this line would not show: all of it, if it is out of sight.
 static float finest_visible(const Pen *pen, vec3s from, vec3s to, float length, float pixels) {
-    vec3s eye = glms_mat4_mulv3(pen->view.world_to_eye, glms_vec3_center(from, to), 1);
+    vec3s eye = view_to_eye(&pen->view, glms_vec3_center(from, to));
     float depth = glm_max(-eye.z, glm_max(pen->view.near, length / 2));
     float scale = pen->view.orthographic ? 1 : depth;
     // Detail fades beyond a wide margin, as the lens and the shutter can bring things in.
@@ -33,9 +32,19 @@ static float finest_visible(const Pen *pen, vec3s from, vec3s to, float length, 
     return glm_max(pixels * pen->pixel * scale, outside - 2 * length);
 }
 
+// A segment of the line that leads to node `index`, with all but its place and width.
+static BoltSegment blank_segment(const Pen *pen, const Pose *pose, int index, vec3s light) {
+    int parent = channel_node(pose->channel, index)->parent;
+    return (BoltSegment){.light = glms_vec3_divs(light, (float)pen->copies),
+                         .one_of_several = pen->copies > 1,
+                         .drift = glms_vec3_center(pen->drifts[parent], pen->drifts[index]),
+                         .moments = {(uint16_t)lroundf(pen->moments[0] * UINT16_MAX),
+                                     (uint16_t)lroundf(pen->moments[1] * UINT16_MAX)}};
+}
+
 typedef struct {
     GArray *segments;
-    vec3s color;
+    BoltSegment blank;
     float jaggedness;
     float finest;
 } Brush;
@@ -51,11 +60,12 @@ static void trace(const Brush *brush, const Tip *from, const Tip *to, float leng
                   uint32_t key, int depth) {
     float grown = glm_min(length / brush->finest - 1, 1);
     if (!(grown > 0) || depth == DEEPEST_KINK) {
-        BoltSegment segment = {
-            .from = from->position,
-            .to = to->position,
-            .width = {from->width, to->width},
-            .light = glms_vec3_scale(brush->color, thinning * (from->glow + to->glow) / 2)};
+        BoltSegment segment = brush->blank;
+        segment.from = from->position;
+        segment.to = to->position;
+        segment.width[0] = from->width;
+        segment.width[1] = to->width;
+        segment.light = glms_vec3_scale(segment.light, thinning * (from->glow + to->glow) / 2);
         g_array_append_val(brush->segments, segment);
         return;
     }
@@ -111,7 +121,7 @@ static void draw_line(const Pen *pen, const Pose *pose, int index, const Tip tip
     float pixels =
         channel_node(pose->channel, index)->generation ? BRANCH_KINK_PIXELS : TRUNK_KINK_PIXELS;
     Brush brush = {.segments = pen->segments,
-                   .color = color,
+                   .blank = blank_segment(pen, pose, index, color),
                    .jaggedness = pose->discharge->bolt->jaggedness,
                    .finest = glm_max(finest, finest_visible(pen, tips[0].position, tips[1].position,
                                                             length, pixels))};
@@ -165,11 +175,12 @@ void pen_draw_ribbon(const Pen *pen, const Pose *pose, float exposure) {
     float width = width_of(pose);
     for (int i = 1; i < pose->channel->trunk_count; i++) {
         vec3s light = light_at(&palette, channel_node(pose->channel, i)->distance);
-        BoltSegment segment = {.from = pose->points[i - 1],
-                               .to = pose->points[i],
-                               .width = {width * pose->glow[i - 1], width * pose->glow[i]},
-                               .light = glms_vec3_scale(light, exposure),
-                               .flat = true};
+        BoltSegment segment = blank_segment(pen, pose, i, glms_vec3_scale(light, exposure));
+        segment.from = pose->points[i - 1];
+        segment.to = pose->points[i];
+        segment.width[0] = width * pose->glow[i - 1];
+        segment.width[1] = width * pose->glow[i];
+        segment.flat = true;
         if (segment.width[0] + segment.width[1] > 0 && !glms_vec3_eqv(segment.from, segment.to))
             g_array_append_val(pen->segments, segment);
     }
@@ -179,7 +190,7 @@ void pen_add_lights(const Pen *pen, const Pose *pose, float exposure, int count)
     float share = THROWN_LIGHT * pose->discharge->bolt->flash * exposure / (float)count;
     Palette palette = palette_of(pose);
     FlashLight flash = {.radius = glms_vec3_distance(pose->ends[0], pose->ends[1]) / 4};
-    if (!(flash.radius > 0 && share > 0 && width_of(pose) > 0))
+    if (!(pen->throws_light && flash.radius > 0 && share > 0 && width_of(pose) > 0))
         return;
     for (int i = 0; i < count; i++) {
         float along = ((float)i + 0.25F) / ((float)count - 0.5F);

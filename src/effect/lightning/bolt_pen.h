@@ -9,6 +9,12 @@ typedef struct {
     float aspect; // the picture's width over its height
     float pixel;  // a pixel's size in world units: at depth 1, or anywhere if orthographic
     GArray *segments, *lights;
+
+    // What moves is drawn several times, each copy for a part of the shutter's time.
+    float moments[2];
+    const vec3s *drifts; // how far each node moves in that time
+    int copies;
+    bool throws_light; // one copy does for all
 } Pen;
 
 // A discharge at one instant.
@@ -21,7 +27,7 @@ typedef struct {
     float *glow;   // each node's light, as a share of the bolt's `intensity`
 } Pose;
 
-Pen pen_at(const Scene *scene, double time, GArray *segments, GArray *lights);
+Pen pen_at(const Scene *scene, View view, GArray *segments, GArray *lights);
 
 // A white-hot core in a coloured sheath.
 void pen_draw_channel(const Pen *pen, const Pose *pose);

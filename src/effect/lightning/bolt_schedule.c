@@ -14,11 +14,6 @@ typedef struct {
     int64_t cycle;  // the slots after which an unbroken loop repeats, else 0
 } Track;
 
-static double wrapped(const Scene *scene, double time) {
-    double period = scene_period(scene);
-    return period > 0 ? time - period * floor(time / period) : time;
-}
-
 static int link_count(const Bolt *bolt) {
     return bolt->through_count + 1;
 }
@@ -62,7 +57,7 @@ static Discharge slot_discharge(const Track *track, int64_t slot) {
     double opens = ((double)slot + within) * track->seconds;
     double earliest = track->cycle ? -INFINITY : 0;
     discharge.birth = track->origin + fmax(opens, earliest);
-    discharge.first_birth = wrapped(
+    discharge.first_birth = scene_wrap_time(
         discharge.scene, track->origin + fmax(((double)own + within) * track->seconds, earliest));
     if (bolt->type != BOLT_ARC) {
         discharge.death = discharge.birth + bolt->duration;
@@ -131,7 +126,8 @@ Discharge discharge_with_id(const Scene *scene, const Bolt *bolt, int64_t id) {
 }
 
 vec3s discharge_value(const Discharge *discharge, const Value *value, Draw draw, double time) {
-    return value_draw(value, wrapped(discharge->scene, time), hash_child(discharge->key, draw));
+    return value_draw(value, scene_wrap_time(discharge->scene, time),
+                      hash_child(discharge->key, draw));
 }
 
 float discharge_phase(const Discharge *discharge, uint32_t key, double rate, double time) {
@@ -160,7 +156,7 @@ static vec3s chain_point(const Discharge *discharge, int index, double time) {
     // Links snap at different times, so a point that two of them share is drawn only once.
     bool shared = index > 0 && index < link_count(bolt);
     uint32_t key = shared ? hash_element(discharge->scene->seed, bolt->name) : discharge->key;
-    return value_draw(value, wrapped(discharge->scene, time),
+    return value_draw(value, scene_wrap_time(discharge->scene, time),
                       hash_child(hash_child(key, DRAW_TARGET), index));
 }
 

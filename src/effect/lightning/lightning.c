@@ -1,9 +1,13 @@
 #include "effect/lightning/lightning.h"
 
+#include <string.h>
+
 #include "effect/lightning/bolt_types.h"
 
 // About 36 MB. Past it the kept channels are dropped, and grown again when they are needed.
 enum { MOST_KEPT_NODES = 1000000 };
+// Of a discharge that moves, and of all of a bolt's nodes. Fewer copies only blur it more softly.
+enum { MOST_COPIES = 16, MOST_COPIED_NODES = 200000 };
 
 typedef struct {
     const Bolt *bolt;
@@ -14,7 +18,7 @@ struct Lightning {
     const Scene *scene;
     GHashTable *channels; // from ChannelName to Channel
     size_t kept_nodes;
-    GArray *discharges, *points, *glow; // scratch space
+    GArray *discharges, *points, *glow, *drifts; // scratch space
 
     // The stroke that `pose` is of, as its channel is asked for point after point.
     Discharge posed;
@@ -39,6 +43,7 @@ Lightning *lightning_new(const Scene *scene) {
         g_hash_table_new_full(name_hash, names_equal, g_free, (GDestroyNotify)channel_free);
     lightning->discharges = g_array_new(false, false, sizeof(Discharge));
     lightning->points = g_array_new(false, false, sizeof(vec3s));
+    lightning->drifts = g_array_new(false, false, sizeof(vec3s));
     lightning->glow = g_array_new(false, false, sizeof(float));
     return lightning;
 }
@@ -50,6 +55,7 @@ void lightning_free(Lightning *lightning) {
     g_array_unref(lightning->discharges);
     g_array_unref(lightning->points);
     g_array_unref(lightning->glow);
+    g_array_unref(lightning->drifts);
     g_free(lightning);
 }
 
@@ -99,40 +105,125 @@ static const GArray *alive_between(Lightning *lightning, const Bolt *bolt, doubl
 // Frame times and slot times are rounded differently; this keeps a tie on the side it belongs.
 static const double TIE_SECONDS = 1e-9;
 
-// Arcs and ribbons are seen at the frame's instant. One that could fall between two frames is
-// seen at its middle instead, in the nearest frame, with the light that it has to give.
-static void draw_instant(Lightning *lightning, const Pen *pen, const Discharge *discharge,
-                         double time, double seconds) {
+// How a frame sees one discharge.
+typedef struct {
+    float moments[2]; // of the shutter
+    double times[2];  // of the poses at those moments
+    float exposure;
+    double seconds; // of a frame
+} Sighting;
+
+// A strike gives each frame its light of the whole time between frames, so that none is lost. An
+// arc or ribbon that could fall between two frames does too, and is seen at its middle.
+static Sighting sight(const Shutter *shutter, const Discharge *discharge) {
     const Bolt *bolt = discharge->bolt;
+    double time = shutter_time(shutter);
     double now = time + TIE_SECONDS;
-    float exposure = 1;
+    double seconds = scene_frame_seconds(shutter->scene) * shutter->placement->time_scale;
+    Interval open = shutter_interval(shutter);
+    Sighting seen = {{0, 1}, {time + open.opens, time + open.closes}, 1, seconds};
+    if (bolt->type == BOLT_STRIKE)
+        return seen;
     if (bolt->duration < seconds) {
-        time = (discharge->birth + discharge->death) / 2;
-        exposure = (float)((discharge->death - discharge->birth) / seconds);
-        if (time < now - seconds / 2 || time >= now + seconds / 2)
-            return;
-    } else if (now < discharge->birth || now >= discharge->death) {
-        return;
+        double middle = seen.times[0] = seen.times[1] = (discharge->birth + discharge->death) / 2;
+        bool nearest = middle >= now - seconds / 2 && middle < now + seconds / 2;
+        seen.exposure = nearest ? (float)((discharge->death - discharge->birth) / seconds) : 0;
+        return seen;
     }
-    (bolt->type == BOLT_ARC ? arc_draw : ribbon_draw)(pen, pose_at(lightning, discharge, time),
-                                                      exposure);
+    if (open.closes == open.opens) {
+        seen.exposure = now >= discharge->birth && now < discharge->death;
+        return seen;
+    }
+    double zero = -shutter->placement->start * shutter->placement->time_scale;
+    if (!shutter->scene->loop && discharge->birth == zero)
+        open = shutter_interval_from_zero(shutter);
+    for (int end = 0; end < 2; end++) {
+        double after = (end ? discharge->death : discharge->birth) - time;
+        after = fmin(fmax(after, open.opens), open.closes);
+        seen.times[end] = time + after;
+        seen.moments[end] = (float)((after - open.opens) / (open.closes - open.opens));
+    }
+    seen.exposure = seen.moments[1] - seen.moments[0];
+    return seen;
 }
 
-void lightning_draw(Lightning *lightning, const Bolt *bolt, double time, GArray *segments,
-                    GArray *lights) {
-    double seconds = scene_frame_seconds(lightning->scene);
-    double reach = seconds / 2 + 2 * TIE_SECONDS;
+// Fills in how far each node moves between two times.
+static vec3s *measure_drifts(Lightning *lightning, const Discharge *discharge, double from,
+                             double to) {
+    const Pose *pose = pose_at(lightning, discharge, from);
+    guint count = pose->channel->nodes->len;
+    vec3s *drifts = (void *)g_array_set_size(lightning->drifts, count)->data;
+    memcpy(drifts, pose->points, count * sizeof *drifts);
+    pose = to > from ? pose_at(lightning, discharge, to) : pose;
+    for (guint i = 0; i < count; i++)
+        drifts[i] = glms_vec3_sub(pose->points[i], drifts[i]);
+    return drifts;
+}
+
+// Enough that each is smeared over only a few pixels.
+static int copies_for(Lightning *lightning, const Shutter *shutter, const Discharge *discharge,
+                      const Sighting *seen) {
+    const Scene *scene = shutter->scene;
+    if (scene->shutter == 0)
+        return 1;
+    View views[] = {shutter_view_within(shutter, seen->moments[0]),
+                    shutter_view_within(shutter, seen->moments[1])};
+    const vec3s *drifts = measure_drifts(lightning, discharge, seen->times[0], seen->times[1]);
+    float smear = 0;
+    for (guint i = 0; i < lightning->drifts->len; i++) {
+        vec3s last = lightning->pose.points[i];
+        vec3s eyes[] = {view_to_eye(&views[0], glms_vec3_sub(last, drifts[i])),
+                        view_to_eye(&views[1], last)};
+        if (view_shows(&views[0], scene, eyes[0]) || view_shows(&views[1], scene, eyes[1]))
+            smear = fmaxf(smear, glms_vec2_distance(view_to_pixel(&views[0], eyes[0]),
+                                                    view_to_pixel(&views[1], eyes[1])));
+    }
+    float each = fmaxf(3, 0.005F * (float)scene->size[1]);
+    float affordable =
+        (float)MOST_COPIED_NODES / (float)discharge->bolt->strands / (float)lightning->drifts->len;
+    return (int)fmaxf(fminf(ceilf(smear / each), fminf(affordable, MOST_COPIES)), 1);
+}
+
+static void draw_discharge(Lightning *lightning, Pen pen, const Shutter *shutter,
+                           const Discharge *discharge) {
+    Sighting seen = sight(shutter, discharge);
+    if (!(seen.exposure > 1e-6F))
+        return;
+    pen.copies = copies_for(lightning, shutter, discharge, &seen);
+    for (int copy = 0; copy < pen.copies; copy++) {
+        double times[2];
+        for (int end = 0; end < 2; end++) {
+            float share = (float)(copy + end) / (float)pen.copies;
+            pen.moments[end] = glm_lerp(seen.moments[0], seen.moments[1], share);
+            times[end] = seen.times[0] + (seen.times[1] - seen.times[0]) * share;
+        }
+        pen.throws_light = copy == pen.copies / 2;
+        pen.drifts = measure_drifts(lightning, discharge, times[0], times[1]);
+        Pose *pose = pose_at(lightning, discharge, (times[0] + times[1]) / 2);
+        if (discharge->bolt->type == BOLT_STRIKE) {
+            pose->time = shutter_time(shutter);
+            strike_draw(&pen, pose, seen.seconds);
+        } else {
+            (discharge->bolt->type == BOLT_ARC ? arc_draw : ribbon_draw)(&pen, pose, seen.exposure);
+        }
+    }
+    // The pose no longer stands for its time.
+    lightning->posed.bolt = NULL;
+}
+
+void lightning_draw(Lightning *lightning, const Bolt *bolt, const Shutter *shutter,
+                    GArray *segments, GArray *lights) {
+    const Scene *scene = lightning->scene;
+    double time = shutter_time(shutter);
+    double frame = scene_frame_seconds(scene) * shutter->placement->time_scale;
+    double reach =
+        frame * (bolt->type == BOLT_STRIKE ? 1 : fmax(scene->shutter, 1)) / 2 + 2 * TIE_SECONDS;
     const GArray *alive = alive_between(lightning, bolt, time - reach, time + reach);
     if (alive->len == 0)
         return;
-    Pen pen = pen_at(lightning->scene, time, segments, lights);
-    for (guint i = 0; i < alive->len; i++) {
-        const Discharge *discharge = &g_array_index(alive, Discharge, i);
-        if (bolt->type == BOLT_STRIKE)
-            strike_draw(&pen, pose_at(lightning, discharge, time), seconds);
-        else
-            draw_instant(lightning, &pen, discharge, time, seconds);
-    }
+    Pen pen = pen_at(scene, shutter_view_within(shutter, 0.5), segments, lights);
+    for (guint i = 0; i < alive->len; i++)
+        draw_discharge(lightning, pen, shutter, &g_array_index(alive, Discharge, i));
 }
 
 static int by_time(const void *first, const void *second) {

@@ -1,9 +1,10 @@
-// A scene's lightning at one frame, as plain data in world space.
+// A scene's lightning at one frame, as plain data in the bolts' own space.
 #pragma once
 
 #include <glib.h>
 
-#include "scene/scene.h"
+#include "effect/camera/shutter.h"
+#include "effect/lights.h"
 
 // A piece of a glowing line. The renderer sweeps a soft round brush of diameter `width` along
 // it and adds the pieces up, so that joints are seamless: a long straight line has `light` on its
@@ -14,14 +15,10 @@ typedef struct {
     float width[2]; // at each end
     vec3s light;    // linear, already averaged over the frame's time
     bool flat;
+    bool one_of_several; // copies of it stand for the rest of the shutter's time
+    vec3s drift;         // how far it moves while this copy is seen
+    uint16_t moments[2]; // between which that is, in 65535ths
 } BoltSegment;
-
-// Shines on a lit particle with light / (1 + (distance / radius)^2).
-typedef struct {
-    vec3s position;
-    float radius;
-    vec3s light;
-} FlashLight;
 
 // A return stroke of a strike, or an arc's snap to a new path, or a ribbon's start.
 typedef struct {
@@ -40,9 +37,9 @@ Lightning *lightning_new(const Scene *scene);
 void lightning_free(Lightning *lightning);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lightning, lightning_free)
 
-// Appends what `bolt` shows in the frame at `time`: BoltSegments, and a few FlashLights.
-void lightning_draw(Lightning *lightning, const Bolt *bolt, double time, GArray *segments,
-                    GArray *lights);
+// Appends what `bolt` shows while a shutter is open: BoltSegments, and a few FlashLights.
+void lightning_draw(Lightning *lightning, const Bolt *bolt, const Shutter *shutter,
+                    GArray *segments, GArray *lights);
 
 // Appends the Strokes with from <= time < to, in order of time.
 void lightning_strokes(Lightning *lightning, const Bolt *bolt, double from, double to,

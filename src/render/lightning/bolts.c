@@ -2,56 +2,69 @@
 
 // lightning/bolts.comp reads the structs as they are.
 G_STATIC_ASSERT(sizeof(BoltSegment) == (size_t)BOLT_SEGMENT_TEXELS * TEXEL_BYTES &&
-                offsetof(BoltSegment, light) == 32 && offsetof(BoltSegment, flat) == 44);
+                offsetof(BoltSegment, light) == 32 && offsetof(BoltSegment, flat) == 44 &&
+                offsetof(BoltSegment, drift) == 48);
 
-void bolts_init(Bolts *bolts, const Scene *scene) {
-    *bolts = (Bolts){.lightning = lightning_new(scene),
-                     .segments = g_array_new(false, false, sizeof(BoltSegment)),
-                     .lights = g_array_new(false, false, sizeof(FlashLight)),
-                     .starts = g_new0(guint, (size_t)scene->bolt_count + 1),
-                     .buffer.format = GL_RGBA32UI};
-}
+typedef struct {
+    const Stage *stage;
+    Lightning *lightning;
+    const Bolt *bolt;
+    RecordFeatures features;
+    GArray *segments;
+    Buffer buffer;
+} BoltState;
 
-void bolts_clear(Bolts *bolts) {
-    lightning_free(bolts->lightning);
-    g_array_unref(bolts->segments);
-    g_array_unref(bolts->lights);
-    g_free(bolts->starts);
-    buffer_clear(&bolts->buffer);
-}
-
-void bolts_begin_frame(Gpu *gpu, Bolts *bolts, const Scene *scene, double time) {
-    g_array_set_size(bolts->segments, 0);
-    g_array_set_size(bolts->lights, 0);
-    for (int i = 0; i < scene->bolt_count; i++) {
-        lightning_draw(bolts->lightning, &scene->bolts[i], time, bolts->segments, bolts->lights);
-        bolts->starts[i + 1] = bolts->segments->len;
-    }
+static void begin(void *state, const Shutter *shutter, GArray *lights) {
+    BoltState *bolt = state;
+    lightning_draw(bolt->lightning, bolt->bolt, shutter, g_array_set_size(bolt->segments, 0),
+                   lights);
     // A ribbon's last piece looks at the segment after it.
-    g_array_append_vals(bolts->segments, &(BoltSegment){0}, 1);
-    buffer_upload(gpu, &bolts->buffer, bolts->segments->data,
-                  bolts->segments->len * sizeof(BoltSegment));
+    g_array_append_vals(bolt->segments, &(BoltSegment){0}, 1);
 }
 
-void bolts_evaluate(Bolts *bolts, int index, int show, Records *records) {
+static void evaluate(void *state, const Output *output) {
+    BoltState *bolt = state;
+    Records *records = output->records;
     Gpu *gpu = records->gpu;
-    int begin = (int)bolts->starts[index];
-    int end = (int)bolts->starts[index + 1];
-    RecordFeatures features = WITH_LINES;
-    for (int i = begin; i < end; i++)
-        features |= g_array_index(bolts->segments, BoltSegment, i).flat ? WITH_RIBBONS : 0;
-    g_autoptr(GString) defines = g_string_new(records->stage->defines);
-    define_int(defines, "RIBBONS", (features & WITH_RIBBONS) != 0);
-    define_int(defines, "RECORD_TEXELS", record_texels(features));
-    for (int first = begin; first < end; first += records_capacity(features)) {
-        int count = MIN(end - first, records_capacity(features));
-        int first_texel = records_prepare(records, count, features);
+    int total = (int)bolt->segments->len - 1;
+    if (total == 0)
+        return;
+    buffer_upload(gpu, &bolt->buffer, bolt->segments->data,
+                  bolt->segments->len * sizeof(BoltSegment));
+    g_autoptr(GString) defines = g_string_new(bolt->stage->defines);
+    define_int(defines, "RIBBONS", (bolt->features & WITH_RIBBONS) != 0);
+    define_int(defines, "RECORD_TEXELS", record_texels(bolt->features));
+    for (int first = 0; first < total; first += records_capacity(bolt->features)) {
+        int count = MIN(total - first, records_capacity(bolt->features));
+        int first_texel = records_prepare(records, count, bolt->features);
         gpu_use(gpu, gpu_program(gpu, "lightning/bolts", defines->str));
-        records_bind(records, first_texel, show);
-        buffer_bind_fetch(&bolts->buffer, FETCH_INPUT);
+        records_bind(records, first_texel, output->show);
+        buffer_bind_fetch(&bolt->buffer, FETCH_INPUT);
         glUniform1i(gpu_uniform(gpu, "first_segment"), first);
         glUniform1i(gpu_uniform(gpu, "segment_count"), count);
         gpu_dispatch(gpu, count);
-        records_commit(records, count);
+        records_commit(records, count, NULL);
     }
+}
+
+static void free_state(void *state) {
+    BoltState *bolt = state;
+    g_array_unref(bolt->segments);
+    buffer_clear(&bolt->buffer);
+    g_free(bolt);
+}
+
+Element bolt_element(const Stage *stage, Lightning *lightning, const Bolt *bolt) {
+    static const ElementType type = {begin, evaluate, free_state};
+    RecordFeatures features = WITH_LINES | (bolt->type == BOLT_RIBBON ? WITH_RIBBONS : 0) |
+                              (stage->has_surfaces ? WITH_DEPTH : 0);
+    BoltState state = {stage,
+                       lightning,
+                       bolt,
+                       features,
+                       g_array_new(false, false, sizeof(BoltSegment)),
+                       .buffer.format = GL_RGBA32UI};
+    return (Element){&type,       g_memdup2(&state, sizeof state),
+                     bolt->name,  bolt->placement,
+                     bolt->order, .features = features};
 }

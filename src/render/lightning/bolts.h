@@ -1,20 +1,7 @@
-// A frame's lightning: asks for its segments and turns them into records.
+// A bolt as an element: asks for its segments and turns them into records.
 #pragma once
 
 #include "effect/lightning/lightning.h"
-#include "render/raster/records.h"
+#include "render/element.h"
 
-typedef struct {
-    Lightning *lightning;
-    GArray *segments, *lights;
-    guint *starts; // of each bolt's segments, and one more for the end
-    Buffer buffer;
-} Bolts;
-
-void bolts_init(Bolts *bolts, const Scene *scene);
-void bolts_clear(Bolts *bolts);
-
-// Fills `segments` and `lights`.
-void bolts_begin_frame(Gpu *gpu, Bolts *bolts, const Scene *scene, double time);
-
-void bolts_evaluate(Bolts *bolts, int index, int show, Records *records);
+Element bolt_element(const Stage *stage, Lightning *lightning, const Bolt *bolt);

@@ -1,28 +1,25 @@
-// The frame's mesh particles and holdouts, collected and put in drawing order.
+// The mesh particles of one order, collected and put in drawing order.
 #pragma once
 
 #include "render/meshes/mesh_geometry.h"
-#include "render/stage.h"
+#include "render/meshes/surfaces.h"
+#include "scene/emitter.h"
 
 // As particles/instance.glsl writes it.
 typedef struct {
     vec2s centre;
-    float half_width, nearness; // half_width and half_height bound it on the canvas
+    float radius, nearness; // `radius` bounds it on the canvas
     vec4s color;
     vec3s first_place;
-    float first_time;
+    float first_moment;
     vec3s middle_place;
     float smear; // pixels
     vec3s last_place;
-    float last_time;
+    float last_moment;
     versors first_turn, last_turn;
     vec3s scale;
-    float half_height;
+    float radius_again;
 } Instance;
-
-typedef struct {
-    int left, top, right, bottom; // inclusive
-} BlockRange;
 
 BlockRange instance_blocks(const Instance *instance, const Canvas *canvas);
 
@@ -31,7 +28,7 @@ typedef struct {
     const MeshGeometry *geometry;
     Blend blend;
     bool lit, two_sided;
-    int order, show;
+    int show;
 } Material;
 
 typedef struct {
@@ -40,19 +37,17 @@ typedef struct {
 } InstanceRun;
 
 typedef struct {
-    GHashTable *geometries; // by Mesh
-    GArray *instances, *runs;
+    Geometries *geometries;
+    GArray *items, *runs;
     Buffer written; // by particles/particles.comp
 } Instances;
 
-void instances_init(Instances *solids);
-void instances_clear(Instances *solids);
-void instances_empty(Instances *solids);
+void instances_init(Instances *instances);
+void instances_clear(Instances *instances);
+void instances_empty(Instances *instances);
 
 // Keeps those of `count` instances in `written` that show.
-void instances_collect(Gpu *gpu, Instances *solids, int count, const Emitter *emitter, int show);
+void instances_collect(Gpu *gpu, Instances *instances, int count, const Emitter *emitter, int show);
 
-void instances_add_holdouts(Gpu *gpu, Instances *solids, const Stage *stage);
-
-// By order; within one, the opaque first and then the rest from back to front.
-void instances_sort(Instances *solids);
+// The opaque first and then the rest from back to front.
+void instances_sort(Instances *instances);

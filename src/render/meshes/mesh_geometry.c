@@ -23,6 +23,26 @@ vec3s mesh_area_vector(const Mesh *mesh, int triangle) {
         0.5F);
 }
 
+// By Stokes' theorem, a field's integrals round all the triangles cancel but along open edges. This
+// is a cubic field with no symmetry, so that two holes do not cancel either.
+static bool is_closed(const Mesh *mesh, float reach, float area) {
+    const vec3s slant = {{0.53F, -0.31F, 0.79F}};
+    double sums[3] = {0};
+    for (int i = 0; i < mesh->triangle_count; i++)
+        for (int corner = 0; corner < 3; corner++) {
+            vec3s from = mesh->vertices[mesh->triangles[i][corner]].position;
+            vec3s to = mesh->vertices[mesh->triangles[i][(corner + 1) % 3]].position;
+            for (int axis = 0; axis < 3; axis++) {
+                double a =
+                    (glms_vec3_dot(from, slant) + 0.9 * from.raw[(axis + 1) % 3]) / reach + 0.4;
+                double b = (glms_vec3_dot(to, slant) + 0.9 * to.raw[(axis + 1) % 3]) / reach + 0.4;
+                sums[axis] +=
+                    (a + b) * (a * a + b * b) / 4 * ((double)to.raw[axis] - from.raw[axis]);
+            }
+        }
+    return (fabs(sums[0]) + fabs(sums[1]) + fabs(sums[2])) * reach < 1e-3 * area;
+}
+
 MeshMeasures mesh_measure(const MeshChoice *choice) {
     const Mesh *mesh = choice->mesh;
     MeshMeasures measures = {0};
@@ -31,19 +51,20 @@ MeshMeasures mesh_measure(const MeshChoice *choice) {
         measures.reach = fmaxf(measures.reach, glms_vec3_norm(position));
         measures.extent = glms_vec3_maxv(measures.extent, glms_vec3_abs(position));
     }
-    vec3s net = {0};
+    double volume = 0;
     for (int i = 0; i < mesh->triangle_count; i++) {
         vec3s area = mesh_area_vector(mesh, i);
-        net = glms_vec3_add(net, area);
+        volume += glms_vec3_dot(area, mesh->vertices[mesh->triangles[i][0]].position);
         measures.areas = glms_vec3_muladd(area, glms_vec3_normalize(area), measures.areas);
     }
-    // A closed surface faces every way equally. An open one shows both of its sides.
-    measures.closed = glms_vec3_norm(net) < 1e-3F * glms_vec3_hadd(measures.areas);
+    measures.closed = is_closed(mesh, measures.reach, glms_vec3_hadd(measures.areas));
+    measures.inside_out = measures.closed && volume < 0;
+    // An open surface shows both of its sides.
     measures.areas = glms_vec3_scale(measures.areas, measures.closed ? 1 : 2);
     return measures;
 }
 
-MeshGeometry *mesh_geometry_new(Gpu *gpu, const MeshChoice *choice) {
+static MeshGeometry *mesh_geometry_new(Gpu *gpu, const MeshChoice *choice) {
     const Mesh *mesh = choice->type == MESH_CUBE ? &visible_cube : choice->mesh;
     MeshGeometry *geometry = g_new(MeshGeometry, 1);
     *geometry = (MeshGeometry){.type = choice->type,
@@ -71,8 +92,22 @@ MeshGeometry *mesh_geometry_new(Gpu *gpu, const MeshChoice *choice) {
     return geometry;
 }
 
-void mesh_geometry_free(MeshGeometry *geometry) {
+static void mesh_geometry_free(void *data) {
+    MeshGeometry *geometry = data;
     buffer_clear(&geometry->vertices);
     buffer_clear(&geometry->indices);
     g_free(geometry);
+}
+
+Geometries *geometries_new(void) {
+    return g_hash_table_new_full(NULL, NULL, NULL, mesh_geometry_free);
+}
+
+const MeshGeometry *geometries_find(Gpu *gpu, Geometries *geometries, const MeshChoice *choice) {
+    MeshGeometry *geometry = g_hash_table_lookup(geometries, choice->mesh);
+    if (!geometry) {
+        geometry = mesh_geometry_new(gpu, choice);
+        g_hash_table_insert(geometries, (void *)choice->mesh, geometry);
+    }
+    return geometry;
 }

@@ -12,6 +12,7 @@ typedef struct {
     vec3s extent; // the same along each axis
     vec3s areas;  // its surface, shared among the axes that it faces
     bool closed;
+    bool inside_out; // closed, and wound the wrong way
 } MeshMeasures;
 
 MeshMeasures mesh_measure(const MeshChoice *choice);
@@ -24,5 +25,8 @@ typedef struct {
     int copies;                    // in `indices`
 } MeshGeometry;
 
-MeshGeometry *mesh_geometry_new(Gpu *gpu, const MeshChoice *choice);
-void mesh_geometry_free(MeshGeometry *geometry);
+// Holds each mesh's MeshGeometry once.
+typedef GHashTable Geometries;
+
+Geometries *geometries_new(void);
+const MeshGeometry *geometries_find(Gpu *gpu, Geometries *geometries, const MeshChoice *choice);

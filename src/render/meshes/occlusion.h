@@ -3,7 +3,8 @@
 #pragma once
 
 #include "render/meshes/instances.h"
+#include "render/meshes/sample.h"
 
-// Returns the Instances that may show. `nearness_from_depth` is a factor and an offset.
-GArray *occlusion_keep_visible(const Canvas *canvas, const Texture *depth,
-                               vec2s nearness_from_depth, const Instance *instances, int count);
+// Returns the Instances that may show.
+GArray *occlusion_keep_visible(const Canvas *canvas, const Texture *depth, DepthRule rule,
+                               const Instance *instances, int count);

@@ -1,15 +1,33 @@
 #include "render/meshes/sample.h"
 
+enum { SMOOTH_EDGE_SAMPLES = 8, MOST_SAMPLES = 64 };
+
+// An orthographic camera's depths are distances over this.
+static const float DEPTH_RANGE = 0x1p40F;
+
+DepthRule depth_rule(const Stage *stage) {
+    const View *view = stage_view(stage);
+    return view->orthographic ? (DepthRule){-DEPTH_RANGE, -view->near, 1}
+                              : (DepthRule){1 / view->near, 0, 0};
+}
+
+// A power of two, at most about a pixel and a half of smear apart.
+int samples_for(const Stage *stage, float smear) {
+    int samples = stage->scene->antialias ? SMOOTH_EDGE_SAMPLES : 1;
+    while (samples < MOST_SAMPLES && 1.5F * (float)samples < smear)
+        samples *= 2;
+    return samples;
+}
+
 // The middle of stratum `index * stride`: any odd stride visits each once, in its own order.
 static float stratum(int index, int count, float share_of_count) {
     int stride = (int)((float)count * share_of_count) | 1;
     return ((float)(index * stride % count) + 0.5F) / (float)count;
 }
 
-// Depth runs from 1 at the near plane towards 0, where floats are finest.
 static mat4s projection(const Stage *stage, const View *view, vec2s jitter, vec2s on_lens) {
     vec2s half_canvas = {{(float)stage->canvas->width / 2, (float)stage->canvas->height / 2}};
-    float scale = stage_pixels_per_unit(stage, view);
+    float scale = view->pixels_per_unit;
     vec2s gain = glms_vec2_div((vec2s){{scale, -scale}}, half_canvas);
     vec2s centre = glms_vec2_subs(
         glms_vec2_div(glms_vec2_add(stage_picture_centre(stage), jitter), half_canvas), 1);
@@ -22,34 +40,35 @@ static mat4s projection(const Stage *stage, const View *view, vec2s jitter, vec2
         matrix.raw[view->orthographic ? 3 : 2][axis] +=
             (view->orthographic ? 1.0F : -1.0F) * centre.raw[axis];
     }
+    float near = stage_view(stage)->near;
     if (view->orthographic) {
-        float range = 2 * fabsf(view->near) + 100 * view->half_height;
-        matrix.raw[2][2] = 1 / range;
-        matrix.raw[3][2] = 1 + view->near / range;
+        matrix.raw[2][2] = -1 / DEPTH_RANGE;
+        matrix.raw[3][2] = -near / DEPTH_RANGE;
         matrix.raw[3][3] = 1;
     } else {
-        matrix.raw[3][2] = view->near;
+        matrix.raw[3][2] = near;
         matrix.raw[2][3] = -1;
     }
     return matrix;
 }
 
 Sample sample_choose(const Stage *stage, int index, int count) {
-    float time = (stratum(index, count, 0.62F) - 0.5F) * (float)stage->shutter;
-    View view = view_at(stage->scene, stage->time + time);
+    float moment = stratum(index, count, 0.62F);
+    View view = shutter_view(&stage->shutter, moment);
     vec2s jitter = {{stratum(index, count, 0) - 0.5F, stratum(index, count, 0.38F) - 0.5F}};
     float angle = (float)index * 2.39996323F; // the golden angle
     float radius = count > 1 ? view.aperture / 2 * sqrtf(stratum(index, count, 0)) : 0;
     vec2s on_lens = {{radius * cosf(angle), radius * sinf(angle)}};
-    mat4s to_world = glms_mat4_inv(view.world_to_eye);
+    mat4s to_eye =
+        stage->camera_blurs
+            ? glms_mat4_mul(view.world_to_eye, glms_mat4_inv_fast(stage_view(stage)->world_to_eye))
+            : glms_mat4_identity();
     mat4s lens =
         projection(stage, &view, stage->scene->antialias ? jitter : glms_vec2_zero(), on_lens);
-    Sample sample = {.to_eye = view.world_to_eye,
-                     .to_clip = glms_mat4_mul(lens, view.world_to_eye),
-                     .viewer = to_world.col[view.orthographic ? 2 : 3],
-                     .nearness_from_depth = {{1 / view.near, 0}},
-                     .time = time};
-    if (view.orthographic)
-        sample.nearness_from_depth = (vec2s){{1 / lens.m22, -lens.m32 / lens.m22}};
-    return sample;
+    return (Sample){index,
+                    count,
+                    moment,
+                    view,
+                    glms_mat4_mul(lens, to_eye),
+                    glms_mat4_inv_fast(to_eye).col[view.orthographic ? 2 : 3]};
 }

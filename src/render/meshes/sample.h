@@ -1,14 +1,26 @@
-// One of the instants, places in the pixel and places on the lens at which meshes are drawn.
+// One of the instants, places in the pixel and places on the lens at which meshes and holdouts are
+// drawn. Smooth edges, motion blur and defocus come from averaging such samples.
 #pragma once
 
 #include "render/stage.h"
 
+// Nearness is factor * depth + offset. Depths lie where floats are finest, and have no far end.
 typedef struct {
-    mat4s to_eye, to_clip;
-    vec4s viewer;              // the eye as a point, or a direction if orthographic
-    vec2s nearness_from_depth; // a factor and an offset
-    float time;                // from the frame's own
+    float factor, offset;
+    float of_nothing; // 0 if depths grow towards the camera, else 1
+} DepthRule;
+
+DepthRule depth_rule(const Stage *stage);
+
+typedef struct {
+    int index, count;
+    float moment;
+    View view;
+    mat4s to_clip; // from the eye space of the stage's middle view
+    vec4s viewer;  // in that space: the eye as a point, or a direction if orthographic
 } Sample;
 
-// `count` is a power of two.
+// Enough for smooth edges, and for `smear` pixels of blur.
+int samples_for(const Stage *stage, float smear);
+
 Sample sample_choose(const Stage *stage, int index, int count);

@@ -98,16 +98,39 @@ static float corner_of(const Piece *piece) {
     return fminf(farthest - 1, 1);
 }
 
+// In texels: 1 for a hard outline, however much else is smooth.
+static float edge_width_of(const Piece *piece) {
+    double peak = 0;
+    double steps = 0;
+    double squares = DBL_MIN;
+    for (int y = 0; y < piece->height; y++)
+        for (int x = 0; x < piece->width; x++) {
+            const vec4s *pixel = &piece->pixels[y * piece->width + x];
+            // Past the frame there is nothing, which may be an edge too.
+            vec4s left = x > 0 ? pixel[-1] : glms_vec4_zero();
+            vec4s above = y > 0 ? pixel[-piece->width] : glms_vec4_zero();
+            double step =
+                fmaxf(glms_vec4_distance(*pixel, left), glms_vec4_distance(*pixel, above));
+            peak = fmax(peak, glms_vec4_norm(*pixel));
+            steps += step;
+            squares += step * step;
+        }
+    return steps > 0 ? (float)(peak * steps / squares) : INFINITY;
+}
+
 static void add_frames(Atlas *atlas, AtlasEntry *entry, const Image *image, const Image *mask) {
     const Flipbook *book = &entry->flipbook;
     entry->width = MAX(MAX(image ? image->width : 0, mask ? mask->width : 0) / book->columns, 1);
     entry->height = MAX(MAX(image ? image->height : 0, mask ? mask->height : 0) / book->rows, 1);
     entry->levels = 1 + (int)ceil(log2(MAX(entry->width, entry->height)));
     entry->address = (int)atlas->table->len;
+    entry->edge = 1;
     for (int frame = 0; frame < book->frames; frame++) {
         int mean = (int)atlas->table->len;
         g_array_set_size(atlas->table, (guint)(mean + 1 + entry->levels));
         Piece piece = cut_frame(entry, image, mask, frame);
+        entry->edge =
+            fminf(entry->edge, 2 * edge_width_of(&piece) / (float)MAX(entry->width, entry->height));
         entry->corner = fmaxf(entry->corner, corner_of(&piece));
         for (int level = 0; level < entry->levels; level++) {
             piece = level > 0 ? halve(&piece) : piece;

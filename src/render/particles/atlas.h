@@ -13,6 +13,7 @@ typedef struct {
     int address;  // of its first frame in the table that raster/write_card.glsl reads
     float corner; // it fits the octagon through (1, corner) and (corner, 1)
     float detail; // its finest feature, as a share of half its size
+    float edge;   // how wide its edges are on the whole, likewise
 } AtlasEntry;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "render/meshes/mesh_geometry.h"
+#include "render/particles/life_change.h"
 
 // Every driver accepts a uniform block at a multiple of this many slots.
 enum { SLOT_ALIGNMENT = 16 };
@@ -147,9 +148,11 @@ static const char *force_name(ForceType type) {
 static void write_forces(Writer *writer, const Emitter *emitter) {
     write_flag(writer, "STEPPED", emitter->force_count > 0);
     write_number(writer, "STEP", emitter->step);
+    bool attracts = false;
     g_autoptr(GString) calls = g_string_new("#define EACH_FORCE(field, at, now)");
     for (int i = 0; i < emitter->force_count; i++) {
         const Force *force = &emitter->forces[i];
+        attracts |= force->type == FORCE_ATTRACTOR;
         g_autofree char *position = g_strdup_printf("FORCE_%d", i);
         write_value(writer, position, 0, &force->position);
         int axis = add_slot(writer, glms_vec4(force->axis, 0));
@@ -160,6 +163,7 @@ static void write_forces(Writer *writer, const Emitter *emitter) {
                                force_name(force->type), position, axis, numbers);
     }
     g_string_append_printf(writer->defines, "%s\n", calls->str);
+    write_flag(writer, "ATTRACTS", attracts);
 }
 
 static void write_motion(Writer *writer, const Emitter *emitter) {
@@ -210,6 +214,11 @@ static void write_appearance(Writer *writer, const Emitter *emitter) {
     write_life_curve(writer, "TEMPERATURE", &emitter->temperature_over_life);
     write_life_curve(writer, "INTENSITY", &emitter->intensity_over_life);
     write_life_curve(writer, "OPACITY", &emitter->opacity_over_life);
+    bool changes = writer->shared->stage->blurs && life_changes(emitter);
+    write_flag(writer, "CHANGES_OVER_LIFE", changes);
+    write_slot(writer, "LIFE_CHANGE_TABLE",
+               table_slot(changes ? tables_add_life_change(&writer->shared->tables, emitter)
+                                  : (TablePlace){0}));
     write_flag(writer, "HAS_TWINKLE", emitter->twinkle.amount > 0);
     write_number(writer, "TWINKLE_AMOUNT", emitter->twinkle.amount);
     write_value(writer, "TWINKLE_RATE", 0x6e861e0f, &emitter->twinkle.rate);
@@ -245,7 +254,8 @@ static bool write_atlas_entry(Writer *writer, const Emitter *emitter, const Atla
     // A formula is as smooth as a soft sprite, or has edges that are filtered exactly.
     const AtlasEntry formula = {.flipbook.frames = 1,
                                 .corner = emitter->sprite == SPRITE_SQUARE ? 1 : GLM_SQRT2f - 1,
-                                .detail = emitter->sprite == SPRITE_SOFT ? 0.5F : 0.125F};
+                                .detail = emitter->sprite == SPRITE_SOFT ? 0.5F : 0.125F,
+                                .edge = emitter->sprite == SPRITE_SOFT ? 0.5F : 0};
     bool from_files = emitter->image || emitter->alpha_map;
     const AtlasEntry *shown = entry ? entry : &formula;
     const Flipbook *book = from_files ? &emitter->flipbook : &shown->flipbook;
@@ -254,7 +264,13 @@ static bool write_atlas_entry(Writer *writer, const Emitter *emitter, const Atla
     bool blends_levels = entry && !blends_frames && writer->shared->stage->defocus;
     write_slot(writer, "SPRITE_TEXELS",
                (vec4s){{(float)shown->width, (float)shown->height, (float)shown->levels}});
-    write_slot(writer, "SPRITE_OUTLINE", (vec4s){{shown->corner, shown->detail}});
+    write_slot(writer, "SPRITE_OUTLINE", (vec4s){{shown->corner, shown->detail, shown->edge}});
+    // One number is the longer side of an oblong picture.
+    bool oblong = from_files && emitter->size.scalar;
+    float longer = (float)MAX(shown->width, shown->height);
+    write_slot(writer, "SPRITE_ASPECT",
+               oblong ? (vec4s){{(float)shown->width / longer, (float)shown->height / longer}}
+                      : glms_vec4_one());
     write_slot(writer, "FLIPBOOK",
                (vec4s){{(float)shown->address, (float)book->frames, book->rate}});
     write_flag(writer, "ANIMATED", shown->animated);
@@ -305,6 +321,8 @@ static RecordFeatures write_sprite(Writer *writer, const Emitter *emitter) {
     bool card = emitter->mesh.type == MESH_NONE && (entry || !stays_round(emitter));
     bool square = emitter->sprite == SPRITE_SQUARE;
     bool hard = !entry && emitter->sprite == SPRITE_DISC;
+    bool lit_by_pixel =
+        card && emitter->lit && emitter->facing == FACING_WORLD && stage->has_flashes;
     bool two_lookups = write_atlas_entry(writer, emitter, entry);
     const char *type = square ? "SQUARE" : "OVAL";
     RecordFeatures card_features = square ? WITH_SQUARES : WITH_OVALS;
@@ -312,15 +330,18 @@ static RecordFeatures write_sprite(Writer *writer, const Emitter *emitter) {
         type = entry->relief ? "RELIEF" : "IMAGE";
         card_features = two_lookups ? WITH_IMAGES | WITH_BLENDS_FRAMES : WITH_IMAGES;
     }
-    card_features |=
-        (stage->shutter > 0 ? WITH_TAPS : 0) | (stage->defocus ? WITH_TAPS | WITH_DEFOCUS : 0);
+    card_features |= (stage->blurs ? WITH_TAPS : 0) | (lit_by_pixel ? WITH_LIT_CARDS : 0) |
+                     (stage->defocus ? WITH_TAPS | WITH_DEFOCUS : 0);
     write_flag(writer, facing_name(emitter->facing), true);
+    write_flag(writer, "FACES_WORLD", emitter->facing == FACING_WORLD);
+    write_flag(writer, "STRETCHES", emitter->facing == FACING_VELOCITY);
+    write_flag(writer, "LIT_CARDS", lit_by_pixel);
     write_number(writer, "STRETCH", emitter->stretch);
     write_flag(writer, "HARD", hard);
     write_flag(writer, "CARD", card);
     g_string_append_printf(writer->defines, "#define CARD_FIGURE FIGURE_%s\n", type);
     return (card ? card_features : 0) | (hard || stage->defocus ? WITH_HARD : 0) |
-           (stage->shutter > 0 ? WITH_STREAKS : 0);
+           (stage->blurs ? WITH_STREAKS : 0);
 }
 
 static RecordFeatures write_features(Writer *writer, const Emitter *emitter) {
@@ -329,6 +350,7 @@ static RecordFeatures write_features(Writer *writer, const Emitter *emitter) {
     RecordFeatures features = blends[emitter->blend] | write_sprite(writer, emitter);
     features |= write_mesh(writer, emitter);
     features |= write_trail(writer, emitter);
+    features |= writer->shared->stage->has_surfaces ? WITH_DEPTH : 0;
     define_int(writer->defines, "RECORD_TEXELS", record_texels(features));
     return features;
 }

@@ -13,7 +13,7 @@ typedef struct {
     size_t slots_offset; // bytes into the scene's slots
     RecordFeatures features;
     double shortest_life, longest_life;
-    Program *programs[2]; // particles/particles.comp for straight and for curved blur, once used
+    Program *program; // particles/particles.comp, once used
 } EmitterSetup;
 
 // What all of a scene's emitters share.

@@ -2,6 +2,7 @@
 
 #include "base/color.h"
 #include "render/meshes/mesh_geometry.h"
+#include "render/particles/life_change.h"
 
 void tables_init(LookupTables *tables) {
     tables->texels = g_array_new(false, false, sizeof(vec4s));
@@ -97,6 +98,17 @@ static int pack_black_body(LookupTables *tables, const void *source) {
 
 TablePlace tables_add_black_body(LookupTables *tables) {
     return add_once(tables, tables, pack_black_body, NULL);
+}
+
+static int pack_life_change(LookupTables *tables, const void *emitter) {
+    vec4s steps[LIFE_CHANGE_STEPS];
+    life_change_measure(emitter, steps);
+    g_array_append_vals(tables->texels, steps, LIFE_CHANGE_STEPS);
+    return LIFE_CHANGE_STEPS;
+}
+
+TablePlace tables_add_life_change(LookupTables *tables, const Emitter *emitter) {
+    return add_once(tables, emitter, pack_life_change, emitter);
 }
 
 static vec3s corner_of(const Mesh *mesh, int triangle, int corner) {

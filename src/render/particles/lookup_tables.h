@@ -28,6 +28,9 @@ TablePlace tables_add_value(LookupTables *tables, const Value *value);
 TablePlace tables_add_ease(LookupTables *tables, Ease ease);
 TablePlace tables_add_black_body(LookupTables *tables);
 
+// See life_change.h.
+TablePlace tables_add_life_change(LookupTables *tables, const Emitter *emitter);
+
 // Triangles or pixels, each at its running share of the whole area or opacity.
 TablePlace tables_add_mesh(LookupTables *tables, const Mesh *mesh);
 TablePlace tables_add_image(LookupTables *tables, const Image *image);

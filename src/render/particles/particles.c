@@ -1,91 +1,168 @@
 #include "render/particles/particles.h"
 
 typedef struct {
+    Spawning *spawning;
     EmitterSetup *setup;
-    int show;
-    Records *records;
-    Instances *solids;
+    GPtrArray *spawners;
+} Particles;
+
+// These two are as particles/particles.comp has them.
+typedef struct {
+    int32_t particle, index, count;
+    float nearness; // of the whole particle
+} Piece;
+
+typedef enum { PART_TRAIL, PART_SPRITE, PART_COUNT } Part;
+
+typedef struct {
+    uint16_t pieces[PART_COUNT]; // under 2 for a part that has been drawn
+    float nearness;
+} Wish;
+
+// Some births on their way into records.
+typedef struct {
+    const Particles *particles;
+    const Output *output;
+    Births births;
+    int slots[PART_COUNT]; // the records of each part of a particle
+    uint32_t first_group;
 } Evaluation;
 
-static Program *program_of(Gpu *gpu, EmitterSetup *setup, bool curved) {
-    if (!setup->programs[curved]) {
-        g_autoptr(GString) defines = g_string_new(NULL);
-        define_int(defines, "REPORTS_BOUNCES", false);
-        define_int(defines, "CURVED_BLUR", curved);
-        setup->programs[curved] = emitter_program(gpu, setup, "particles/particles", defines->str);
-    }
-    return setup->programs[curved];
+static Program *program_of(Gpu *gpu, EmitterSetup *setup) {
+    if (!setup->program)
+        setup->program =
+            emitter_program(gpu, setup, "particles/particles", "#define REPORTS_BOUNCES 0\n");
+    return setup->program;
 }
 
-// Evaluates `count` particles into `trail_slots + blur_slots` records each.
-static Feedback dispatch(Spawning *spawning, const Births *births, const Evaluation *evaluation,
-                         int count, int trail_slots, int blur_slots) {
+// All the pieces of one part of a particle join the group that its first record would have had.
+static uint32_t *groups_of(const Evaluation *evaluation, const Piece *pieces, int count,
+                           Part part) {
+    const int *slots = evaluation->slots;
+    uint32_t *groups = g_new(uint32_t, (size_t)(count * slots[part]));
+    for (int i = 0; i < count * slots[part]; i++)
+        groups[i] = evaluation->first_group +
+                    (uint32_t)(pieces[i / slots[part]].particle * (slots[PART_TRAIL] + 1) +
+                               (part == PART_SPRITE ? slots[PART_TRAIL] : 0));
+    return groups;
+}
+
+// Evaluates one part of `pieces` or, if that is NULL, whole particles. Returns their wishes, or
+// NULL if none has any.
+static Wish *dispatch(const Evaluation *evaluation, const Piece *pieces, int count, Part part) {
+    Spawning *spawning = evaluation->particles->spawning;
+    EmitterSetup *setup = evaluation->particles->setup;
+    const Output *output = evaluation->output;
     Gpu *gpu = spawning->gpu;
-    EmitterSetup *setup = evaluation->setup;
-    int record_count = count * (trail_slots + blur_slots);
-    int first_texel = records_prepare(evaluation->records, record_count, setup->features);
-    births_bind(spawning, births, program_of(gpu, setup, blur_slots > 1));
-    records_bind(evaluation->records, first_texel, evaluation->show);
-    buffer_bind_store(gpu, &spawning->pieces_wanted, STORE_THIRD);
-    buffer_bind_store(gpu, &evaluation->solids->written, STORE_EXTRA);
-    buffer_bind_fetch(&spawning->chosen, FETCH_JOBS);
-    glUniform2i(gpu_uniform(gpu, "slot_counts"), trail_slots, blur_slots);
-    glUniform1i(gpu_uniform(gpu, "chosen_count"), count);
+    int trail_slots = !pieces || part == PART_TRAIL ? evaluation->slots[PART_TRAIL] : 0;
+    int sprite_slots = !pieces || part == PART_SPRITE;
+    bool has_instances = sprite_slots && setup->emitter->mesh.type != MESH_NONE;
+    int record_count = count * (trail_slots + sprite_slots);
+    int first_texel = records_prepare(output->records, record_count, setup->features);
+
+    size_t wish_bytes = spawning->emitters->stage->blurs ? (size_t)count * sizeof(Wish) : 0;
+    buffer_reserve(gpu, &spawning->wishes, wish_bytes);
+    buffer_zero(gpu, &spawning->wishes, 0, wish_bytes);
+    size_t instance_bytes = has_instances ? (size_t)count * sizeof(Instance) : 0;
+    buffer_reserve(gpu, &output->instances->written, instance_bytes);
+    buffer_upload(gpu, &spawning->pieces, pieces, pieces ? (size_t)count * sizeof *pieces : 0);
+    births_bind(spawning, &evaluation->births, program_of(gpu, setup));
+    records_bind(output->records, first_texel, output->show);
+    buffer_bind_store(gpu, &spawning->wishes, STORE_THIRD);
+    buffer_bind_store(gpu, &output->instances->written, STORE_EXTRA);
+    buffer_bind_fetch(&spawning->pieces, FETCH_JOBS);
+    glUniform2i(gpu_uniform(gpu, "slot_counts"), trail_slots, sprite_slots);
+    glUniform1i(gpu_uniform(gpu, "piece_count"), pieces ? count : 0);
     gpu_dispatch(gpu, count);
-    records_commit(evaluation->records, record_count);
-    return spawning_take_feedback(spawning, setup->emitter);
+
+    g_autofree uint32_t *groups = pieces ? groups_of(evaluation, pieces, count, part) : NULL;
+    records_commit(output->records, record_count, groups);
+    if (has_instances)
+        instances_collect(gpu, output->instances, count, setup->emitter, output->show);
+    if (!spawning_take_feedback(spawning, setup->emitter).split || gpu->error)
+        return NULL;
+    Wish *wishes = g_new(Wish, (size_t)count);
+    glGetNamedBufferSubData(spawning->wishes.name, 0, (GLsizeiptr)wish_bytes, wishes);
+    return wishes;
 }
 
-// The particles that want more than `slots` / 2 pieces, and no more than `slots`.
-static GArray *choose(Spawning *spawning, int count, int slots) {
-    GArray *chosen = g_array_new(false, false, sizeof(int32_t));
-    const int32_t *wanted =
-        buffer_map_to_read(spawning->gpu, &spawning->pieces_wanted, (size_t)count * sizeof *wanted);
-    if (!wanted)
-        return chosen;
-    for (int32_t number = 0; number < count; number++)
-        if (wanted[number] > slots / 2 && wanted[number] <= slots)
-            g_array_append_val(chosen, number);
-    buffer_unmap(&spawning->pieces_wanted);
-    return chosen;
-}
+typedef struct {
+    const Wish *wishes;
+    const Piece *wishers; // NULL for whole particles
+    int count;
+} Wishes;
 
-static void evaluate_bent(Spawning *spawning, const Births *births, const Evaluation *evaluation) {
-    for (int slots = 2; slots <= MOST_BLUR_SEGMENTS; slots *= 2) {
-        g_autoptr(GArray) chosen = choose(spawning, births->count, slots);
-        int most = records_capacity(evaluation->setup->features) / slots;
-        for (int first = 0; first < (int)chosen->len; first += most) {
-            int count = MIN(most, (int)chosen->len - first);
-            buffer_upload(spawning->gpu, &spawning->chosen, &g_array_index(chosen, int32_t, first),
-                          (size_t)count * sizeof(int32_t));
-            dispatch(spawning, births, evaluation, count, 0, slots);
+// Appends the pieces that the wishes from `next` on ask for, until there are enough for a dispatch.
+static int list_pieces(GArray *pieces, Wishes wishes, int next, Part part, int most) {
+    for (; next < wishes.count && (int)pieces->len + MOST_PIECES <= most; next++) {
+        Piece whole = wishes.wishers ? wishes.wishers[next] : (Piece){next, 0, 1, 0};
+        int wanted = wishes.wishes[next].pieces[part];
+        for (int i = 0; wanted > 1 && i < wanted; i++) {
+            Piece piece = {whole.particle, whole.index * wanted + i, whole.count * wanted,
+                           wishes.wishes[next].nearness};
+            g_array_append_val(pieces, piece);
         }
+    }
+    return next;
+}
+
+// Pieces may wish for pieces in turn. Their number at least doubles, up to MOST_PIECES.
+static void grant(const Evaluation *evaluation, Wishes wishes, Part part) {
+    int most = records_capacity(evaluation->particles->setup->features) / evaluation->slots[part];
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    for (int next = 0; next < wishes.count;) {
+        // A trail may have so many records that few fit, but it wants few pieces too.
+        next = list_pieces(g_array_set_size(pieces, 0), wishes, next, part, MAX(most, MOST_PIECES));
+        if (pieces->len == 0)
+            continue;
+        const Piece *listed = &g_array_index(pieces, Piece, 0);
+        g_autofree Wish *further = dispatch(evaluation, listed, (int)pieces->len, part);
+        if (further)
+            grant(evaluation, (Wishes){further, listed, (int)pieces->len}, part);
     }
 }
 
 static void consume(Spawning *spawning, const Births *births, void *data) {
-    Gpu *gpu = spawning->gpu;
-    const Evaluation *evaluation = data;
-    const Emitter *emitter = evaluation->setup->emitter;
-    bool is_mesh = emitter->mesh.type != MESH_NONE;
-    int trail_slots = emitter->trail.length > 0 ? emitter->trail.segments : 0;
-    int most = records_capacity(evaluation->setup->features) / (trail_slots + 1);
-    for (int first = 0; first < births->count && !gpu->error; first += most) {
-        Births part = births_part(births, first, most);
-        buffer_reserve(gpu, &spawning->pieces_wanted, (size_t)part.count * sizeof(int32_t));
-        if (is_mesh)
-            buffer_reserve(gpu, &evaluation->solids->written,
-                           (size_t)part.count * sizeof(Instance));
-        if (dispatch(spawning, &part, evaluation, part.count, trail_slots, 1).bent)
-            evaluate_bent(spawning, &part, evaluation);
-        if (is_mesh)
-            instances_collect(gpu, evaluation->solids, part.count, emitter, evaluation->show);
+    Evaluation *evaluation = data;
+    int most = records_capacity(evaluation->particles->setup->features) /
+               (evaluation->slots[PART_TRAIL] + 1);
+    for (int first = 0; first < births->count && !spawning->gpu->error; first += most) {
+        evaluation->births = births_part(births, first, most);
+        evaluation->first_group = evaluation->output->records->next_group;
+        int count = evaluation->births.count;
+        g_autofree Wish *wishes = dispatch(evaluation, NULL, count, PART_SPRITE);
+        for (Part part = 0; wishes && part < PART_COUNT; part++)
+            if (evaluation->slots[part] > 0)
+                grant(evaluation, (Wishes){wishes, NULL, count}, part);
     }
 }
 
-void particles_evaluate(Spawning *spawning, const Emitter *emitter, GPtrArray *spawners, int show,
-                        Records *records, Instances *solids) {
-    Evaluation evaluation = {emitters_find(spawning->emitters, emitter), show, records, solids};
-    for (guint i = 0; i < spawners->len; i++)
-        spawner_visit(spawning, spawners->pdata[i], consume, &evaluation);
+static void evaluate(void *state, const Output *output) {
+    const Particles *particles = state;
+    const Trail *trail = &particles->setup->emitter->trail;
+    // See trail_age() in particles/trail.glsl.
+    int trail_slots = trail->segments + (particles->spawning->emitters->stage->blurs ? 2 : 0);
+    Evaluation evaluation = {
+        particles, output,
+        .slots = {[PART_TRAIL] = trail->length > 0 ? trail_slots : 0, [PART_SPRITE] = 1}};
+    for (guint i = 0; i < particles->spawners->len; i++)
+        spawner_visit(particles->spawning, particles->spawners->pdata[i], consume, &evaluation);
+}
+
+static void free_state(void *state) {
+    g_ptr_array_unref(((Particles *)state)->spawners);
+    g_free(state);
+}
+
+Element particles_element(Spawning *spawning, const Emitter *emitter) {
+    static const ElementType type = {NULL, evaluate, free_state};
+    Particles state = {spawning, emitters_find(spawning->emitters, emitter),
+                       spawners_of(spawning, emitter)};
+    return (Element){&type,
+                     g_memdup2(&state, sizeof state),
+                     emitter->name,
+                     emitter->placement,
+                     emitter->order,
+                     state.setup->features,
+                     emitter->mesh.type != MESH_NONE};
 }

@@ -59,8 +59,8 @@ void spawning_init(Spawning *spawning, Gpu *gpu, Emitters *emitters, Lightning *
                            .lightning = lightning,
                            .integrals = rate_integrals_new(),
                            .feedback.format = GL_R32I,
-                           .pieces_wanted.format = GL_R32I,
-                           .chosen.format = GL_R32I,
+                           .wishes.format = GL_RG32I,
+                           .pieces.format = GL_RGBA32I,
                            .run_buffers = g_ptr_array_new_with_free_func(free_buffer)};
     buffer_upload(gpu, &spawning->feedback, &(Feedback){0}, sizeof(Feedback));
 }
@@ -68,8 +68,8 @@ void spawning_init(Spawning *spawning, Gpu *gpu, Emitters *emitters, Lightning *
 void spawning_clear(Spawning *spawning) {
     g_clear_pointer(&spawning->integrals, g_hash_table_unref);
     buffer_clear(&spawning->feedback);
-    buffer_clear(&spawning->pieces_wanted);
-    buffer_clear(&spawning->chosen);
+    buffer_clear(&spawning->wishes);
+    buffer_clear(&spawning->pieces);
     g_clear_pointer(&spawning->run_buffers, g_ptr_array_unref);
 }
 
@@ -142,7 +142,7 @@ Feedback spawning_take_feedback(Spawning *spawning, const Emitter *emitter) {
     Feedback feedback = {0};
     if (!spawning->gpu->error)
         glGetNamedBufferSubData(spawning->feedback.name, 0, sizeof feedback, &feedback);
-    if (feedback.bent || feedback.unsettled || feedback.overrun)
+    if (feedback.split || feedback.unsettled || feedback.overrun)
         buffer_zero(spawning->gpu, &spawning->feedback, 0, sizeof feedback);
     if (feedback.overrun)
         gpu_fail(spawning->gpu, STATUS_BAD_INPUT,
@@ -223,7 +223,8 @@ static void upload_runs(Spawning *spawning, Buffer *buffer, const GArray *runs, 
     for (guint i = 0; i < runs->len; i++) {
         const BirthRun *run = &g_array_index(runs, BirthRun, i);
         // The nudge keeps a birth on a loop's seam on the same side in every period.
-        double clock = run->time - (period > 0 ? floor(run->time / period + 1e-9) * period : 0);
+        double nudge = 1e-9 * period;
+        double clock = scene_wrap_time(stage->scene, run->time + nudge) - nudge;
         texels[i] = (RunTexels){.key = run->key,
                                 .first = run->first,
                                 .count = (uint32_t)run->count,
@@ -425,7 +426,7 @@ static void visit_spawner(Spawning *spawning, Spawner *spawner, const Visit *vis
 }
 
 void spawner_visit(Spawning *spawning, Spawner *spawner, BirthsConsumer consume, void *data) {
-    double reach = spawning->emitters->stage->shutter / 2 + AGE_SLACK;
+    double reach = spawning->emitters->stage->reach + AGE_SLACK;
     Visit visit = {.window = {-reach, reach},
                    .births = {-reach, reach + spawner->setup->longest_life},
                    .settle_ago = reach + spawner->setup->emitter->trail.length,

@@ -6,7 +6,7 @@
 
 // Mirrors the Feedback block in particles/path.glsl.
 typedef struct {
-    uint32_t bent, unsettled, overrun;
+    uint32_t split, unsettled, overrun;
 } Feedback;
 
 // What a scene's spawners work with.
@@ -16,7 +16,7 @@ typedef struct {
     Lightning *lightning;
     RateIntegrals *integrals;
     Buffer feedback;
-    Buffer pieces_wanted, chosen; // see particles/particles.comp
+    Buffer wishes, pieces;  // see particles/particles.comp
     GPtrArray *run_buffers; // one for each depth of the chains, as they are worked through in turn
 } Spawning;
 

@@ -1,28 +1,52 @@
 #include "render/raster/batch.h"
 
+G_STATIC_ASSERT(offsetof(Record, color) == (size_t)RECORD_COLOR * TEXEL_BYTES &&
+                offsetof(Record, half_axis) == (size_t)RECORD_SHAPE * TEXEL_BYTES);
+
 int record_texels(RecordFeatures features) {
+    if (features & WITH_LIT_CARDS)
+        return LIT_CARD_TEXELS;
     if (features & (WITH_CARDS | WITH_RIBBONS))
         return CARD_TEXELS;
-    return features & (WITH_HARD | WITH_STREAKS | WITH_LINES) ? STREAK_TEXELS : DOT_TEXELS;
+    if (features & WITH_DEPTH)
+        return DEEP_TEXELS;
+    return features & (WITH_HARD | WITH_STREAKS | WITH_LINES | WITH_OPAQUE) ? STREAK_TEXELS
+                                                                            : DOT_TEXELS;
+}
+
+static const char *feature_name(RecordFeature feature) {
+    switch (feature) {
+        CASE_NAME(WITH_HARD);
+        CASE_NAME(WITH_STREAKS);
+        CASE_NAME(WITH_LINES);
+        CASE_NAME(WITH_SQUARES);
+        CASE_NAME(WITH_OVALS);
+        CASE_NAME(WITH_IMAGES);
+        CASE_NAME(WITH_RIBBONS);
+        CASE_NAME(WITH_BLENDS_FRAMES);
+        CASE_NAME(WITH_TAPS);
+        CASE_NAME(WITH_DEFOCUS);
+        CASE_NAME(WITH_OPAQUE);
+        CASE_NAME(WITH_COVERING_LINES);
+        CASE_NAME(WITH_COVERS);
+        CASE_NAME(WITH_DEPTH);
+        CASE_NAME(WITH_LIT_CARDS);
+        CASE_NAME(WITH_GROUPS);
+    }
+    g_assert_not_reached();
 }
 
 void batch_use_program(Gpu *gpu, const Canvas *canvas, const Batch *batch, const char *name,
                        const char *more_defines) {
-    static const char *const flag_names[] = {
-        "WITH_HARD",   "WITH_STREAKS",        "WITH_LINES",         "WITH_SQUARES", "WITH_OVALS",
-        "WITH_IMAGES", "WITH_RIBBONS",        "WITH_BLENDS_FRAMES", "WITH_TAPS",    "WITH_DEFOCUS",
-        "WITH_OPAQUE", "WITH_COVERING_LINES", "WITH_COVERS"};
     g_autoptr(GString) defines = g_string_new(more_defines);
-    for (size_t bit = 0; bit < G_N_ELEMENTS(flag_names); bit++)
-        define_int(defines, flag_names[bit], (int)(batch->features >> bit & 1));
-    define_int(defines, "WITH_SOLIDS", canvas->has_solids);
-    define_int(defines, "WITH_GLASS", canvas->has_glass);
+    for (RecordFeatures bit = 1; bit <= LAST_FEATURE; bit <<= 1)
+        define_int(defines, feature_name(bit), (batch->features & bit) != 0);
+    define_int(defines, "WITH_SET", batch->set->layer_count > 0);
+    define_int(defines, "MESH_LAYERS", batch->meshes->layer_count);
     define_int(defines, "WITH_HOLES", canvas->has_holes);
+    define_int(defines, "DEPTH_LAYER", canvas->shows_depth);
     canvas_use_program(gpu, canvas, name, defines);
-    buffer_bind_fetch(&canvas->solids.colors, FETCH_SOLID);
-    buffer_bind_fetch(&canvas->solids.surfaces, FETCH_SURFACE);
-    buffer_bind_fetch(&canvas->glass.colors, FETCH_GLASS);
-    buffer_bind_fetch(&canvas->glass.surfaces, FETCH_GLASS_SURFACE);
+    surfaces_bind(batch->set, FETCH_SET_SLOTS, FETCH_SET);
+    surfaces_bind(batch->meshes, FETCH_MESH_SLOTS, FETCH_MESH_LAYERS);
     buffer_bind_fetch(batch->records, FETCH_RECORDS);
-    glUniform1f(gpu_uniform(gpu, "order"), (float)batch->order);
 }

@@ -1,7 +1,7 @@
 // What a batch of records may hold. Rasterisers compile in only that (see raster/shade.glsl).
 #pragma once
 
-#include "render/canvas.h"
+#include "render/meshes/surfaces.h"
 
 typedef enum {
     WITH_HARD = 1 << 0, // round profiles other than `soft`
@@ -17,12 +17,34 @@ typedef enum {
     WITH_OPAQUE = 1 << 10,
     WITH_COVERING_LINES = 1 << 11,
     WITH_COVERS = 1 << 12,
+    WITH_DEPTH = 1 << 13, // something in the scene may hide them
+    WITH_LIT_CARDS = 1 << 14,
+    WITH_GROUPS = 1 << 15,
+    LAST_FEATURE = WITH_GROUPS,
 } RecordFeature;
 
 enum { WITH_CARDS = WITH_SQUARES | WITH_OVALS | WITH_IMAGES };
 
 // RecordFeature bits.
 typedef unsigned RecordFeatures;
+
+// The start of a record (raster/record.glsl). Plain dots end before `half_axis`.
+typedef struct {
+    vec2s centre;
+    float radius;
+    union {
+        float nearness;
+        uint32_t group;
+    };
+    vec4s color;
+    vec2s half_axis;
+    uint32_t figure;
+    float most_coverage;
+} Record;
+
+static inline const Record *record_at(const void *records, size_t texel) {
+    return (const void *)((const char *)records + texel * TEXEL_BYTES);
+}
 
 int record_texels(RecordFeatures features);
 
@@ -35,7 +57,7 @@ typedef struct {
     Buffer *records;
     int count;
     RecordFeatures features;
-    int order;
+    const Surfaces *set, *meshes; // what may hide them
 } Batch;
 
 // Puts a rasteriser's program in use, with what raster/blend.glsl needs.

@@ -27,12 +27,12 @@ void bins_clear(Bins *bins) {
 }
 
 // Small cells waste fewer pixels, large ones need fewer entries. Big records count most in both.
-static int choose_shift(const float *records, int record_texels, int first, int end) {
+static int choose_shift(const void *records, int record_texels, int first, int end) {
     int stride = (end - first) / 256 + 1;
     double sum = 0;
     double sum_of_squares = 0;
     for (int i = first; i < end; i += stride) {
-        double radius = MIN(records[(size_t)i * 4 * (size_t)record_texels + 2], 1000);
+        double radius = MIN(record_at(records, (size_t)i * (size_t)record_texels)->radius, 1000);
         sum += radius;
         sum_of_squares += radius * radius;
     }
@@ -85,11 +85,11 @@ static inline void add_span(Bins *bins, int row, Range columns, int32_t address,
 }
 
 // Left, top, right and bottom at once. Returns false for one that may pass the canvas's edge.
-static inline bool add_small(Bins *bins, Floats limits, const float *record, float half_x,
+static inline bool add_small(Bins *bins, Floats limits, const Record *record, float half_x,
                              float half_y, int32_t address) {
-    float reach_x = record[2] + fabsf(half_x);
-    float reach_y = record[2] + fabsf(half_y);
-    Floats box = (Floats){record[0], record[1], record[0], record[1]} +
+    float reach_x = record->radius + fabsf(half_x);
+    float reach_y = record->radius + fabsf(half_y);
+    Floats box = (Floats){record->centre.x, record->centre.y, record->centre.x, record->centre.y} +
                  (Floats){0.5F - reach_x, 0.5F - reach_y, reach_x - 0.5F, reach_y - 0.5F};
     if (reach_y > SMALL_REACH || reach_x > SMALL_REACH || box[0] < 0 || box[1] < 0 ||
         box[2] >= limits[0] || box[3] >= limits[1])
@@ -118,9 +118,9 @@ static inline float rightmost(const Capsule *capsule, float top, float bottom) {
     return along * capsule->run + sqrtf(greatest(capsule->radius * capsule->radius - gap * gap, 0));
 }
 
-static inline void add_capsule(Bins *bins, float width, float height, const float *record,
+static inline void add_capsule(Bins *bins, float width, float height, const Record *record,
                                float half_x, float half_y, int32_t address) {
-    Capsule capsule = {.radius = record[2], .run = fabsf(half_x), .rise = fabsf(half_y)};
+    Capsule capsule = {.radius = record->radius, .run = fabsf(half_x), .rise = fabsf(half_y)};
     capsule.per_rise = 1 / greatest(capsule.rise, 1e-9F);
     capsule.lean =
         -capsule.radius * capsule.run / greatest(sqrtf(half_x * half_x + half_y * half_y), 1e-9F);
@@ -128,19 +128,19 @@ static inline void add_capsule(Bins *bins, float width, float height, const floa
     float reach = capsule.rise + capsule.radius;
     float side = (float)(1 << bins->shift);
     float half_band = (side - 1) / 2;
-    Range rows = {pixel_after(record[1] - reach, height) >> bins->shift,
-                  (pixel_after(record[1] + reach, height) - 1) >> bins->shift};
+    Range rows = {pixel_after(record->centre.y - reach, height) >> bins->shift,
+                  (pixel_after(record->centre.y + reach, height) - 1) >> bins->shift};
     for (int first = rows.first; first <= rows.last; first += ROWS_AT_ONCE) {
         // A loop that the compiler turns into vector instructions.
         int32_t starts[ROWS_AT_ONCE];
         int32_t ends[ROWS_AT_ONCE];
         for (int i = 0; i < ROWS_AT_ONCE; i++) {
-            float middle = mirror * ((float)(first + i) * side + side / 2 - record[1]);
+            float middle = mirror * ((float)(first + i) * side + side / 2 - record->centre.y);
             // A half turn leaves the capsule as it is, and makes its left side the right.
             float right = rightmost(&capsule, middle - half_band, middle + half_band);
             float left = -rightmost(&capsule, -middle - half_band, -middle + half_band);
-            starts[i] = pixel_after(record[0] + left, width);
-            ends[i] = pixel_after(record[0] + right, width);
+            starts[i] = pixel_after(record->centre.x + left, width);
+            ends[i] = pixel_after(record->centre.x + right, width);
         }
         for (int i = 0; i < ROWS_AT_ONCE; i++)
             add_span(bins, MIN(first + i, rows.last),
@@ -149,33 +149,34 @@ static inline void add_capsule(Bins *bins, float width, float height, const floa
     }
 }
 
-static inline int region_of(const float *record, float per_x, float per_y) {
-    int region = (int)least(greatest(record[1] * per_y, 0), REGION_ROWS - 1) * REGION_COLUMNS +
-                 (int)least(greatest(record[0] * per_x, 0), REGION_COLUMNS - 1);
-    return record[2] > 0 ? region : REGIONS;
+static inline int region_of(const Record *record, float per_x, float per_y) {
+    int region =
+        (int)least(greatest(record->centre.y * per_y, 0), REGION_ROWS - 1) * REGION_COLUMNS +
+        (int)least(greatest(record->centre.x * per_x, 0), REGION_COLUMNS - 1);
+    return record->radius > 0 ? region : REGIONS;
 }
 
-int bins_regroup(const Canvas *canvas, const float *records, int record_texels, int count,
-                 float *regrouped) {
-    size_t floats = 4 * (size_t)record_texels;
+int bins_regroup(const Canvas *canvas, const void *records, int record_texels, int count,
+                 void *regrouped) {
+    size_t texels = (size_t)record_texels;
     float per_x = REGION_COLUMNS / (float)canvas->width;
     float per_y = REGION_ROWS / (float)canvas->height;
     int starts[REGIONS + 2] = {0};
     for (int i = 0; i < count; i++)
-        starts[region_of(records + (size_t)i * floats, per_x, per_y) + 1]++;
+        starts[region_of(record_at(records, (size_t)i * texels), per_x, per_y) + 1]++;
     for (int region = 1; region <= REGIONS; region++)
         starts[region] += starts[region - 1];
     int kept = starts[REGIONS];
-    for (const float *record = records; record < records + (size_t)count * floats;
-         record += floats) {
-        float *copy = regrouped + (size_t)starts[region_of(record, per_x, per_y)]++ * floats;
-        for (size_t i = 0; i < floats; i += 4)
-            memcpy(copy + i, record + i, TEXEL_BYTES);
+    char(*copies)[TEXEL_BYTES] = regrouped;
+    for (size_t from = 0; from < (size_t)count * texels; from += texels) {
+        size_t to = (size_t)starts[region_of(record_at(records, from), per_x, per_y)]++ * texels;
+        for (size_t i = 0; i < texels; i++)
+            memcpy(copies[to + i], record_at(records, from + i), TEXEL_BYTES);
     }
     return kept;
 }
 
-int bins_count(Bins *bins, const Canvas *canvas, const float *records, int record_texels, int first,
+int bins_count(Bins *bins, const Canvas *canvas, const void *records, int record_texels, int first,
                int end) {
     bins->shift = choose_shift(records, record_texels, first, end);
     reset(bins, canvas);
@@ -186,11 +187,11 @@ int bins_count(Bins *bins, const Canvas *canvas, const float *records, int recor
     int i = first;
     for (; i < end && local.entry_count < MOST_ENTRIES && local.span_count < MOST_SPANS; i++) {
         int32_t address = i * record_texels;
-        const float *record = records + 4 * (size_t)address;
-        if (!(record[2] > 0))
+        const Record *record = record_at(records, (size_t)address);
+        if (!(record->radius > 0))
             continue;
-        float half_x = record_texels > DOT_TEXELS ? record[8] : 0;
-        float half_y = record_texels > DOT_TEXELS ? record[9] : 0;
+        float half_x = record_texels > DOT_TEXELS ? record->half_axis.x : 0;
+        float half_y = record_texels > DOT_TEXELS ? record->half_axis.y : 0;
         if (!add_small(&local, (Floats){width, height}, record, half_x, half_y, address))
             add_capsule(&local, width, height, record, half_x, half_y, address);
     }
@@ -198,14 +199,12 @@ int bins_count(Bins *bins, const Canvas *canvas, const float *records, int recor
     return i;
 }
 
-void bins_classify(Bins *bins, const float *records) {
+void bins_classify(Bins *bins, const void *records) {
     uint8_t *contents = bins->contents;
     memset(contents, 0, (size_t)bins->columns * (size_t)bins->rows);
     for (size_t i = 0; i < bins->span_count; i++) {
         Span span = bins->spans[i];
-        uint32_t figure;
-        memcpy(&figure, records + 4 * (size_t)span.address + 10, sizeof figure);
-        figure &= FIGURE_MASK;
+        uint32_t figure = record_at(records, (size_t)span.address)->figure & FIGURE_MASK;
         uint8_t content =
             figure >= FIGURE_SQUARE && figure <= FIGURE_RELIEF ? HOLDS_CARDS : HOLDS_OTHERS;
         for (int cell = span.cell; cell < span.cell + span.length; cell++)

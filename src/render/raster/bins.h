@@ -1,7 +1,7 @@
 // Sorts records into a list for each square cell of the canvas, keeping their order.
 #pragma once
 
-#include "render/canvas.h"
+#include "render/raster/batch.h"
 
 typedef struct Span Span;
 
@@ -23,15 +23,15 @@ void bins_clear(Bins *bins);
 
 // Copies the records that are not empty so that neighbours on the canvas lie together in memory,
 // and returns how many there are.
-int bins_regroup(const Canvas *canvas, const float *records, int record_texels, int count,
-                 float *regrouped);
+int bins_regroup(const Canvas *canvas, const void *records, int record_texels, int count,
+                 void *regrouped);
 
 // Takes records from `first` on until the lists are full, and returns the first that it left.
-int bins_count(Bins *bins, const Canvas *canvas, const float *records, int record_texels, int first,
+int bins_count(Bins *bins, const Canvas *canvas, const void *records, int record_texels, int first,
                int end);
 
 // For the records just counted, where they may be cards.
-void bins_classify(Bins *bins, const float *records);
+void bins_classify(Bins *bins, const void *records);
 
 // Writes the lists: entry_count addresses of records.
 void bins_fill(Bins *bins, int32_t *entries);

@@ -10,11 +10,7 @@ static void transfer(Gpu *gpu, const Quads *quads, const Canvas *canvas, bool to
     define_int(defines, "TO_CANVAS", to_canvas);
     canvas_use_program(gpu, canvas, "raster/quads_transfer", defines);
     glBindImageTexture(0, quads->target.name, 0, false, 0, GL_READ_WRITE, GL_RGBA32F);
-    for (Band band = {0}; canvas_next_band(canvas, &band);) {
-        canvas_bind_band(gpu, canvas, &canvas->light, band);
-        glUniform1i(gpu_uniform(gpu, "top_row"), band.top * BLOCK_SIDE);
-        gpu_dispatch_grid(gpu, canvas->columns, (band.bottom - band.top) * BLOCK_SIDE);
-    }
+    canvas_dispatch_rows(gpu, canvas, &canvas->light);
 }
 
 static void take_canvas(Gpu *gpu, Quads *quads, Canvas *canvas) {
@@ -27,14 +23,14 @@ static void take_canvas(Gpu *gpu, Quads *quads, Canvas *canvas) {
     quads->holds_light = true;
 }
 
-void quads_draw(Gpu *gpu, Quads *quads, Canvas *canvas, const Batch *batch,
-                const char *stage_defines) {
+void quads_draw(Gpu *gpu, Quads *quads, Canvas *canvas, const Batch *batch) {
     if (!quads->holds_light)
         take_canvas(gpu, quads, canvas);
-    batch_use_program(gpu, canvas, batch, "raster/quads", stage_defines);
+    batch_use_program(gpu, canvas, batch, "raster/quads", "");
     if (gpu->error)
         return;
     glUniform1i(gpu_uniform(gpu, "record_texels"), record_texels(batch->features));
+    glUniform1i(gpu_uniform(gpu, "record_count"), batch->count);
     glBindFramebuffer(GL_FRAMEBUFFER, quads->framebuffer);
     glViewport(0, 0, canvas->width, canvas->height);
     glEnable(GL_BLEND);

@@ -10,8 +10,7 @@ typedef struct {
 } Quads;
 
 void quads_clear(Quads *quads);
-void quads_draw(Gpu *gpu, Quads *quads, Canvas *canvas, const Batch *batch,
-                const char *stage_defines);
+void quads_draw(Gpu *gpu, Quads *quads, Canvas *canvas, const Batch *batch);
 
 // Moves what was drawn to the canvas.
 void quads_finish(Gpu *gpu, Quads *quads, Canvas *canvas);

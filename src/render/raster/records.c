@@ -3,13 +3,13 @@
 // Each batch costs a visit to every block that it touches; much larger ones leave the cache.
 enum { BATCH_TEXELS = 1 << 20 };
 
-void records_init(Records *records, Gpu *gpu, Canvas *canvas, const Stage *stage, bool by_tiles) {
+void records_init(Records *records, Gpu *gpu, Canvas *canvas, const Surfaces *set,
+                  const Surfaces *meshes, bool by_tiles) {
     *records = (Records){.gpu = gpu,
                          .canvas = canvas,
-                         .stage = stage,
                          .by_tiles = by_tiles,
                          .buffer.format = GL_RGBA32UI,
-                         .waiting.records = &records->buffer};
+                         .waiting = {.records = &records->buffer, .set = set, .meshes = meshes}};
     tiles_init(&records->tiles);
 }
 
@@ -24,13 +24,12 @@ static void flush(Records *records) {
     if (batch->count > 0 && records->by_tiles)
         tiles_draw(records->gpu, &records->tiles, records->canvas, batch);
     else if (batch->count > 0)
-        quads_draw(records->gpu, &records->quads, records->canvas, batch, records->stage->defines);
+        quads_draw(records->gpu, &records->quads, records->canvas, batch);
     batch->count = 0;
 }
 
-void records_route(Records *records, int order, DepthQueue *queue) {
+void records_route(Records *records, DepthQueue *queue) {
     flush(records);
-    records->waiting.order = order;
     records->queue = queue;
 }
 
@@ -59,8 +58,10 @@ static void fail_to_queue(Gpu *gpu) {
     gpu_fail(gpu, STATUS_BAD_INPUT, "not enough memory to sort the frame's particles by depth");
 }
 
-void records_commit(Records *records, int count) {
+void records_commit(Records *records, int count, const uint32_t *groups) {
     RecordFeatures features = records->waiting.features;
+    Groups grouping = {records->next_group, groups};
+    records->next_group += groups ? 0 : (uint32_t)count;
     if (!records->queue) {
         records->waiting.count += count;
         return;
@@ -69,13 +70,13 @@ void records_commit(Records *records, int count) {
         buffer_map_to_read(records->gpu, &records->buffer, record_bytes(features, count));
     if (!written)
         return;
-    if (!depth_queue_add(records->queue, written, count, features))
+    if (!depth_queue_add(records->queue, written, count, features, grouping))
         fail_to_queue(records->gpu);
     buffer_unmap(&records->buffer);
 }
 
 void records_draw_queue(Records *records, DepthQueue *queue) {
-    records_route(records, records->waiting.order, NULL);
+    records_route(records, NULL);
     if (queue->features & WITH_COVERS && !depth_queue_sort(queue))
         fail_to_queue(records->gpu);
     size_t capacity = (size_t)records_capacity(queue->features);
@@ -92,6 +93,7 @@ void records_draw_queue(Records *records, DepthQueue *queue) {
         flush(records);
     }
     depth_queue_empty(queue);
+    records->next_group = 0;
 }
 
 void records_finish(Records *records) {

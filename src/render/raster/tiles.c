@@ -102,16 +102,18 @@ static bool list_jobs(Gpu *gpu, Tiles *tiles, Canvas *canvas, Round *round) {
 static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Band band,
                    Content content) {
     // Many copies of a long shader would take seconds to compile, and gain little.
-    int rows = batch->features & WITH_CARDS ? 1 : BLOCK_SIDE;
-    bool plain = !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE)) &&
-                 !canvas->has_solids;
-    int turns_per_entry = batch->features & WITH_TAPS ? 1 + MOST_TAPS : 1;
+    int obstacles = batch->set->layer_count + batch->meshes->layer_count;
+    int rows = batch->features & WITH_CARDS || obstacles > 1 ? 1 : BLOCK_SIDE;
+    bool plain =
+        !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE | WITH_DEPTH));
+    int turns_per_entry = 1 + (batch->features & WITH_TAPS ? MOST_TAPS : 0) +
+                          (batch->features & WITH_LIT_CARDS ? BLOCK_SIDE * MOST_LIGHTS : 0);
     Round round = {.band = band,
                    .most = MOST_LOOP_TURNS / turns_per_entry,
                    .content = content,
-                   .at_once = plain                             ? 4
-                              : rows > 1 && !canvas->has_solids ? 2
-                                                                : 1};
+                   .at_once = rows == 1 || obstacles > 0 ? 1
+                              : plain                    ? 4
+                                                         : 2};
     do {
         if (!list_jobs(gpu, tiles, canvas, &round) || round.job_count == 0)
             return;
@@ -138,10 +140,11 @@ static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batc
         gather(gpu, tiles, canvas, batch, band, 0);
         return;
     }
-    const RecordFeatures unused[] = {
-        [HOLDS_CARDS] = WITH_STREAKS | WITH_LINES | WITH_COVERING_LINES | WITH_RIBBONS,
-        [HOLDS_OTHERS] = WITH_CARDS | WITH_BLENDS_FRAMES | WITH_TAPS | WITH_DEFOCUS,
-        [HOLDS_BOTH] = 0};
+    const RecordFeatures unused[] = {[HOLDS_CARDS] = WITH_STREAKS | WITH_LINES |
+                                                     WITH_COVERING_LINES | WITH_RIBBONS,
+                                     [HOLDS_OTHERS] = WITH_CARDS | WITH_BLENDS_FRAMES | WITH_TAPS |
+                                                      WITH_DEFOCUS | WITH_LIT_CARDS,
+                                     [HOLDS_BOTH] = 0};
     for (Content content = HOLDS_CARDS; content <= HOLDS_BOTH; content++) {
         Batch narrowed = *batch;
         narrowed.features &= ~unused[content];
@@ -156,8 +159,8 @@ static Batch regroup(Gpu *gpu, Tiles *tiles, const Canvas *canvas, Batch batch) 
     if (batch.features & WITH_COVERS || record_texels(batch.features) == DOT_TEXELS ||
         bytes < CACHE_BYTES)
         return batch;
-    float *regrouped = buffer_map_to_write(gpu, &tiles->regrouped, bytes);
-    const float *records = buffer_map_to_read(gpu, batch.records, bytes);
+    void *regrouped = buffer_map_to_write(gpu, &tiles->regrouped, bytes);
+    const void *records = buffer_map_to_read(gpu, batch.records, bytes);
     if (records) {
         batch.count =
             bins_regroup(canvas, records, record_texels(batch.features), batch.count, regrouped);
@@ -175,7 +178,7 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
     int texels = record_texels(batch->features);
     size_t bytes = record_bytes(batch->features, batch->count);
     for (int first = 0; first < batch->count;) {
-        const float *records = buffer_map_to_read(gpu, batch->records, bytes);
+        const void *records = buffer_map_to_read(gpu, batch->records, bytes);
         if (!records)
             return;
         first = bins_count(&tiles->bins, canvas, records, texels, first, batch->count);

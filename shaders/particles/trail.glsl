@@ -1,0 +1,75 @@
+// A particle's trail, as the mean of the trails that it has while the shutter is open.
+// TRAIL is its length in seconds, its width and its opacity.
+
+#include "common/lighting.glsl"
+#include "particles/pieces.glsl"
+
+const float MOST_PIECES_OF_TRAIL = 12.0;
+
+// With blur, the first and last segments are those that the tail and the head sweep over.
+float trail_age(Exposure e, int node, int segments) {
+    float tail = max(e.ages.x - TRAIL.x, 0.0);
+#if MOTION_BLUR
+    float last_tail = e.ages.z - TRAIL.x;
+    float within = mix(max(min(e.ages.x, last_tail), 0.0), max(e.ages.x, last_tail),
+                       float(node - 1) / float(segments - 2));
+    return node == 0 ? tail : node == segments ? e.ages.z : within;
+#else
+    // Counted from the head, so that the head is exact.
+    return e.ages.y - (e.ages.y - tail) * (1.0 - float(node) / float(segments));
+#endif
+}
+
+// The width and the light at the place that the particle passed at `age`.
+vec2 trail_shape(Exposure e, float age) {
+    vec2 seen = vec2(max(e.ages.x, age), min(e.ages.z, age + TRAIL.x));
+    float seconds = e.ages.z - e.ages.x;
+    float present = seconds > 0.0 ? clamp((seen.y - seen.x) / seconds, 0.0, 1.0) : 1.0;
+    vec2 along = clamp(1.0 - (seen - age) / clamp(seen, 1e-12, TRAIL.x), 0.0, 1.0);
+    float taper = TRAIL_TAPERS == 1 ? sqrt((dot(along, along) + along.x * along.y) / 3.0) : 1.0;
+    return vec2(taper, taper * present);
+}
+
+// Returns how many pieces it wants instead, if the camera smears it or its light changes.
+// Leaves `kept` just short of the exposure, so that the steps along the trail are taken only once.
+int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure e, Piece piece,
+                Appearance appearance) {
+    vec4 color = p.exists ? paint_of(appearance) * TRAIL.z * e.share : vec4(0);
+    float width = appearance.size.x * TRAIL.y * scale_at(e.moments.y);
+    float pieces = pieces_for_light(p, e);
+    Cursor cursor = kept;
+    float age = trail_age(e, 0, segments);
+    vec3 from = position_at(p, cursor, age);
+    vec2 from_shape = trail_shape(e, age);
+    int segment = 0;
+    do {
+        age = max(trail_age(e, segment + 1, segments), age);
+        vec3 to = position_at(p, cursor, age);
+        vec2 to_shape = trail_shape(e, age);
+        if (age < e.ages.x - 2.0 * GLANCE)
+            kept = cursor;
+        Smear smear = Smear(vec2(0), piece.count > 1);
+        vec3 head = to_eye(to, e.moments.y);
+#if CAMERA_BLURS
+        mat3 middle = mat3(to_eye((from + to) / 2.0, e.moments.x), head,
+                           to_eye((from + to) / 2.0, e.moments.z));
+        smear.pixels = smear_between(middle[0], middle[2]);
+        float step = max(1.5 * least_step(), width / 2.0 * pixels_per_unit_at(head));
+        if (!passes_unseen(middle, width, 0.0, 1.0))
+            pieces = max(pieces, distance(to_pixel(middle[0]), to_pixel(middle[2])) / step);
+#endif
+        vec3 light = LIT == 1 ? lighting_at(to_middle_eye(to), CLOUD, vec3(0)).color : vec3(1);
+        write_line(slot + segment, to_eye(from, e.moments.y), head,
+                   vec2(from_shape.x, to_shape.x) * width, vec2(from_shape.y, to_shape.y),
+                   from == to ? vec4(0) : color * vec4(light, 1), smear);
+        from = to;
+        from_shape = to_shape;
+    } while (++segment < segments);
+
+    if (MOTION_BLUR == 0 || !p.exists || piece.count > 1 || !(pieces > 1.0))
+        return 1;
+    do
+        write_empty(slot + --segment);
+    while (segment > 0);
+    return whole_pieces(min(pieces, MOST_PIECES_OF_TRAIL), piece);
+}

@@ -1,0 +1,109 @@
+#include "render/passes.h"
+
+#include <string.h>
+
+void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles) {
+    *passes = (Passes){.gpu = gpu, .canvas = canvas};
+    stage_init(&passes->stage, scene, canvas);
+    elements_init(&passes->elements, gpu, &passes->stage);
+    set_init(&passes->set, gpu, &passes->stage, &passes->targets);
+    instances_init(&passes->instances);
+    meshes_init(&passes->meshes, &passes->set, by_tiles);
+    records_init(&passes->records, gpu, canvas, &passes->set.surfaces, &passes->meshes.surfaces,
+                 by_tiles);
+}
+
+void passes_clear(Passes *passes) {
+    depth_queue_clear(&passes->queue);
+    records_clear(&passes->records);
+    meshes_clear(&passes->meshes);
+    instances_clear(&passes->instances);
+    set_clear(&passes->set);
+    targets_clear(&passes->targets);
+    elements_clear(&passes->elements);
+    stage_clear(&passes->stage);
+}
+
+// Evaluates a tier's meshes, or else the rest of it.
+static void evaluate(Passes *passes, const Tier *tier, bool meshes) {
+    for (const Element *element = tier->first; element < tier->end; element++) {
+        bool other =
+            passes->layer == LAYER_ELEMENT && strcmp(element->name, passes->layer_name) != 0;
+        if (element->has_meshes != meshes || (other && !(element->features & WITH_COVERS)))
+            continue;
+        int show = other ? SHOW_HOLE : passes->layer == LAYER_DEPTH ? SHOW_DEPTH : SHOW_LIGHT;
+        elements_evaluate(&passes->elements, element,
+                          &(Output){&passes->records, &passes->instances, show});
+    }
+}
+
+// Their trails, and those too small to be drawn as meshes, wait in the queue.
+static void collect_meshes(Passes *passes, const Tier *tier) {
+    instances_empty(&passes->instances);
+    records_route(&passes->records, &passes->queue);
+    evaluate(passes, tier, true);
+}
+
+static bool sprites_cover(const Passes *passes, const Tier *tier) {
+    return tier->sprites_cover || passes->queue.features & WITH_COVERS;
+}
+
+static bool has_sprites(const Passes *passes, const Tier *tier) {
+    return tier->has_sprites || passes->queue.count > 0;
+}
+
+static void draw_meshes(Passes *passes, const Tier *tier) {
+    if (passes->instances.items->len > 0)
+        records_finish(&passes->records);
+    meshes_draw(&passes->meshes, passes->canvas, &passes->instances,
+                (LaterSprites){has_sprites(passes, tier), sprites_cover(passes, tier)});
+}
+
+static void draw_set(Passes *passes, const Tier *tier) {
+    if (has_sprites(passes, tier))
+        set_draw(&passes->set);
+}
+
+static void draw_sprites(Passes *passes, const Tier *tier) {
+    records_route(&passes->records, sprites_cover(passes, tier) ? &passes->queue : NULL);
+    evaluate(passes, tier, false);
+    records_draw_queue(&passes->records, &passes->queue);
+}
+
+// Each tier goes through these in turn, over what the lower ones have left. Sprites come last, as
+// they must know what hides them.
+static void (*const TIER_PASSES[])(Passes *, const Tier *) = {collect_meshes, draw_meshes, draw_set,
+                                                              draw_sprites};
+
+static void begin_slice(Passes *passes, int slice) {
+    Shutter shutter = shutter_slice(&passes->shutter, slice, passes->slice_count);
+    elements_begin(&passes->elements, &shutter);
+    set_begin(&passes->set);
+}
+
+void passes_begin_frame(Passes *passes, double time) {
+    passes->shutter = shutter_at(passes->stage.scene, time);
+    passes->slice_count = MAX(shutter_slices_for_camera(&passes->shutter),
+                              set_slices(&passes->set, &passes->shutter));
+    if (passes->slice_count == 1)
+        begin_slice(passes, 0);
+}
+
+void passes_draw(Passes *passes, Layer layer, const char *name) {
+    Canvas *canvas = passes->canvas;
+    passes->layer = layer;
+    passes->layer_name = name;
+    canvas->has_holes = canvas->has_coverage && layer == LAYER_ELEMENT;
+    canvas->shows_depth = layer == LAYER_DEPTH;
+    for (int slice = 0; slice < passes->slice_count; slice++) {
+        if (passes->slice_count > 1)
+            begin_slice(passes, slice);
+        canvas_begin(canvas);
+        for (guint i = 0; i < passes->elements.tiers->len; i++)
+            for (size_t pass = 0; pass < G_N_ELEMENTS(TIER_PASSES); pass++)
+                TIER_PASSES[pass](passes, &g_array_index(passes->elements.tiers, Tier, i));
+        records_finish(&passes->records);
+        if (passes->slice_count > 1)
+            canvas_average(passes->gpu, canvas, slice, passes->slice_count);
+    }
+}

@@ -1,0 +1,34 @@
+// The passes that fill the canvas with one layer of one frame.
+#pragma once
+
+#include "render/elements.h"
+#include "render/meshes/meshes.h"
+#include "render/meshes/set.h"
+#include "render/renderer.h"
+
+// What they work with, for one scene.
+typedef struct {
+    Gpu *gpu;
+    Canvas *canvas;
+    Stage stage;
+    Elements elements;
+    Targets targets;
+    Set set;
+    Instances instances;
+    Meshes meshes;
+    Records records;
+    DepthQueue queue;
+
+    Shutter shutter; // the frame's
+    int slice_count;
+    Layer layer;
+    const char *layer_name;
+} Passes;
+
+void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles);
+void passes_clear(Passes *passes);
+
+void passes_begin_frame(Passes *passes, double time);
+
+// Fills the canvas with a layer other than the glow. `name` is for LAYER_ELEMENT.
+void passes_draw(Passes *passes, Layer layer, const char *name);
