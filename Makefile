@@ -22,8 +22,8 @@ LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
-.PHONY: all bench test unit-programs unit-test program-test farm-test blender-test driver-test \
-	sanitize install uninstall deb clean
+.PHONY: all bench png-bench test unit-programs unit-test program-test farm-test blender-test \
+	driver-test sanitize install uninstall deb clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -120,7 +120,7 @@ deb: all
 	$(MAKE) install PREFIX=/usr DESTDIR=$(BUILD)/deb/debian/fulmen
 	scripts/make-deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
 
-$(BUILD)/bench/context: $(BUILD)/bench/context.o $(BUILD)/libfulmen.a
+$(BUILD)/bench/context $(BUILD)/bench/png_deflate: %: %.o $(BUILD)/libfulmen.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 # See docs/performance.md.
@@ -128,7 +128,13 @@ bench: $(BUILD)/fulmen $(BUILD)/bench/context
 	$(PYTHON) bench/scaling.py $^
 	$(PYTHON) bench/race.py $<
 
+# See docs/formats.md.
+png-bench: $(BUILD)/fulmen $(BUILD)/bench/png_deflate
+	$< render scenes/*.yaml -q --size 1920x1080 --frames 12,24 --skip-existing -o $(BUILD)/bench/frames/
+	$(BUILD)/bench/png_deflate $(BUILD)/bench/frames/*.png
+
 clean:
 	$(RM) -r $(BUILD)
 
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d \
+	$(BUILD)/bench/*.d)

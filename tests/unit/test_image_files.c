@@ -9,6 +9,7 @@
 
 #include "image/inspect.h"
 #include "image/png/png_filter.h"
+#include "image/png/prefix_code.h"
 #include "image/read.h"
 #include "image/spread.h"
 #include "image/whole_file.h"
@@ -117,6 +118,24 @@ static void png_keeps_smooth_pictures(G_GNUC_UNUSED void **state) {
         g_auto(Image) image = rings(widths[i], widths[i] > 1000 ? 110 : 700);
         assert_survives(format_named("png", NULL), &(FileSettings){0}, &image);
     }
+}
+
+// Fibonacci counts make the deepest tree that there is.
+static void huffman_codes_are_short_enough_and_complete(G_GNUC_UNUSED void **state) {
+    uint32_t counts[MOST_SYMBOLS] = {1, 1};
+    for (size_t i = 2; i < 40; i++)
+        counts[i] = counts[i - 1] + counts[i - 2];
+    Code codes[MOST_SYMBOLS];
+    prefix_code_build(counts, MOST_SYMBOLS, LONGEST_CODE, codes);
+    uint8_t owners[1 << LONGEST_CODE] = {0};
+    for (const Code *code = codes; code < codes + MOST_SYMBOLS; code++) {
+        assert_in_range(code->length, 1, LONGEST_CODE);
+        for (size_t bits = code->bits; bits < sizeof owners; bits += (size_t)1 << code->length)
+            owners[bits]++;
+    }
+    for (size_t bits = 0; bits < sizeof owners; bits++)
+        assert_int_equal(owners[bits], 1);
+    assert_in_range(codes[39].length, 1, 2);
 }
 
 static void png_filters_predict_as_specified(G_GNUC_UNUSED void **state) {
@@ -301,6 +320,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_keeps_every_sample),
         cmocka_unit_test(png_keeps_smooth_pictures),
+        cmocka_unit_test(huffman_codes_are_short_enough_and_complete),
         cmocka_unit_test(png_filters_predict_as_specified),
         cmocka_unit_test(png_bytes_do_not_depend_on_earlier_frames),
         cmocka_unit_test(exr_keeps_noise_that_barely_packs),

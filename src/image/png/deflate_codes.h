@@ -1,20 +1,14 @@
-// Writes the bits of a deflate stream (RFC 1951), with Huffman codes that ISA-L builds.
+// Writes the bits of a deflate stream (RFC 1951).
 #pragma once
 
 #include <glib.h>
-#include <isa-l/igzip_lib.h>
 #include <string.h>
+
+#include "image/png/prefix_code.h"
 
 enum { SHORTEST_MATCH = 3, LONGEST_MATCH = 258, FARTHEST_MATCH = 32768, MOST_BITS_AT_ONCE = 56 };
 
-typedef struct {
-    uint64_t bits;
-    unsigned length;
-} Code;
-
-static inline Code code_join(Code first, Code second) {
-    return (Code){first.bits | second.bits << first.length, first.length + second.length};
-}
+enum { DISTANCE_SYMBOLS = 30, MOST_BLOCK_HEADER_BYTES = 320 };
 
 typedef struct {
     uint8_t *next; // writes reach 8 bytes past it
@@ -35,21 +29,23 @@ void bits_end_stream(BitWriter *writer, uint32_t adler);
 
 // Count the symbols, build the codes, then write a block. What was not counted gets a code too.
 typedef struct {
-    struct isal_huff_histogram counts;
-    struct isal_hufftables tables;
+    // The symbols of literals and lengths, then those of distances.
+    uint32_t counts[MOST_SYMBOLS + DISTANCE_SYMBOLS];
+    Code codes[MOST_SYMBOLS + DISTANCE_SYMBOLS];
+    Code lengths[LONGEST_MATCH + 1]; // a match's length with its extra bits
 } Huffman;
 
 void huffman_reset(Huffman *huffman);
-void huffman_count_match(Huffman *huffman, size_t length, size_t distance, size_t times);
+void huffman_count_match(Huffman *huffman, size_t length, size_t distance, uint32_t times);
 void huffman_build(Huffman *huffman);
 void huffman_begin_block(const Huffman *huffman, BitWriter *writer);
 void huffman_end_block(const Huffman *huffman, BitWriter *writer);
 Code huffman_match(const Huffman *huffman, size_t length, size_t distance);
 
 static inline void huffman_count_literal(Huffman *huffman, uint8_t byte) {
-    huffman->counts.lit_len_histogram[byte]++;
+    huffman->counts[byte]++;
 }
 
 static inline Code huffman_literal(const Huffman *huffman, size_t symbol) {
-    return (Code){huffman->tables.lit_table[symbol], huffman->tables.lit_table_sizes[symbol]};
+    return huffman->codes[symbol];
 }

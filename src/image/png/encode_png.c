@@ -1,4 +1,4 @@
-// libpng writes the header. The pixels go past it, to a deflate that is many times faster.
+// libpng writes the header. The pixels go past it, to faster deflates; docs/formats.md has figures.
 #include "image/codecs/encoders.h"
 
 #include <isa-l/crc.h>

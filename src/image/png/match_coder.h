@@ -26,7 +26,7 @@ typedef struct {
 
 // The most that one call of match_coder_add or match_coder_end writes.
 enum {
-    MATCH_CODER_MOST_BYTES = 6 * BLOCK_TOKENS + 2 * MOST_LINE_BYTES + 2 * ISAL_DEF_MAX_HDR_SIZE
+    MATCH_CODER_MOST_BYTES = 6 * BLOCK_TOKENS + 2 * MOST_LINE_BYTES + 2 * MOST_BLOCK_HEADER_BYTES
 };
 
 // A line is a PNG row with its filter byte.

@@ -1,6 +1,6 @@
 #include "image/png/run_coder.h"
 
-static void count_symbols(RunCoder *coder, const uint8_t *line, size_t words, size_t *runs) {
+static void count_symbols(RunCoder *coder, const uint8_t *line, size_t words, uint32_t *runs) {
     const uint8_t *row = line + 1;
     huffman_count_literal(&coder->huffman, line[0]);
     size_t count = row_list_changes(row, words, coder->changes);
@@ -17,7 +17,7 @@ static void count_symbols(RunCoder *coder, const uint8_t *line, size_t words, si
 size_t run_coder_train(RunCoder *coder, const uint8_t *lines, size_t line_bytes, int count) {
     Huffman *huffman = &coder->huffman;
     huffman_reset(huffman);
-    size_t runs[LONGEST_RUN + 1] = {0};
+    uint32_t runs[LONGEST_RUN + 1] = {0};
     for (int i = 0; i < count; i++)
         count_symbols(coder, lines + (size_t)i * line_bytes, line_bytes / WORD, runs);
     for (size_t words = 1; words <= LONGEST_RUN; words++)
@@ -29,7 +29,7 @@ size_t run_coder_train(RunCoder *coder, const uint8_t *lines, size_t line_bytes,
         bits += runs[words] * coder->runs[words].length;
     }
     for (size_t byte = 0; byte <= UINT8_MAX; byte++)
-        bits += huffman->counts.lit_len_histogram[byte] * huffman_literal(huffman, byte).length;
+        bits += huffman->counts[byte] * huffman_literal(huffman, byte).length;
     return bits / 8;
 }
 
