@@ -2,15 +2,15 @@
 import json
 import os
 import shutil
-import subprocess
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from harness import STILL, decode_srgb, encode_srgb, fulmen, light_frame, read_png, render, stage
+from pictures import tool
 
 WIDTH, HEIGHT = 97, 75
 SPARK = {**STILL, "size": 9, "color": [0.8, 0.3, 0.1], "position": [-2, 2, 1]}
@@ -19,11 +19,7 @@ SMOKE = {**STILL, "size": 14, "color": [0.05, 0.3, 0.2], "blend": "over", "opaci
 SCENE = stage(SPARK, SMOKE, size=[WIDTH, HEIGHT], fps="24000/1001", duration=0.2,
               bloom={"strength": 0.1})
 FRAMES = 5
-CODE = 1 / 255
-
-
-def tool(command):
-    return subprocess.run(command.split(), check=True, capture_output=True).stdout
+LEVEL = 1 / 255
 
 
 def ffmpeg_frames(arguments, deep=False):
@@ -55,8 +51,8 @@ def first_frame(*arguments):
 
 
 @pytest.mark.parametrize("options, depth, error", [
-    ([], 32, CODE), (["--smallest"], 32, CODE), (["--depth=16"], 64, CODE / 16),
-    (["--depth=16", "--smallest"], 64, CODE / 16)])
+    ([], 32, LEVEL), (["--smallest"], 32, LEVEL), (["--depth=16"], 64, LEVEL / 16),
+    (["--depth=16", "--smallest"], 64, LEVEL / 16)])
 def test_png(options, depth, error):
     first_frame("-o", "f.png", *options)
     report = tool("pngcheck -v f.png").decode()
@@ -99,8 +95,8 @@ def test_exr_layers_keep_their_names_and_add_up():
 def test_jpeg_tga_and_hdr():
     first_frame(*(f"--output=f.{extension}" for extension in ("png", "JPEG", "tga", "hdr")))
     png = read_png("f.png")
-    assert abs(ffmpeg_frames("-i f.tga")[0] - png).max() < CODE / 2
-    assert abs(read_png("f.JPEG")[..., :3] - over(png, 0)).mean() < CODE
+    assert abs(ffmpeg_frames("-i f.tga")[0] - png).max() < LEVEL / 2
+    assert abs(read_png("f.JPEG")[..., :3] - over(png, 0)).mean() < LEVEL
     light = light_frame(SCENE)[..., :3]
     assert (abs(oiio_pixels("f.hdr") - light) <= light.max(2, keepdims=True) / 100 + 1e-7).all()
     first_frame("-o", "rough.jpg", "--quality=20")
@@ -116,7 +112,7 @@ def test_ffmpeg_overlay(name, level):
     on_black = encode_srgb(light[..., :3])
     on_white = encode_srgb(light[..., :3] + 1 - light[..., 3:])
     alpha = (1 - on_white + on_black).max(axis=2, keepdims=True)
-    assert abs(picture[..., :3] - (on_black + level * (1 - alpha))).max() < 3 * CODE
+    assert abs(picture[..., :3] - (on_black + level * (1 - alpha))).max() < 3 * LEVEL
 
 
 @pytest.mark.parametrize("level", [0, 0.18, 1])
@@ -129,7 +125,7 @@ def test_oiiotool_over(level):
     alpha = light.max(axis=2, keepdims=True)
     from_png = oiio_pixels(
         f"--no-autopremult f.png --colorconvert:unpremult=0 sRGB linear --premult {backdrop}")
-    assert abs(from_png[..., :3] - (light[..., :3] + level * (1 - alpha))).max() < 3 * CODE
+    assert abs(from_png[..., :3] - (light[..., :3] + level * (1 - alpha))).max() < 3 * LEVEL
 
 
 def test_a_premultiplied_png_is_compared_by_its_light():
@@ -158,14 +154,23 @@ def test_video(extension, codec, has_alpha, error):
     frames = np.array([read_png(f"f.{number}.png") for number in range(1, FRAMES + 1)])
     for backdrop in 0, 1:
         expected = over(frames, backdrop if has_alpha else 0)
-        assert abs(over(video, backdrop) - expected).mean() < error * CODE
+        assert abs(over(video, backdrop) - expected).mean() < error * LEVEL
 
 
 @pytest.mark.parametrize("extension", ["mov", "webm", "mp4"])
 def test_video_keeps_a_strong_colour(extension):
     render(stage(size=[WIDTH, HEIGHT], duration=0.1, background="#20d040"), "-o", f"v.{extension}")
     video = ffmpeg_frames(f"-i v.{extension} -vf crop={WIDTH}:{HEIGHT}:0:0:exact=1")
-    assert video[0, 30, 40, :3] == pytest.approx(np.array([0x20, 0xd0, 0x40]) / 255, abs=2 * CODE)
+    assert video[0, 30, 40, :3] == pytest.approx(np.array([0x20, 0xd0, 0x40]) / 255, abs=2 * LEVEL)
+
+
+@pytest.mark.parametrize("rate, duration, frames", [(100, 0.1, 10), (120, 0.5, 25), (999, 0.04, 2)])
+def test_a_gif_keeps_its_length_at_any_frame_rate(rate, duration, frames):
+    render({**SCENE, "fps": rate, "duration": duration}, "-o", "v.gif")
+    gif = Image.open("v.gif")
+    delays = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+    assert len(delays) == pytest.approx(frames, abs=1) and min(delays) >= 10
+    assert sum(delays) == pytest.approx(1000 * duration, abs=20)
 
 
 def test_a_video_may_have_any_name():

@@ -10,38 +10,41 @@
 
 typedef struct {
     const char *format;
-    const char *options;
+    const char *options;   // the filters, then the other options
     int worst_rate_factor; // what quality 0 would be; 0 where there is no such setting
 } Recipe;
 
 static const Recipe recipes[] = {
     {"mov",
-     "-vf " TO_BT709("yuva444p10le") " -c:v prores_ks -profile:v 4444 -qscale:v 4"
-                                     " -alpha_bits 16 -vendor apl0 -movflags +write_colr",
+     TO_BT709("yuva444p10le") " -c:v prores_ks -profile:v 4444 -qscale:v 4"
+                              " -alpha_bits 16 -vendor apl0 -movflags +write_colr",
      0},
     {"webm",
-     "-vf " TO_BT709("yuva420p") " -c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 5"
-                                 " -row-mt 1 -auto-alt-ref 0",
+     TO_BT709("yuva420p") " -c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 5"
+                          " -row-mt 1 -auto-alt-ref 0",
      63},
     // H.264 that plays everywhere has even sides.
     {"mp4",
-     "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2," TO_BT709(
+     "pad=ceil(iw/2)*2:ceil(ih/2)*2," TO_BT709(
          "yuv420p") " -c:v libx264"
                     " -preset veryfast -movflags +faststart+write_colr",
      51},
     // A palette for each frame: one for all would keep every frame in memory until the end.
     {"gif",
-     "-vf split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];"
+     "split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];"
      "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4 -loop 0",
      0},
     {"apng",
-     "-vf setparams=color_primaries=bt709:color_trc=iec61966-2-1 -c:v apng -pred up "
+     "setparams=color_primaries=bt709:color_trc=iec61966-2-1 -c:v apng -pred up "
      "-compression_level 3"
      " -plays 0",
      0},
 };
 
 enum { DEFAULT_QUALITY = 70 };
+
+// A GIF shows a frame for whole hundredths of a second, and browsers slow down a single hundredth.
+enum { MOST_GIF_FPS = 100, THINNED_GIF_FPS = 50 };
 
 static const char *raw_pixel_format(const Image *frame) {
     if (frame->type == SAMPLE_U8)
@@ -56,9 +59,13 @@ GStrv video_arguments(const Format *format, const FileSettings *settings, const 
     g_autoptr(GString) line = g_string_new("ffmpeg -loglevel error -nostats -xerror -y");
     g_string_append_printf(line,
                            " -f rawvideo -pixel_format %s -video_size %dx%d -framerate %d/%d"
-                           " -i pipe:0 %s",
+                           " -i pipe:0 -vf ",
                            raw_pixel_format(frame), frame->width, frame->height,
-                           settings->fps_numerator, settings->fps_denominator, recipe->options);
+                           settings->fps_numerator, settings->fps_denominator);
+    if (g_str_equal(format->name, "gif") &&
+        settings->fps_numerator > (int64_t)MOST_GIF_FPS * settings->fps_denominator)
+        g_string_append_printf(line, "fps=%d:round=up,", THINNED_GIF_FPS);
+    g_string_append(line, recipe->options);
     int quality = settings->quality ? settings->quality : DEFAULT_QUALITY;
     // A rate factor of 0 would switch H.264 to a profile that few players have.
     if (recipe->worst_rate_factor)
