@@ -39,9 +39,9 @@ struct Run {
     GCond changed;
     Slot *slots;
     int slot_count;
-    int taken, appended;          // frames
-    int render_threads, encoders; // at work on this run
-    GError *error;                // the first failure, which ends the run
+    int taken, appended;               // frames
+    int busy_renderers, busy_encoders; // at work on this run
+    GError *error;                     // the first failure, which ends the run
 };
 
 // The mutex is held. Takes `error`, which may be NULL.
@@ -95,7 +95,7 @@ static void encode(void *data, G_GNUC_UNUSED void *pool_data) {
     slot->state = SLOT_STORED;
     record(run, error);
     append_in_turn(run);
-    run->encoders--;
+    run->busy_encoders--;
     g_cond_broadcast(&run->changed);
     g_mutex_unlock(&run->mutex);
 }
@@ -123,7 +123,7 @@ static bool fetch_footage(const Slot *slot, int which, Image *own, const Image *
     return footage_read(footage, slot->frame.number, own, error);
 }
 
-static bool draw(RenderThread *render_thread, Slot *slot, GError **error) {
+static bool draw(RenderThread *thread, Slot *slot, GError **error) {
     if (!allocate_pictures(slot, error))
         return false;
     Frame frame = {.number = slot->frame.number,
@@ -133,10 +133,10 @@ static bool draw(RenderThread *render_thread, Slot *slot, GError **error) {
     g_auto(Image) matte = {0};
     return fetch_footage(slot, FOOTAGE_PLATE, &plate, &frame.plate, error) &&
            fetch_footage(slot, FOOTAGE_MATTE, &matte, &frame.matte, error) &&
-           render_thread_draw(render_thread, slot->run->plan, &frame, error);
+           render_thread_draw(thread, slot->run->plan, &frame, error);
 }
 
-static void draw_frames(RenderThread *render_thread, void *data) {
+static void draw_frames(RenderThread *thread, void *data) {
     Run *run = data;
     g_mutex_lock(&run->mutex);
     while (!run->error && run->taken < (int)run->frames->len) {
@@ -151,36 +151,36 @@ static void draw_frames(RenderThread *render_thread, void *data) {
         slot->frame.number = range_at(run->frames, (guint)slot->frame.index);
         g_mutex_unlock(&run->mutex);
         GError *error = NULL;
-        draw(render_thread, slot, &error);
+        draw(thread, slot, &error);
         g_mutex_lock(&run->mutex);
         record(run, error);
         if (!run->error) {
-            run->encoders++;
+            run->busy_encoders++;
             g_thread_pool_push(run->pipeline->encoders, slot, NULL);
         }
     }
-    run->render_threads--;
+    run->busy_renderers--;
     g_cond_broadcast(&run->changed);
     g_mutex_unlock(&run->mutex);
 }
 
-static Staffing choose_staffing(const Run *run) {
+static Concurrency choose_concurrency(const Run *run) {
     const int *size = run->plan->scene->size;
     Workload workload = {.frames = (int)run->frames->len,
                          .pixels = (double)size[0] * size[1],
                          .software = device_is_software(run->pipeline->device)};
     for (int i = 0; i < (int)run->plan->pictures->len; i++)
         workload.bytes += (double)image_row_bytes(&plan_picture(run->plan, i)->image) * size[1];
-    return resources_staff(run->pipeline->resources, workload);
+    return resources_concurrency(run->pipeline->resources, workload);
 }
 
 static bool start_render_threads(Pipeline *pipeline, int count, Rasteriser rasteriser,
                                  GError **error) {
     while ((int)pipeline->render_threads->len < count) {
-        RenderThread *render_thread = render_thread_new(pipeline->device, rasteriser, error);
-        if (!render_thread)
+        RenderThread *thread = render_thread_new(pipeline->device, rasteriser, error);
+        if (!thread)
             return false;
-        g_ptr_array_add(pipeline->render_threads, render_thread);
+        g_ptr_array_add(pipeline->render_threads, thread);
     }
     return true;
 }
@@ -197,26 +197,27 @@ static bool start(Run *run, GError **error) {
             return false;
         g_ptr_array_add(run->sinks, sink);
     }
-    Staffing staffing = choose_staffing(run);
-    if (!start_render_threads(run->pipeline, staffing.renderers, plan->request->rasteriser, error))
+    Concurrency concurrency = choose_concurrency(run);
+    if (!start_render_threads(run->pipeline, concurrency.renderers, plan->request->rasteriser,
+                              error))
         return false;
-    run->slot_count = staffing.frames_in_flight;
+    run->slot_count = concurrency.frames_in_flight;
     run->slots = g_new0(Slot, (size_t)run->slot_count);
-    run->render_threads = staffing.renderers;
-    for (int i = 0; i < staffing.renderers; i++)
+    run->busy_renderers = concurrency.renderers;
+    for (int i = 0; i < concurrency.renderers; i++)
         render_thread_assign(run->pipeline->render_threads->pdata[i], draw_frames, run);
     return true;
 }
 
 static bool wait_for_frames(Run *run, GError **error) {
     g_mutex_lock(&run->mutex);
-    while (run->render_threads || run->encoders) {
+    while (run->busy_renderers || run->busy_encoders) {
         if (!run->error && request_is_stopped(run->plan->request)) {
             error_set(&run->error, STATUS_DIFFERENT, "%s", "");
             g_cond_broadcast(&run->changed);
         }
         // Half a video is removed without waiting for a slow frame to be drawn.
-        if (run->error && !run->encoders)
+        if (run->error && !run->busy_encoders)
             g_ptr_array_set_size(run->sinks, 0);
         g_cond_wait_until(&run->changed, &run->mutex, g_get_monotonic_time() + POLL_MICROSECONDS);
     }

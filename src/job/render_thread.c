@@ -3,79 +3,76 @@
 struct RenderThread {
     Device *device;
     Rasteriser rasteriser;
-    GThread *thread;
+    GThread *handle;
     GAsyncQueue *tasks;
     Renderer *renderer;
     Plan *plan; // keeps the renderer's scene alive
 };
 
 typedef struct {
-    void (*run)(RenderThread *render_thread, void *data); // NULL ends the thread
+    void (*run)(RenderThread *thread, void *data); // NULL ends the thread
     void *data;
 } Task;
 
-static void drop_renderer(RenderThread *render_thread) {
-    g_clear_pointer(&render_thread->renderer, renderer_free);
-    g_clear_pointer(&render_thread->plan, plan_unref);
+static void drop_renderer(RenderThread *thread) {
+    g_clear_pointer(&thread->renderer, renderer_free);
+    g_clear_pointer(&thread->plan, plan_unref);
 }
 
 static void *work(void *data) {
-    RenderThread *render_thread = data;
+    RenderThread *thread = data;
     for (;;) {
-        g_autofree Task *task = g_async_queue_pop(render_thread->tasks);
+        g_autofree Task *task = g_async_queue_pop(thread->tasks);
         if (!task->run)
             break;
-        task->run(render_thread, task->data);
+        task->run(thread, task->data);
     }
-    drop_renderer(render_thread);
+    drop_renderer(thread);
     return NULL;
 }
 
 RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GError **error) {
-    RenderThread *render_thread = g_new(RenderThread, 1);
-    *render_thread =
+    RenderThread *thread = g_new(RenderThread, 1);
+    *thread =
         (RenderThread){.device = device, .rasteriser = rasteriser, .tasks = g_async_queue_new()};
     g_autoptr(GError) cause = NULL;
-    render_thread->thread = g_thread_try_new("render", work, render_thread, &cause);
-    if (render_thread->thread)
-        return render_thread;
+    thread->handle = g_thread_try_new("render", work, thread, &cause);
+    if (thread->handle)
+        return thread;
     error_set(error, STATUS_NO_OPENGL, "cannot start a renderer: %s", cause->message);
-    render_thread_free(render_thread);
+    render_thread_free(thread);
     return NULL;
 }
 
-void render_thread_free(RenderThread *render_thread) {
-    if (render_thread->thread) {
-        render_thread_assign(render_thread, NULL, NULL);
-        g_thread_join(render_thread->thread);
+void render_thread_free(RenderThread *thread) {
+    if (thread->handle) {
+        render_thread_assign(thread, NULL, NULL);
+        g_thread_join(thread->handle);
     }
-    g_async_queue_unref(render_thread->tasks);
-    g_free(render_thread);
+    g_async_queue_unref(thread->tasks);
+    g_free(thread);
 }
 
-void render_thread_assign(RenderThread *render_thread,
-                          void (*task)(RenderThread *render_thread, void *data), void *data) {
-    g_async_queue_push(render_thread->tasks, g_memdup2(&(Task){task, data}, sizeof(Task)));
+void render_thread_assign(RenderThread *thread, void (*task)(RenderThread *thread, void *data),
+                          void *data) {
+    g_async_queue_push(thread->tasks, g_memdup2(&(Task){task, data}, sizeof(Task)));
 }
 
-static bool take_up(RenderThread *render_thread, Plan *plan, GError **error) {
-    if (render_thread->plan == plan)
+static bool use_plan(RenderThread *thread, Plan *plan, GError **error) {
+    if (thread->plan == plan)
         return true;
-    if (!render_thread->renderer)
-        render_thread->renderer =
-            renderer_new(render_thread->device, render_thread->rasteriser, error);
-    if (!render_thread->renderer ||
-        !renderer_set_scene(render_thread->renderer, plan->scene, error))
+    if (!thread->renderer)
+        thread->renderer = renderer_new(thread->device, thread->rasteriser, error);
+    if (!thread->renderer || !renderer_set_scene(thread->renderer, plan->scene, error))
         return false;
-    g_clear_pointer(&render_thread->plan, plan_unref);
-    render_thread->plan = plan_ref(plan);
+    g_clear_pointer(&thread->plan, plan_unref);
+    thread->plan = plan_ref(plan);
     return true;
 }
 
-bool render_thread_draw(RenderThread *render_thread, Plan *plan, const Frame *frame,
-                        GError **error) {
-    if (take_up(render_thread, plan, error) && renderer_draw(render_thread->renderer, frame, error))
+bool render_thread_draw(RenderThread *thread, Plan *plan, const Frame *frame, GError **error) {
+    if (use_plan(thread, plan, error) && renderer_draw(thread->renderer, frame, error))
         return true;
-    drop_renderer(render_thread);
+    drop_renderer(thread);
     return false;
 }

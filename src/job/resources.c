@@ -61,10 +61,10 @@ Resources resources_available(const char *root) {
 
 // A software driver draws a frame in serial and parallel stretches, so several frames at once
 // keep the cores busy. Renderers may take half of the memory, and finished pictures a quarter.
-Staffing resources_staff(Resources resources, Workload workload) {
+Concurrency resources_concurrency(Resources resources, Workload workload) {
     int wanted = workload.software ? MIN(resources.threads, 2 + resources.threads / 4) : 1;
     double fitting = resources.memory / 2 / (workload.pixels * RENDERER_BYTES_A_PIXEL);
     int renderers = (int)fmax(1, fmin(MIN(wanted, workload.frames), fitting));
     double in_flight = fmin(renderers + resources.threads, resources.memory / 4 / workload.bytes);
-    return (Staffing){renderers, (int)fmax(renderers, in_flight)};
+    return (Concurrency){renderers, (int)fmax(renderers, in_flight)};
 }

@@ -21,6 +21,6 @@ typedef struct {
 typedef struct {
     int renderers;
     int frames_in_flight; // being drawn, being encoded, or waiting for their turn
-} Staffing;
+} Concurrency;
 
-Staffing resources_staff(Resources resources, Workload workload);
+Concurrency resources_concurrency(Resources resources, Workload workload);

@@ -129,20 +129,20 @@ static void control_groups_limit_threads_and_memory(G_GNUC_UNUSED void **state) 
     assert_int_equal(first_version.threads, 1);
 }
 
-static void staffing_suits_the_device_and_the_memory(G_GNUC_UNUSED void **state) {
+static void concurrency_suits_the_device_and_the_memory(G_GNUC_UNUSED void **state) {
     Resources plenty = {.threads = 16, .memory = 64e9};
     Workload film = {.frames = 48, .pixels = 2e6, .bytes = 8e6, .software = true};
-    Staffing staffing = resources_staff(plenty, film);
-    assert_true(staffing.renderers > 1 && staffing.frames_in_flight > staffing.renderers);
+    Concurrency concurrency = resources_concurrency(plenty, film);
+    assert_true(concurrency.renderers > 1 && concurrency.frames_in_flight > concurrency.renderers);
 
-    Staffing cramped = resources_staff((Resources){.threads = 16, .memory = 1e7}, film);
+    Concurrency cramped = resources_concurrency((Resources){.threads = 16, .memory = 1e7}, film);
     assert_true(cramped.renderers == 1 && cramped.frames_in_flight == 1);
 
     Workload still = film;
     still.frames = 1;
-    assert_int_equal(resources_staff(plenty, still).renderers, 1);
+    assert_int_equal(resources_concurrency(plenty, still).renderers, 1);
     film.software = false;
-    assert_int_equal(resources_staff(plenty, film).renderers, 1);
+    assert_int_equal(resources_concurrency(plenty, film).renderers, 1);
 }
 
 int main(void) {
@@ -153,7 +153,7 @@ int main(void) {
         cmocka_unit_test(other_names_do_not_match),
         cmocka_unit_test(suggestions_are_near),
         cmocka_unit_test(control_groups_limit_threads_and_memory),
-        cmocka_unit_test(staffing_suits_the_device_and_the_memory),
+        cmocka_unit_test(concurrency_suits_the_device_and_the_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
