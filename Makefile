@@ -5,20 +5,24 @@ PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 
-PACKAGES := glib-2.0 jansson yaml-0.1 libpng libisal libdeflate stb egl
+PACKAGES := glib-2.0 jansson yaml-0.1 libpng libisal libdeflate stb egl \
+	lcms2 libexif libjpeg libtiff-4 libwebp libwebpdemux
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
 	-Wundef -Wwrite-strings -Wimplicit-fallthrough $(if $(WERROR),-Werror)
 SYSTEM_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR))
 # Fused multiply-adds would make a frame depend on the compiler's mood.
 COMPILE_FLAGS := -std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -D_GNU_SOURCE \
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
-LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lOpenEXRCore -lassimp -lm -pthread
+LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lOpenEXRCore -lOpenEXR \
+	-lassimp -lm -pthread
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 EMBEDDED := $(sort $(wildcard shaders/*.* shaders/*/*.* scenes/*.* src/*/*/*.html))
+# All that decides what the program draws. Make sorts by bytes, whatever the locale.
+HASHED := $(sort Makefile $(EMBEDDED) $(wildcard src/*/*.[ch] src/*/*/*.[ch]))
 GLAD := $(BUILD)/glad/src/gl.c
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES))) \
-	$(BUILD)/embedded_files.o $(BUILD)/glad.o
+	$(BUILD)/embedded_files.o $(BUILD)/source_hash.o $(BUILD)/glad.o
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
@@ -51,6 +55,13 @@ $(BUILD)/embedded_files.o: scripts/embed.sh $(EMBEDDED) $(sort $(dir $(EMBEDDED)
 	@mkdir -p $(@D)
 	@scripts/embed.sh $(EMBEDDED) > $(@:.o=.c)
 	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
+
+$(BUILD)/source_hash.c: $(HASHED) $(filter-out ./,$(sort $(dir $(HASHED))))
+	@mkdir -p $(@D)
+	@sha256sum $(HASHED) | sha256sum | sed 's/\(\w*\).*/const char source_hash[] = "\1";/' > $@
+
+$(BUILD)/source_hash.o: $(BUILD)/source_hash.c
+	$(CC) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/libfulmen.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka

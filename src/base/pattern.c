@@ -35,20 +35,35 @@ static const char *mark_end(const char *text, int *digits) {
 
 Pattern pattern_parse(const char *text) {
     const char *slash = strrchr(text, '/');
-    const char *start = text + strlen(text);
-    const char *end = start;
-    int digits = 0;
-    for (const char *at = slash ? slash : text; *at;) {
-        int width = 0;
-        const char *next = mark_end(at, &width);
-        if (next) {
-            start = at;
-            end = next;
-            digits = width;
+    const char *own_name = slash ? slash : text;
+    g_autoptr(GString) plain = g_string_new(NULL); // without the escapes
+    Pattern pattern = {0};
+    size_t start = 0;
+    size_t end = 0;
+    for (const char *at = text; *at;) {
+        int digits = 0;
+        bool is_escaped = *at == '\\' && mark_end(at + 1, &digits);
+        at += is_escaped;
+        const char *next = mark_end(at, &digits);
+        if (next && !is_escaped && at >= own_name) {
+            start = plain->len;
+            end = start + (size_t)(next - at);
+            pattern.digits = digits;
+            pattern.mark_count++;
         }
-        at = next ? next : at + 1;
+        next = next ? next : at + 1;
+        g_string_append_len(plain, at, next - at);
+        at = next;
     }
-    return (Pattern){g_strndup(text, (size_t)(start - text)), g_strdup(end), digits};
+    pattern.before = g_strndup(plain->str, pattern.digits ? start : plain->len);
+    pattern.after = g_strdup(pattern.digits ? plain->str + end : "");
+    return pattern;
+}
+
+Pattern pattern_parse_input(const char *path) {
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR)
+               ? (Pattern){g_strdup(path), .after = g_strdup("")}
+               : pattern_parse(path);
 }
 
 void pattern_clear(Pattern *pattern) {

@@ -9,43 +9,47 @@ enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000, MOST_COLUMNS = 65536, BEST_QU
 
 const Option scene_options[] = {
     {"size", "WxH", .help = "the image's size in pixels, such as 1920x1080"},
-    {"fps", "RATE", .help = "frames a second, such as 25, 29.97 or 24000/1001"},
-    {"seed", "N", .help = "the seed; a range such as 1-10 makes a variation of each"},
+    {"fps", "RATE", .help = "frames per second, such as 25, 29.97 or 24000/1001"},
+    {"seed", "N", .help = "the random seed; a range such as 1-10 renders the scene once with each"},
     {"background", "COLOR", .help = "a colour to put under the picture, or transparent"},
     {"set", "PATH=VALUE", .help = "override a field, as in emitters.sparks.rate=500"},
-    {"vary", "PATH=A,B,C", .help = "make a variation for each value of a field"},
+    {"vary", "PATH=A,B,C", .help = "render the scene once with each value of a field"},
     {0},
 };
 
 const Option frame_options[] = {
     {"frames", "SPEC", .help = "which frames: 7, 1-48, 1-48x4, 1,5,9-12 or -3-2"},
-    {"shard", "I/N", .help = "take only share I of N even shares of the frames"},
+    {"shard", "I/N", .help = "take every Nth frame, starting with the Ith, to share out a render"},
     {0},
 };
 
 const Option picture_options[] = {
-    {"depth", "8|16|32", .help = "bits a sample: 8 or 16 for PNG, 16 or 32 for EXR"},
-    {"alpha", "display|linear|premultiplied", .help = "how a PNG's alpha is meant to be blended"},
+    {"depth", "8|16|32", .help = "bits per channel: 8 or 16 for PNG, 16 or 32 for EXR"},
+    {"alpha", "display|linear|premultiplied",
+     .help = "how the next program will blend the frames; by default display"},
     {0},
 };
 
 const Option file_options[] = {
     {"output", "PATTERN",
-     "where frames go, #### being the number; the extension picks the format, and - is standard "
+     "where the frames go; #### stands for the frame number, the extension picks the format, and - "
+     "is standard "
      "output; may be repeated",
      'o'},
     {"format", "png|raw|exr|jpg|tga|hdr", .help = "the format of the frames on standard output"},
     {"sheet", "FILE", .help = "write all frames as a sprite sheet, with its JSON beside it"},
-    {"columns", "N", .help = "cells in a row of a sheet"},
+    {"columns", "N", .help = "the number of frames in each row of a sheet"},
     {"layers", "NAMES", .help = "also write layers: all, glow, depth, or emitters and bolts"},
+    {"color-space", "rec709|acescg|aces2065-1", .help = "the colour space of EXR files"},
     {"smallest", .help = "spend time to make PNG and EXR files small"},
     {"quality", "N", .help = "1 to 100, for JPEG, MP4 and WebM"},
     {0},
 };
 
 const Option device_options[] = {
-    {"device", "auto|cpu|gpu|INDEX", .help = "what draws; 'fulmen devices' lists the indices"},
-    {"threads", "N", .help = "how many threads work; by default one for each usable CPU"},
+    {"device", "auto|cpu|gpu|INDEX",
+     .help = "the OpenGL device; 'fulmen devices' lists the indices"},
+    {"threads", "N", .help = "the number of threads; by default one for each usable CPU"},
     {"rasteriser", "auto|tiles|quads", .help = "how sprites are drawn; auto suits the device"},
     {0},
 };
@@ -134,6 +138,7 @@ bool request_from_arguments(const Arguments *arguments, Request *request, GError
         .stream_format = arguments_text(arguments, "format", NULL),
         .layers = arguments_all(arguments, "layers"),
         .alpha = (Encoding)arguments_choice(arguments, "alpha", ENCODING_DISPLAY),
+        .color_space = (ColorSpace)arguments_choice(arguments, "color-space", COLOR_REC709),
         .smallest = arguments_has(arguments, "smallest"),
         .skip_existing = arguments_has(arguments, "skip-existing"),
         .report_strokes = arguments_has(arguments, "json"),

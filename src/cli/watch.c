@@ -22,9 +22,13 @@ typedef struct {
     bool changed;
 } Watch;
 
+// A path that leads nowhere has a stamp too, so that its file is noticed when it is created.
 static char *stamp_of(const char *path) {
     struct stat status = {0};
     stat(path, &status);
+    // A folder is watched for its arrival only, since frames may be written into it.
+    if (S_ISDIR(status.st_mode))
+        return g_strdup("folder");
     return g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
                            (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }

@@ -27,10 +27,10 @@ Appearance appearance_at(const Image *image, int x, int y) {
         return look;
     }
     float to_codes = image->type == SAMPLE_U8 ? 1 : (float)UINT8_MAX / UINT16_MAX;
-    float alpha = (float)image_code(image, first + 3) * to_codes;
+    float alpha = (float)image_level(image, first + 3) * to_codes;
     float weight = image->encoding == ENCODING_PREMULTIPLIED ? 1 : alpha / WHITE_CODE;
     for (int i = 0; i < 3; i++) {
-        float code = (float)image_code(image, first + (size_t)i) * to_codes * weight;
+        float code = (float)image_level(image, first + (size_t)i) * to_codes * weight;
         look.values[OVER_BLACK + i] = code;
         look.values[OVER_WHITE + i] = MIN(code + WHITE_CODE - alpha, WHITE_CODE);
     }
@@ -45,7 +45,7 @@ bool appearance_is_empty(const Image *image, int x, int y) {
         bool is_faint =
             image->type == SAMPLE_F32
                 ? fabsf(((const float *)image->pixels)[i]) < faintest / slope_at_black
-                : image_code(image, i) <= (image->type == SAMPLE_U8 ? 0 : UINT8_MAX / 2);
+                : image_level(image, i) <= (image->type == SAMPLE_U8 ? 0 : UINT8_MAX / 2);
         if (!is_faint)
             return false;
     }

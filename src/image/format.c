@@ -15,7 +15,7 @@ static bool encode_raw(const FileContent *content, FILE *stream, G_GNUC_UNUSED G
 static const Format formats[] = {
     {"png", .depths = {8, 16}, .has_alpha = true, .encode = encode_png},
     {"exr", .depths = {16, 32}, .has_alpha = true, .is_linear = true, .holds_layers = true,
-     .encode = encode_exr},
+     .has_color_space = true, .encode = encode_exr},
     {"jpg", "jpeg", .depths = {8}, .has_quality = true, .encode = encode_jpeg},
     {"tga", .depths = {8}, .has_alpha = true, .encode = encode_tga},
     {"hdr", .depths = {32}, .is_linear = true, .encode = encode_hdr},

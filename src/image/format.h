@@ -3,14 +3,16 @@
 
 #include <stdio.h>
 
+#include "base/color.h"
 #include "image/image.h"
 
 // What the user asked for. All zeros asks for each format's defaults.
 typedef struct {
-    int depth;      // bits a sample: 8, 16 or 32. A format with one depth pays it no heed
-    Encoding alpha; // ENCODING_DISPLAY, ENCODING_LINEAR_ALPHA or ENCODING_PREMULTIPLIED
-    bool smallest;  // spend time to make PNG and EXR files small
-    int quality;    // 1 to 100, for JPEG, MP4 and WebM
+    int depth;              // bits a sample: 8, 16 or 32. A format with one depth pays it no heed
+    Encoding alpha;         // ENCODING_DISPLAY, ENCODING_LINEAR_ALPHA or ENCODING_PREMULTIPLIED
+    bool smallest;          // spend time to make PNG and EXR files small
+    int quality;            // 1 to 100, for JPEG, MP4 and WebM
+    ColorSpace color_space; // for EXR
     int fps_numerator, fps_denominator;
     const char *fingerprint; // at most 128 letters and digits, kept in the file; or NULL
 } FileSettings;
@@ -20,6 +22,7 @@ typedef struct {
     const Image *image;
     const char *name; // NULL for the full picture, which comes first
     bool is_depth;    // stored as the one channel Z; `name` is not used
+    bool is_data;     // its numbers are not light, so no colour space applies
 } FileLayer;
 
 typedef struct {
@@ -35,6 +38,7 @@ typedef struct {
     bool has_alpha;
     bool is_linear;
     bool holds_layers;
+    bool has_color_space;
     bool has_quality;
     bool is_video; // written through image/video/video.h, and `encode` is NULL
     // Errors of the stream itself are left for the caller to find.

@@ -1,12 +1,15 @@
 #include "image/read.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/color.h"
-#include "image/codecs/decoders.h"
+#include "image/codecs/decode.h"
+#include "image/exr/decode_exr.h"
+#include "image/light.h"
+#include "image/mask.h"
+#include "image/orient.h"
+#include "image/resample.h"
 
 GBytes *image_read_bytes(const char *path, GError **error) {
     struct stat status;
@@ -28,131 +31,196 @@ GBytes *image_read_bytes(const char *path, GError **error) {
     return NULL;
 }
 
-bool image_decode(GBytes *file, Image *image, GError **error) {
-    size_t size = 0;
-    const void *bytes = g_bytes_get_data(file, &size);
-    *image = (Image){0};
-    bool decoded = false;
-    if (size >= 4 && memcmp(bytes, "\x89PNG", 4) == 0)
-        decoded = decode_png(bytes, size, image, error);
-    else if (size >= 4 && memcmp(bytes, "v/1\x01", 4) == 0)
-        decoded = decode_exr(bytes, size, image, error);
-    else
-        decoded = decode_with_stb(bytes, size, image, error);
-    if (!decoded)
-        image_clear(image);
-    return decoded;
+// Makes `image` from an upright picture, whose pixels it may take. `size` is what it should be.
+typedef bool Conversion(Image *stored, const ImageTags *tags, const int size[2], Image *image,
+                        GError **error);
+
+static void read_light(const void *decoder, int y, float *row) {
+    light_decoder_read(decoder, y, row);
 }
 
-bool image_read(const char *path, Image *image, GError **error) {
-    g_autoptr(GBytes) file = image_read_bytes(path, error);
-    if (!file)
-        return false;
-    if (image_decode(file, image, error))
-        return true;
-    g_prefix_error(error, "cannot read %s: ", path);
-    return false;
+static bool has_size(const Image *image, const int size[2]) {
+    return image->width == size[0] && image->height == size[1];
+}
+
+static bool hand_over(Image *stored, Image *image) {
+    *image = *stored;
+    stored->pixels = NULL;
+    return true;
+}
+
+static bool decode_light(Image *stored, const LightDecoder *decoder, const int size[2],
+                         Image *image, GError **error) {
+    if (stored->type != SAMPLE_F32 || !has_size(stored, size))
+        return resample(&(RowSource){stored->width, stored->height, read_light, decoder}, size[0],
+                        size[1], image, error);
+    for (int y = 0; y < stored->height; y++)
+        light_decoder_read(decoder, y, image_row(stored, y));
+    return hand_over(stored, image);
 }
 
 // One bad sample in a plate would otherwise spread through filtering and glow.
 static void make_finite(Image *image) {
     const float brightest = 65504;
     float *samples = image->pixels;
-    for (size_t i = 0; i < (size_t)image->width * (size_t)image->height * 4; i++)
+    for (size_t i = 0; image->type == SAMPLE_F32 && i < 4 * image_pixel_count(image); i++)
         if (!isfinite(samples[i]))
             samples[i] = samples[i] > 0 ? brightest : 0;
 }
 
-static void decode_and_premultiply(const Image *stored, Image *light) {
-    int largest = stored->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
-    g_autofree float *decoded = g_new(float, largest + 1);
-    for (int code = 0; code <= largest; code++)
-        decoded[code] = color_decode_srgb((float)code / (float)largest);
-    float *out = light->pixels;
-    for (size_t i = 0; i < (size_t)stored->width * (size_t)stored->height * 4; i += 4) {
-        float alpha = (float)image_code(stored, i + 3) / (float)largest;
-        float weight = stored->encoding == ENCODING_PREMULTIPLIED ? 1 : alpha;
-        for (size_t channel = i; channel < i + 3; channel++)
-            out[channel] = decoded[image_code(stored, channel)] * weight;
-        out[i + 3] = alpha;
-    }
+static bool to_light(Image *stored, const ImageTags *tags, const int size[2], Image *image,
+                     GError **error) {
+    make_finite(stored);
+    g_autoptr(LightDecoder) decoder = light_decoder_new(stored, tags, error);
+    return decoder && decode_light(stored, decoder, size, image, error);
 }
 
-static bool take_as_light(Image *stored, Image *image, GError **error) {
-    *image = (Image){stored->width, stored->height, SAMPLE_F32, ENCODING_SCENE_LINEAR, NULL};
-    if (stored->type == SAMPLE_F32) {
-        image->pixels = g_steal_pointer(&stored->pixels);
-        make_finite(image);
-        return true;
-    }
-    if (!image_allocate(image, error))
-        return false;
-    decode_and_premultiply(stored, image);
+static bool to_mask(Image *stored, G_GNUC_UNUSED const ImageTags *tags, const int size[2],
+                    Image *image, GError **error) {
+    Mask mask = mask_of(stored);
+    return resample(&(RowSource){stored->width, stored->height, mask_read, &mask}, size[0], size[1],
+                    image, error);
+}
+
+// For an image of whole numbers.
+static bool is_opaque(const Image *image) {
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        if (image_level(image, 4 * i + 3) != image_white(image))
+            return false;
     return true;
+}
+
+static bool to_plate(Image *stored, const ImageTags *tags, const int size[2], Image *image,
+                     GError **error) {
+    make_finite(stored);
+    g_autoptr(LightDecoder) decoder = light_decoder_new(stored, tags, error);
+    if (!decoder)
+        return false;
+    if (stored->type != SAMPLE_U8 || !has_size(stored, size) || !light_decoder_is_plain(decoder) ||
+        !is_opaque(stored))
+        return decode_light(stored, decoder, size, image, error);
+    stored->encoding = ENCODING_FLATTENED;
+    return hand_over(stored, image);
+}
+
+// In place, as the result is half as large.
+static void encode_with_straight_alpha(Image *image) {
+    for (size_t i = 0; i < image_pixel_count(image); i++) {
+        vec4s light;
+        memcpy(&light, (const vec4s *)image->pixels + i, sizeof light);
+        uint16_t levels[4];
+        for (int channel = 0; channel < 4; channel++) {
+            float value = channel == 3 ? light.w : color_encode_srgb(light.raw[channel] / light.w);
+            levels[channel] = (uint16_t)lrintf(value > 0 ? MIN(value, 1) * UINT16_MAX : 0);
+        }
+        memcpy((uint16_t *)image->pixels + 4 * i, levels, sizeof levels);
+    }
+    image->type = SAMPLE_U16;
+    image->encoding = ENCODING_DISPLAY;
+}
+
+static bool to_standard(Image *stored, const ImageTags *tags, const int size[2], Image *image,
+                        GError **error) {
+    g_autoptr(LightDecoder) decoder = light_decoder_new(stored, tags, error);
+    if (!decoder)
+        return false;
+    if (has_size(stored, size) && light_decoder_is_plain(decoder))
+        return hand_over(stored, image);
+    if (!decode_light(stored, decoder, size, image, error))
+        return false;
+    // Such alpha blends encoded values, which a picture of light cannot say.
+    if (stored->encoding == ENCODING_DISPLAY && !is_opaque(stored))
+        encode_with_straight_alpha(image);
+    return true;
+}
+
+// Pixels become square by stretching, which loses no detail.
+static bool find_square_size(const Image *stored, double aspect, int size[2], GError **error) {
+    // Densities are rounded to whole dots a metre or an inch.
+    if (!(aspect > 0) || fabs(aspect - 1) < 0.005)
+        aspect = 1;
+    size[0] = (int)fmin(round(stored->width * fmax(aspect, 1)), INT_MAX);
+    size[1] = (int)fmin(round(stored->height / fmin(aspect, 1)), INT_MAX);
+    if (image_check_size(size[0], size[1], error))
+        return true;
+    g_prefix_error(error, "with its pixel aspect of %g, ", aspect);
+    return false;
+}
+
+// With no `frame` to fill, the result has square pixels.
+static bool convert(Image *stored, ImageTags *tags, Conversion *conversion, const int *frame,
+                    Image *image, GError **error) {
+    if (!orient_upright(stored, tags, error))
+        return false;
+    int size[2];
+    if (frame) {
+        size[0] = MIN(stored->width, frame[0]);
+        size[1] = MIN(stored->height, frame[1]);
+    } else if (!find_square_size(stored, tags->pixel_aspect, size, error)) {
+        return false;
+    }
+    return conversion(stored, tags, size, image, error);
+}
+
+static bool decode_and_convert(GBytes *file, Conversion *conversion, const int *frame, Image *image,
+                               GError **error) {
+    g_auto(Image) stored = {0};
+    g_auto(ImageTags) tags = {0};
+    *image = (Image){0};
+    return decode_picture(file, &stored, &tags, error) &&
+           convert(&stored, &tags, conversion, frame, image, error);
+}
+
+static bool read_and_convert(const char *path, Conversion *conversion, const int *frame,
+                             Image *image, GError **error) {
+    g_autoptr(GBytes) file = image_read_bytes(path, error);
+    if (!file)
+        return false;
+    if (decode_and_convert(file, conversion, frame, image, error))
+        return true;
+    g_prefix_error(error, "cannot read %s: ", path);
+    return false;
+}
+
+bool image_decode(GBytes *file, Image *image, GError **error) {
+    return decode_and_convert(file, to_standard, NULL, image, error);
+}
+
+bool image_read(const char *path, Image *image, GError **error) {
+    return read_and_convert(path, to_standard, NULL, image, error);
 }
 
 bool image_read_light(const char *path, Image *image, GError **error) {
-    g_auto(Image) stored = {0};
-    return image_read(path, &stored, error) && take_as_light(&stored, image, error);
-}
-
-static bool is_opaque_bytes(const Image *image) {
-    const uint8_t *bytes = image->pixels;
-    bool opaque = image->type == SAMPLE_U8;
-    for (size_t i = 0; opaque && i < (size_t)image->width * (size_t)image->height; i++)
-        opaque = bytes[4 * i + 3] == UINT8_MAX;
-    return opaque;
-}
-
-bool image_read_plate(const char *path, Image *image, GError **error) {
-    g_auto(Image) stored = {0};
-    if (!image_read(path, &stored, error))
-        return false;
-    if (!is_opaque_bytes(&stored))
-        return take_as_light(&stored, image, error);
-    *image = stored;
-    image->encoding = ENCODING_FLATTENED;
-    stored.pixels = NULL;
-    return true;
-}
-
-static float stored_sample(const Image *image, size_t index) {
-    if (image->type == SAMPLE_F32)
-        return ((const float *)image->pixels)[index];
-    return (float)image_code(image, index) / (image->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX);
-}
-
-static float stored_grey(const Image *image, size_t pixel) {
-    return (stored_sample(image, 4 * pixel) + stored_sample(image, 4 * pixel + 1) +
-            stored_sample(image, 4 * pixel + 2)) /
-           3;
-}
-
-// Rotoscoping tools draw the shape in alpha alone and leave the colour black.
-static bool has_only_alpha(const Image *image) {
-    bool any_clear = false;
-    for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++) {
-        if (stored_grey(image, i) > 0)
-            return false;
-        any_clear |= stored_sample(image, 4 * i + 3) < 1;
-    }
-    return any_clear;
+    return read_and_convert(path, to_light, NULL, image, error);
 }
 
 bool image_read_mask(const char *path, Image *image, GError **error) {
-    g_auto(Image) stored = {0};
-    if (!image_read(path, &stored, error))
+    return read_and_convert(path, to_mask, NULL, image, error);
+}
+
+bool image_read_plate(const char *path, const int size[2], Image *image, GError **error) {
+    return read_and_convert(path, to_plate, size, image, error);
+}
+
+bool image_read_matte(const char *path, const int size[2], Image *image, GError **error) {
+    return read_and_convert(path, to_mask, size, image, error);
+}
+
+GStrv image_layer_names(GBytes *file) {
+    return decode_exr_layer_names(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+}
+
+bool image_decode_layers(GBytes *file, const char *const *names, int count, Image *images,
+                         GError **error) {
+    g_autofree ImageTags *tags = g_new0(ImageTags, count); // an EXR has no profile to free
+    if (!decode_exr_layers(g_bytes_get_data(file, NULL), g_bytes_get_size(file), names, count,
+                           images, tags, error))
         return false;
-    *image = (Image){stored.width, stored.height, SAMPLE_F32, ENCODING_SCENE_LINEAR, NULL};
-    if (!image_allocate(image, error))
-        return false;
-    bool only_alpha = has_only_alpha(&stored);
-    bool is_straight = stored.encoding == ENCODING_DISPLAY;
-    float *out = image->pixels;
-    for (size_t i = 0; i < (size_t)stored.width * (size_t)stored.height; i++, out += 4) {
-        float alpha = stored_sample(&stored, 4 * i + 3);
-        float share = only_alpha ? alpha : stored_grey(&stored, i) * (is_straight ? alpha : 1);
-        out[0] = out[1] = out[2] = out[3] = share > 0 ? MIN(share, 1) : 0; // also for a NaN
+    for (int i = 0; i < count; i++) {
+        g_auto(Image) stored = images[i];
+        images[i] = (Image){0};
+        if (!convert(&stored, &tags[i], to_standard, NULL, &images[i], error))
+            return false;
     }
     return true;
 }

@@ -1,22 +1,34 @@
-// Reads picture files: PNG of any kind, EXR, JPEG, TGA and Radiance HDR.
+// Reads picture files, upright and in the colour that their tags describe.
+// image/codecs/decode.c lists the formats.
 #pragma once
 
 #include "image/image.h"
 
-// The samples as stored: ENCODING_SCENE_LINEAR for EXR and HDR, ENCODING_PREMULTIPLIED for
-// a PNG that we wrote that way, else ENCODING_DISPLAY.
+// With square pixels, and the samples as stored where they are sRGB or linear Rec. 709 already.
+// Floats are ENCODING_SCENE_LINEAR. Whole numbers are ENCODING_DISPLAY, or ENCODING_PREMULTIPLIED
+// in a PNG that we wrote that way.
 bool image_read(const char *path, Image *image, GError **error);
 
-// Any of those files as ENCODING_SCENE_LINEAR: linear, premultiplied floats.
+// With square pixels, as ENCODING_SCENE_LINEAR: linear, premultiplied, finite floats.
 bool image_read_light(const char *path, Image *image, GError **error);
 
-// The same, but an opaque 8-bit picture stays as it is, in a quarter of the memory.
-bool image_read_plate(const char *path, Image *image, GError **error);
-
-// Any of those files as shares from 0 to 1, the same in all four floats: its grey as stored times
-// its alpha, or the alpha alone if the picture is all black and partly clear.
+// With square pixels, as shares from 0 to 1, the same in all four floats; see image/mask.h.
 bool image_read_mask(const char *path, Image *image, GError **error);
+
+// As those two, for a picture that is to fill a frame of `size`: a longer side is shrunk to the
+// frame's, by area. An opaque 8-bit sRGB plate that fits stays so, in a quarter of the memory.
+bool image_read_plate(const char *path, const int size[2], Image *image, GError **error);
+bool image_read_matte(const char *path, const int size[2], Image *image, GError **error);
 
 // The bytes of such a file. Refuses what is not a regular file, or is past 2 GB.
 GBytes *image_read_bytes(const char *path, GError **error);
+
+// As image_read, from those bytes.
 bool image_decode(GBytes *file, Image *image, GError **error);
+
+// The names of an EXR's layers, without the one that is its picture. NULL for any other file.
+GStrv image_layer_names(GBytes *file);
+
+// As image_decode, for `count` of those layers. The caller clears `images`, even on failure.
+bool image_decode_layers(GBytes *file, const char *const *names, int count, Image *images,
+                         GError **error);

@@ -81,7 +81,7 @@ static bool covers(const Claim *claim, const char *path) {
 }
 
 static void claim_file(Claims *claims, Claim claim, const char *path) {
-    claim.pattern = (Pattern){resolve(path), g_strdup(""), 0};
+    claim.pattern = (Pattern){resolve(path), .after = g_strdup("")};
     claim.frames = NULL;
     g_array_append_val(claims->list, claim);
 }
@@ -92,7 +92,7 @@ static void claim_sequence(Claims *claims, Claim claim, const Pattern *pattern, 
     g_autofree char *given = g_strndup(pattern->before, (size_t)(stem - pattern->before));
     g_autofree char *folder = resolve(given);
     claim.pattern = (Pattern){g_strconcat(folder, folder[1] ? "/" : "", stem, NULL),
-                              g_strdup(pattern->after), pattern->digits};
+                              g_strdup(pattern->after), .digits = pattern->digits};
     claim.frames = claim.input ? NULL : g_array_ref(frames);
     g_array_append_val(claims->list, claim);
 
@@ -137,8 +137,8 @@ void claims_add_plan(Claims *claims, const Plan *plan) {
         claim_input(claims, plan->shot, "asset", *path);
     for (const Footage *footage = plan->footage; footage < plan->footage + FOOTAGE_COUNT;
          footage++) {
-        claim.input = footage->noun;
-        if (footage->pattern.before &&
+        claim.input = footage_noun(footage);
+        if (footage->name &&
             g_hash_table_add(claims->inputs, pattern_path(&footage->pattern, G_MININT)))
             claim_pattern(claims, claim, &footage->pattern, plan->frames);
     }

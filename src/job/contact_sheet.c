@@ -36,14 +36,10 @@ void contact_sheet_cell_size(const int frame_size[2], int count, int columns, in
         cell_size[axis] = (int)fmax(1, round(frame_size[axis] * scale));
 }
 
-static guint8 *pixel_at(const Image *image, int x, int y) {
-    return (guint8 *)image->pixels + (size_t)y * image_row_bytes(image) + (size_t)x * 4;
-}
-
 static void fill(const Image *image, Box box, guint8 grey) {
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
-            guint8 *pixel = pixel_at(image, x, y);
+            guint8 *pixel = image_pixel(image, x, y);
             pixel[0] = pixel[1] = pixel[2] = grey;
             pixel[3] = G_MAXUINT8;
         }
@@ -81,8 +77,8 @@ void contact_sheet_set(const ContactSheet *sheet, int index, const Image *frame,
     int top = MARGIN + index / sheet->columns * (frame->height + CAPTION_HEIGHT + MARGIN);
     for (int y = 0; y < frame->height; y++) {
         for (int x = 0; x < frame->width; x++) {
-            const guint8 *source = pixel_at(frame, x, y);
-            guint8 *target = pixel_at(&sheet->image, left + x, top + y);
+            const guint8 *source = image_pixel(frame, x, y);
+            guint8 *target = image_pixel(&sheet->image, left + x, top + y);
             int ground = CELL_GROUND * (G_MAXUINT8 - source[3]) + G_MAXUINT8 / 2;
             for (int channel = 0; channel < 3; channel++)
                 target[channel] = (guint8)((source[channel] * source[3] + ground) / G_MAXUINT8);

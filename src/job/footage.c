@@ -1,7 +1,9 @@
 #include "job/footage.h"
 
 #include <isa-l/crc64.h>
+#include <stdio.h>
 
+#include "image/read.h"
 #include "job/range.h"
 
 enum { CHUNK_BYTES = 1 << 16 };
@@ -18,21 +20,41 @@ static guint64 digest_file(const char *path) {
     return digest;
 }
 
-Footage footage_new(const char *noun, FootageReader *read, const char *path) {
-    Footage footage = {.noun = noun, .read = read};
-    if (path)
-        footage.pattern = pattern_parse(path);
+Footage footage_new(FootageRole role, const Scene *scene) {
+    Footage footage = {role, scene, role == FOOTAGE_PLATE ? scene->plate : scene->matte,
+                       .fps = scene->fps};
+    if (footage.name)
+        footage.pattern = pattern_parse_input(footage.name);
     if (footage_is_still(&footage))
         footage.still_digest = digest_file(footage.pattern.before);
     return footage;
 }
 
+const char *footage_noun(const Footage *footage) {
+    return footage->role == FOOTAGE_PLATE ? "plate" : "matte";
+}
+
+char *footage_path(const Footage *footage, int frame) {
+    const Scene *scene = footage->scene;
+    Scene as_shot = *scene;
+    as_shot.fps = footage->fps;
+    double index = (double)frame - scene->first_frame;
+    double exact = index * (scene_frame_seconds(scene) / scene_frame_seconds(&as_shot));
+    // Half way between two files the earlier is taken, whichever way the division rounded.
+    double nearest = ceil(exact - 0.500001);
+    // The scene's last frames may be nearest to a file that lies just past its end.
+    if (index < scene_frame_count(scene))
+        nearest = fmin(nearest, scene_frame_count(&as_shot) - 1);
+    double number = scene->first_frame + nearest;
+    return pattern_path(&footage->pattern, (int)CLAMP(number, INT_MIN, INT_MAX));
+}
+
 bool footage_check(const Footage *footage, const GArray *frames, GError **error) {
-    for (guint i = 0; footage->pattern.before && i < frames->len; i++) {
-        g_autofree char *path = pattern_path(&footage->pattern, range_at(frames, i));
+    for (guint i = 0; footage->name && i < frames->len; i++) {
+        g_autofree char *path = footage_path(footage, range_at(frames, i));
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return error_set(error, STATUS_BAD_INPUT, "the %s for frame %d is missing: no file %s",
-                             footage->noun, range_at(frames, i), path);
+                             footage_noun(footage), range_at(frames, i), path);
         if (footage_is_still(footage))
             break;
     }
@@ -42,11 +64,13 @@ bool footage_check(const Footage *footage, const GArray *frames, GError **error)
 guint64 footage_digest(const Footage *footage, int frame) {
     if (!footage_is_sequence(footage))
         return footage->still_digest;
-    g_autofree char *path = pattern_path(&footage->pattern, frame);
+    g_autofree char *path = footage_path(footage, frame);
     return digest_file(path);
 }
 
 bool footage_read(const Footage *footage, int frame, Image *image, GError **error) {
-    g_autofree char *path = pattern_path(&footage->pattern, frame);
-    return footage->read(path, image, error);
+    g_autofree char *path = footage_path(footage, frame);
+    const int *size = footage->scene->size;
+    return footage->role == FOOTAGE_PLATE ? image_read_plate(path, size, image, error)
+                                          : image_read_matte(path, size, image, error);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "job/claims.h"
-#include "job/footage.h"
 #include "job/pipeline.h"
 #include "job/range.h"
 #include "job/resume.h"
@@ -13,9 +12,9 @@ typedef struct {
     const Request *request;
     const Listener *listener;
     GPtrArray *shots;
-    GPtrArray *sound_shots; // those that could be planned
-    Plan *first_plan;       // the others are made again in turn, or all assets would be in memory
-    Pipeline *pipeline;     // opened by the first frame to be drawn
+    GPtrArray *planned_shots; // those with no mistake
+    Plan *first_plan;         // the others are made again in turn, or all assets would be in memory
+    Pipeline *pipeline;       // opened by the first frame to be drawn
     int status;
 } Job;
 
@@ -28,7 +27,7 @@ void request_clear(Request *request) {
 static void job_clear(Job *job) {
     g_clear_pointer(&job->pipeline, pipeline_free);
     g_clear_pointer(&job->first_plan, plan_unref);
-    g_clear_pointer(&job->sound_shots, g_ptr_array_unref);
+    g_clear_pointer(&job->planned_shots, g_ptr_array_unref);
     g_clear_pointer(&job->shots, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
@@ -44,12 +43,24 @@ static void report_inputs(const Plan *plan, const Listener *listener) {
         shot_notify(plan->shot, listener, (Event){EVENT_INPUT, .path = *path});
     for (const Footage *footage = plan->footage; footage < plan->footage + FOOTAGE_COUNT;
          footage++) {
+        // A file of just that name would be a still, whatever marks the name holds.
+        if (footage->name)
+            shot_notify(plan->shot, listener, (Event){EVENT_INPUT, .path = footage->name});
         guint count = footage_is_sequence(footage) ? plan->frames->len : footage_is_still(footage);
         for (guint i = 0; i < count; i++) {
-            g_autofree char *path = pattern_path(&footage->pattern, range_at(plan->frames, i));
+            g_autofree char *path = footage_path(footage, range_at(plan->frames, i));
             shot_notify(plan->shot, listener, (Event){EVENT_INPUT, .path = path});
         }
     }
+}
+
+// The inputs are reported first, so that a watch also sees a missing one arrive.
+static bool check_inputs(const Plan *plan, const Listener *listener, GError **error) {
+    report_inputs(plan, listener);
+    for (int i = 0; i < FOOTAGE_COUNT; i++)
+        if (!footage_check(&plan->footage[i], plan->frames, error))
+            return false;
+    return true;
 }
 
 // Finds every mistake that can be found before anything is drawn.
@@ -58,20 +69,19 @@ static bool survey(Job *job, GError **error) {
     g_autoptr(GArray) range = frames ? range_parse(frames, "frames", MOST_FRAMES, error) : NULL;
     if ((frames && !range) || !(job->shots = shots_new(job->request, error)))
         return false;
-    job->sound_shots = g_ptr_array_new();
+    job->planned_shots = g_ptr_array_new();
     g_autoptr(Claims) claims = claims_new();
     for (guint i = 0; i < job->shots->len && !request_is_stopped(job->request); i++) {
         Shot *shot = job->shots->pdata[i];
         claims_add_scene(claims, shot);
         g_autoptr(GError) failure = NULL;
         g_autoptr(Plan) plan = plan_new(job->request, shot, &failure);
-        if (!plan) {
+        if (!plan || !check_inputs(plan, job->listener, &failure)) {
             fail_shot(job, shot, failure);
             continue;
         }
-        report_inputs(plan, job->listener);
         claims_add_plan(claims, plan);
-        g_ptr_array_add(job->sound_shots, shot);
+        g_ptr_array_add(job->planned_shots, shot);
         if (!job->first_plan)
             job->first_plan = g_steal_pointer(&plan);
     }
@@ -166,10 +176,10 @@ static bool run(const Request *request, const Listener *listener, ShotWork work,
     g_auto(Job) job = {.request = request, .listener = listener};
     if (!survey(&job, error))
         return false;
-    for (guint i = 0; i < job.sound_shots->len; i++) {
+    for (guint i = 0; i < job.planned_shots->len; i++) {
         if (is_hopeless(&job) || request_is_stopped(request))
             break;
-        const Shot *shot = job.sound_shots->pdata[i];
+        const Shot *shot = job.planned_shots->pdata[i];
         g_autoptr(GError) failure = NULL;
         g_autoptr(Plan) plan = g_steal_pointer(&job.first_plan);
         if (!plan)

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/color.h"
 #include "effect/lightning/lightning.h"
 #include "render/renderer.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     const char *const *layers; // names, or "all", "glow" and "depth"; commas separate them too
     int depth;                 // bits a sample
     Encoding alpha;
+    ColorSpace color_space;
     int quality, columns;
     int contact_cells; // makes each output a contact sheet of at most this many frames
     bool smallest, skip_existing, report_strokes;
@@ -43,7 +45,7 @@ static inline bool request_is_stopped(const Request *request) {
 }
 
 typedef enum {
-    EVENT_INPUT,    // `path` is an asset, plate or matte of the shot
+    EVENT_INPUT,    // `path` is an asset, plate or matte of the shot; it need not exist
     EVENT_START,    // a shot begins; `total` frames will be rendered and `done` are skipped
     EVENT_STROKE,   // `stroke` of the bolt `element` shows first in `frame`
     EVENT_FILE,     // `path` is whole; it holds `frame`, unless `whole_shot`

@@ -10,6 +10,10 @@ const char *layer_name(const Picture *picture) {
     return picture->layer == LAYER_ELEMENT ? picture->element : names[picture->layer];
 }
 
+bool layer_is_light(Layer layer) {
+    return layer != LAYER_DEPTH;
+}
+
 static void add_layer(GArray *layers, Layer layer, const char *element) {
     g_array_append_vals(layers, &(Picture){.layer = layer, .element = element}, 1);
 }
@@ -74,7 +78,7 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
 
 void layer_depth_to_nearness(const Image *depth, const Image *nearness) {
     const float *distances = depth->pixels;
-    for (size_t i = 0; i < (size_t)depth->width * (size_t)depth->height * 4; i++) {
+    for (size_t i = 0; i < 4 * image_pixel_count(depth); i++) {
         float grey = distances[i] > 0 ? 1 / (1 + distances[i]) : 0;
         float value = i % 4 == 3 ? 1 : grey;
         if (nearness->type == SAMPLE_U8)

@@ -4,9 +4,17 @@
 
 #include "job/layers.h"
 
+typedef struct {
+    const Request *request;
+    const Shot *shot;
+    const Scene *scene;
+    guint frame_count;
+    GArray *outputs, *pictures;
+} Planner;
+
 // Replaces each {VARIABLE} in *text.
-static bool substitute(const Plan *plan, const char *layer, char **text, GError **error) {
-    g_autofree char *seed = g_strdup_printf("%" G_GINT64_FORMAT, plan->scene->seed);
+static bool substitute(const Planner *planner, const char *layer, char **text, GError **error) {
+    g_autofree char *seed = g_strdup_printf("%" G_GINT64_FORMAT, planner->scene->seed);
     g_autofree char *safe_layer = g_strdelimit(g_strdup(layer), "/", '_');
     g_autoptr(GString) result = g_string_new(NULL);
     const char *rest = *text;
@@ -15,7 +23,7 @@ static bool substitute(const Plan *plan, const char *layer, char **text, GError 
         const char *value = g_str_equal(name, "layer") ? safe_layer
                             : g_str_equal(name, "seed")
                                 ? seed
-                                : g_hash_table_lookup(plan->shot->variables, name);
+                                : g_hash_table_lookup(planner->shot->variables, name);
         if (!value)
             return error_set(error, STATUS_BAD_INPUT,
                              "unknown {%s} in an output's name (there are {name}, {shot}, {seed}, "
@@ -33,24 +41,24 @@ static bool substitute(const Plan *plan, const char *layer, char **text, GError 
 }
 
 // Outputs that want the same pixels share a picture.
-static int picture_index(Plan *plan, Picture wanted) {
+static int picture_index(const Planner *planner, Picture wanted) {
     if (wanted.layer == LAYER_DEPTH) {
         wanted.image.type = SAMPLE_F32;
         wanted.image.encoding = ENCODING_SCENE_LINEAR;
     }
-    for (int i = 0; i < (int)plan->pictures->len; i++) {
-        const Picture *picture = plan_picture(plan, i);
+    for (int i = 0; i < (int)planner->pictures->len; i++) {
+        const Picture *picture = &g_array_index(planner->pictures, Picture, i);
         if (picture->layer == wanted.layer && picture->element == wanted.element &&
             picture->image.type == wanted.image.type &&
             picture->image.encoding == wanted.image.encoding)
             return i;
     }
-    g_array_append_val(plan->pictures, wanted);
-    return (int)plan->pictures->len - 1;
+    g_array_append_val(planner->pictures, wanted);
+    return (int)planner->pictures->len - 1;
 }
 
-static bool describe_pixels(const Plan *plan, Output *output, Layer layer, GError **error) {
-    const Request *request = plan->request;
+static bool describe_pixels(const Planner *planner, Output *output, Layer layer, GError **error) {
+    const Request *request = planner->request;
     const Format *format = output->format;
     bool chosen_depth = request->depth && format->depths[1];
     output->settings = (FileSettings){
@@ -58,64 +66,67 @@ static bool describe_pixels(const Plan *plan, Output *output, Layer layer, GErro
         .alpha = request->alpha,
         .smallest = request->smallest,
         .quality = request->quality,
-        .fps_numerator = plan->scene->fps.numerator,
-        .fps_denominator = plan->scene->fps.denominator,
+        .color_space =
+            format->has_color_space && layer_is_light(layer) ? request->color_space : COLOR_REC709,
+        .fps_numerator = planner->scene->fps.numerator,
+        .fps_denominator = planner->scene->fps.denominator,
     };
     // Eight bits are too coarse for distances.
     if (layer == LAYER_DEPTH && output->settings.depth == 8 && format->depths[1])
         output->settings.depth = format->depths[1];
-    output->image = (Image){.width = plan->scene->size[0], .height = plan->scene->size[1]};
+    output->image = (Image){.width = planner->scene->size[0], .height = planner->scene->size[1]};
     if (output->type != OUTPUT_CONTACT_SHEET)
         return format_describe(format, &output->settings, &output->image, error);
     return (!format->is_linear && !format->is_video) ||
            error_set(error, STATUS_BAD_INPUT, "a contact sheet is a PNG, JPEG or TGA file");
 }
 
-static bool check_name(const Plan *plan, const Output *output, const char *text, GError **error) {
+static bool check_name(const Planner *planner, const Output *output, const char *text,
+                       GError **error) {
     if (output->type == OUTPUT_STREAM)
         return true;
     if (output->type == OUTPUT_FILES)
-        return output->pattern.digits || plan->frames->len == 1 ||
+        return output->pattern.digits || planner->frame_count == 1 ||
                error_set(error, STATUS_BAD_INPUT,
                          "%u frames cannot all be written to '%s': put #### in the file's name, or "
                          "choose one with --frames",
-                         plan->frames->len, text);
+                         planner->frame_count, text);
     if (output->type == OUTPUT_SHEET && output->format->is_video)
         return error_set(error, STATUS_BAD_INPUT, "the sheet '%s' cannot be a video", text);
     if (output->pattern.digits)
         return error_set(error, STATUS_BAD_INPUT,
                          "'%s' is one file for all frames, so it takes no frame mark", text);
-    return plan->request->shard_count < 2 ||
+    return planner->request->shard_count < 2 ||
            error_set(error, STATUS_BAD_INPUT,
                      "'%s' is one file for all frames, so --shard cannot divide it", text);
 }
 
-static bool add_output(Plan *plan, Output wanted, const char *text, const Picture *layers,
-                       guint layer_count, GError **error) {
+static bool add_output(const Planner *planner, Output wanted, const char *text,
+                       const Picture *layers, guint layer_count, GError **error) {
     // The mark is found first, so that a '#' in the scene's name stays text.
     wanted.pattern = pattern_parse(text);
     wanted.pictures = g_array_new(false, false, sizeof(int));
-    g_array_append_val(plan->outputs, wanted);
-    Output *output = &g_array_index(plan->outputs, Output, plan->outputs->len - 1);
-    if (!check_name(plan, output, text, error) ||
-        !substitute(plan, layer_name(layers), &output->pattern.before, error) ||
-        !substitute(plan, layer_name(layers), &output->pattern.after, error) ||
-        !describe_pixels(plan, output, layers->layer, error))
+    g_array_append_val(planner->outputs, wanted);
+    Output *output = &g_array_index(planner->outputs, Output, planner->outputs->len - 1);
+    if (!check_name(planner, output, text, error) ||
+        !substitute(planner, layer_name(layers), &output->pattern.before, error) ||
+        !substitute(planner, layer_name(layers), &output->pattern.after, error) ||
+        !describe_pixels(planner, output, layers->layer, error))
         return false;
     for (guint i = 0; i < layer_count; i++) {
         int index =
-            picture_index(plan, (Picture){layers[i].layer, layers[i].element, output->image});
+            picture_index(planner, (Picture){layers[i].layer, layers[i].element, output->image});
         g_array_append_val(output->pictures, index);
     }
     return true;
 }
 
 // Adds an output for each layer if the name has {layer} in it, else one output.
-static bool add_outputs(Plan *plan, OutputType type, const char *text, const GArray *layers,
-                        GError **error) {
+static bool add_outputs(const Planner *planner, OutputType type, const char *text,
+                        const GArray *layers, GError **error) {
     Output output = {.type = type};
     if (type == OUTPUT_FILES && g_str_equal(text, "-")) {
-        const char *name = plan->request->stream_format;
+        const char *name = planner->request->stream_format;
         output = (Output){OUTPUT_STREAM, .format = format_named(name ? name : "png", error)};
     } else {
         output.format = format_for_path(text, error);
@@ -128,42 +139,46 @@ static bool add_outputs(Plan *plan, OutputType type, const char *text, const GAr
     const Picture *first = &g_array_index(layers, Picture, 0);
     if (!strstr(text, "{layer}")) {
         bool all = type == OUTPUT_FILES && output.format->holds_layers;
-        return add_output(plan, output, text, first, all ? layers->len : 1, error);
+        return add_output(planner, output, text, first, all ? layers->len : 1, error);
     }
     for (guint i = 0; i < layers->len; i++)
-        if (!add_output(plan, output, text, first + i, 1, error))
+        if (!add_output(planner, output, text, first + i, 1, error))
             return false;
     return true;
 }
 
 // Completes a name that is only a folder.
-static char *complete_name(const Plan *plan, const char *text, const GArray *layers) {
+static char *complete_name(const Planner *planner, const char *text, const GArray *layers) {
     if (!g_str_has_suffix(text, "/"))
         return g_strdup(text);
-    const char *ending = plan->request->contact_cells ? ".preview" : ".####";
+    const char *ending = planner->request->contact_cells ? ".preview" : ".####";
     return g_strconcat(text, "{shot}", layers->len > 1 ? ".{layer}" : "", ending, ".png", NULL);
 }
 
-static bool check_layers_are_used(const Plan *plan, const GArray *layers, GError **error) {
-    for (int i = 0; i < (int)plan->pictures->len; i++)
-        if (plan_picture(plan, i)->layer != LAYER_ALL)
+static bool check_layers_are_used(const Planner *planner, const GArray *layers, GError **error) {
+    for (int i = 0; i < (int)planner->pictures->len; i++)
+        if (g_array_index(planner->pictures, Picture, i).layer != LAYER_ALL)
             return true;
     return layers->len == 1 ||
            error_set(error, STATUS_BAD_INPUT,
                      "--layers needs an EXR output, or {layer} in an output's name");
 }
 
-static bool check_options_are_used(const Plan *plan, GError **error) {
+static bool check_options_are_used(const Planner *planner, GError **error) {
     bool has_quality = false;
+    bool has_color_space = false;
     bool has_cells = false;
-    for (guint i = 0; i < plan->outputs->len; i++) {
-        const Output *output = plan_output(plan, i);
+    for (guint i = 0; i < planner->outputs->len; i++) {
+        const Output *output = &g_array_index(planner->outputs, Output, i);
         has_quality |= output->format->has_quality;
+        has_color_space |= output->format->has_color_space;
         has_cells |= output->type == OUTPUT_SHEET || output->type == OUTPUT_CONTACT_SHEET;
     }
-    if (plan->request->quality && !has_quality)
+    if (planner->request->quality && !has_quality)
         return error_set(error, STATUS_BAD_INPUT, "--quality needs a JPEG, MP4 or WebM output");
-    return !plan->request->columns || has_cells ||
+    if (planner->request->color_space != COLOR_REC709 && !has_color_space)
+        return error_set(error, STATUS_BAD_INPUT, "--color-space needs an EXR output");
+    return !planner->request->columns || has_cells ||
            error_set(error, STATUS_BAD_INPUT, "--columns needs --sheet");
 }
 
@@ -177,12 +192,9 @@ static bool is_empty(const char *const *list) {
     return !list || !*list;
 }
 
-bool outputs_plan(Plan *plan, GError **error) {
-    const Request *request = plan->request;
-    plan->pictures = g_array_new(false, false, sizeof(Picture));
-    plan->outputs = g_array_new(false, false, sizeof(Output));
-    g_array_set_clear_func(plan->outputs, output_clear);
-    g_autoptr(GArray) layers = layers_choose(plan->scene, request->layers, error);
+static bool add_all_outputs(const Planner *planner, GError **error) {
+    const Request *request = planner->request;
+    g_autoptr(GArray) layers = layers_choose(planner->scene, request->layers, error);
     if (!layers)
         return false;
 
@@ -191,12 +203,20 @@ bool outputs_plan(Plan *plan, GError **error) {
         is_empty(request->outputs) && is_empty(request->sheets) ? fallback : request->outputs;
     OutputType type = request->contact_cells ? OUTPUT_CONTACT_SHEET : OUTPUT_FILES;
     for (; !is_empty(names); names++) {
-        g_autofree char *name = complete_name(plan, *names, layers);
-        if (!add_outputs(plan, type, name, layers, error))
+        g_autofree char *name = complete_name(planner, *names, layers);
+        if (!add_outputs(planner, type, name, layers, error))
             return false;
     }
     for (names = request->sheets; !is_empty(names); names++)
-        if (!add_outputs(plan, OUTPUT_SHEET, *names, layers, error))
+        if (!add_outputs(planner, OUTPUT_SHEET, *names, layers, error))
             return false;
-    return check_layers_are_used(plan, layers, error) && check_options_are_used(plan, error);
+    return check_layers_are_used(planner, layers, error) && check_options_are_used(planner, error);
+}
+
+GArray *outputs_choose(const Request *request, const Shot *shot, const Scene *scene,
+                       guint frame_count, GArray *pictures, GError **error) {
+    g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(Output));
+    g_array_set_clear_func(outputs, output_clear);
+    Planner planner = {request, shot, scene, frame_count, outputs, pictures};
+    return add_all_outputs(&planner, error) ? g_steal_pointer(&outputs) : NULL;
 }

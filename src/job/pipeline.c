@@ -3,7 +3,6 @@
 // frame gets its number only once it has a slot, so the frame whose turn it is always has one.
 #include "job/pipeline.h"
 
-#include "job/footage.h"
 #include "job/range.h"
 #include "job/render_thread.h"
 #include "job/resources.h"

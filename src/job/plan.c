@@ -1,9 +1,6 @@
 #include "job/plan.h"
 
-#include "image/read.h"
 #include "job/contact_sheet.h"
-#include "job/footage.h"
-#include "job/outputs.h"
 #include "job/range.h"
 #include "load/scene_file.h"
 
@@ -43,18 +40,37 @@ static bool shrink_for_contact_sheet(Plan *plan, GError **error) {
     return plan->scene;
 }
 
-// Frames are dealt like cards, on through all shots, so that each shard gets as many of the costly
-// ones as the others.
-static GArray *deal_frames(const Plan *plan) {
+// The shards take frames in turn, counting on through all shots, so that each gets as many of the
+// slow ones as the others.
+static GArray *frames_of_shard(const Plan *plan) {
     const Request *request = plan->request;
     if (request->shard_count < 2)
         return g_array_ref(plan->frames);
     GArray *own = range_new(0, 0);
-    gint64 dealt = (gint64)plan->shot->index * plan->frames->len;
+    gint64 earlier_frames = (gint64)plan->shot->index * plan->frames->len;
     for (guint i = 0; i < plan->frames->len; i++)
-        if ((dealt + i) % request->shard_count == request->shard - 1)
+        if ((earlier_frames + i) % request->shard_count == request->shard - 1)
             g_array_append_vals(own, &g_array_index(plan->frames, int, i), 1);
     return own;
+}
+
+// A sequence is numbered at the frame rate that the scene file states, as a camera file is. So
+// where that rate is overridden, the scene is loaded once more without the override.
+static bool keep_footage_in_time(Plan *plan, GError **error) {
+    const GPtrArray *overrides = plan->shot->overrides;
+    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (guint i = 0; i < overrides->len; i++)
+        if (!g_str_has_prefix(overrides->pdata[i], "fps="))
+            g_ptr_array_add(others, overrides->pdata[i]);
+    Footage *plate = &plan->footage[FOOTAGE_PLATE];
+    Footage *matte = &plan->footage[FOOTAGE_MATTE];
+    if (others->len == overrides->len ||
+        !(footage_is_sequence(plate) || footage_is_sequence(matte)))
+        return true;
+    g_autoptr(Scene) as_saved = load_scene(plan->shot, others, error);
+    if (as_saved)
+        plate->fps = matte->fps = as_saved->fps;
+    return as_saved;
 }
 
 Plan *plan_new(const Request *request, const Shot *shot, GError **error) {
@@ -65,13 +81,15 @@ Plan *plan_new(const Request *request, const Shot *shot, GError **error) {
     if (!plan->scene || !choose_frames(plan, error) ||
         (request->contact_cells && !shrink_for_contact_sheet(plan, error)))
         return NULL;
-    plan->own_frames = deal_frames(plan);
-    plan->footage[FOOTAGE_PLATE] = footage_new("plate", image_read_plate, plan->scene->plate);
-    plan->footage[FOOTAGE_MATTE] = footage_new("matte", image_read_mask, plan->scene->matte);
-    for (int i = 0; i < FOOTAGE_COUNT; i++)
-        if (!footage_check(&plan->footage[i], plan->frames, error))
-            return NULL;
-    return outputs_plan(plan, error) ? g_steal_pointer(&plan) : NULL;
+    plan->own_frames = frames_of_shard(plan);
+    for (FootageRole role = 0; role < FOOTAGE_COUNT; role++)
+        plan->footage[role] = footage_new(role, plan->scene);
+    if (!keep_footage_in_time(plan, error))
+        return NULL;
+    plan->pictures = g_array_new(false, false, sizeof(Picture));
+    plan->outputs =
+        outputs_choose(request, shot, plan->scene, plan->frames->len, plan->pictures, error);
+    return plan->outputs ? g_steal_pointer(&plan) : NULL;
 }
 
 Plan *plan_ref(Plan *plan) {
@@ -91,4 +109,16 @@ static void plan_clear(void *data) {
 
 void plan_unref(Plan *plan) {
     g_atomic_rc_box_release_full(plan, plan_clear);
+}
+
+SheetLayout plan_sheet_layout(const Plan *plan, const Output *output) {
+    return (SheetLayout){
+        .path = output->pattern.before,
+        .cell = output->image,
+        .name = plan->shot->label,
+        .numbers = &g_array_index(plan->frames, int, 0),
+        .count = (int)plan->frames->len,
+        .columns = plan->request->columns,
+        .fps = (double)plan->scene->fps.numerator / plan->scene->fps.denominator,
+    };
 }

@@ -1,38 +1,9 @@
 // All that is decided about a shot before anything is drawn.
 #pragma once
 
-#include "base/pattern.h"
-#include "image/format.h"
-#include "job/shot.h"
-
-typedef enum {
-    OUTPUT_FILES,
-    OUTPUT_STREAM,
-    OUTPUT_VIDEO,
-    OUTPUT_SHEET,
-    OUTPUT_CONTACT_SHEET,
-} OutputType;
-
-typedef struct {
-    OutputType type;
-    Pattern pattern; // only OUTPUT_FILES may have a frame mark
-    const Format *format;
-    FileSettings settings; // with no fingerprint
-    Image image;           // what the format wants to be given; no pixels
-    GArray *pictures;      // ints that index the plan's; several only for layers in one file
-} Output;
-
-typedef bool FootageReader(const char *path, Image *image, GError **error);
-
-// A plate or a matte.
-typedef struct {
-    const char *noun;
-    FootageReader *read;
-    Pattern pattern; // `before` is NULL when the scene has none
-    guint64 still_digest;
-} Footage;
-
-enum { FOOTAGE_PLATE, FOOTAGE_MATTE, FOOTAGE_COUNT };
+#include "image/sheet.h"
+#include "job/footage.h"
+#include "job/outputs.h"
 
 typedef struct {
     const Request *request;
@@ -45,11 +16,15 @@ typedef struct {
     Footage footage[FOOTAGE_COUNT];
 } Plan;
 
-// Loads the scene and checks the request against it. Needs no GL and writes nothing.
+// Loads the scene and checks the request against it. Needs no GL and writes nothing. Whether the
+// footage has all its files is left to footage_check.
 Plan *plan_new(const Request *request, const Shot *shot, GError **error);
 Plan *plan_ref(Plan *plan);
 void plan_unref(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_unref)
+
+// For an OUTPUT_SHEET. The result points into the plan.
+SheetLayout plan_sheet_layout(const Plan *plan, const Output *output);
 
 static inline const Output *plan_output(const Plan *plan, guint index) {
     return &g_array_index(plan->outputs, Output, index);

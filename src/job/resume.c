@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "image/sheet.h"
-#include "job/footage.h"
 #include "job/layers.h"
 #include "job/range.h"
+#include "job/source_hash.h"
 #include "load/scene_file.h"
 
 enum { FINGERPRINT_LENGTH = 32 };
@@ -20,10 +19,10 @@ static void describe_frame(GString *text, const Plan *plan, int frame) {
 
 char *resume_fingerprint(const Plan *plan, const Output *output, int frame) {
     const FileSettings *settings = &output->settings;
-    g_autoptr(GString) text = g_string_new(FULMEN_VERSION);
-    g_string_append_printf(text, " %s %s %d %d %d %d", scene_fingerprint(plan->scene),
+    g_autoptr(GString) text = g_string_new(source_hash);
+    g_string_append_printf(text, " %s %s %d %d %d %d %d", scene_fingerprint(plan->scene),
                            output->format->name, settings->depth, output->image.encoding,
-                           settings->smallest, settings->quality);
+                           settings->smallest, settings->quality, settings->color_space);
     for (guint i = 0; i < output->pictures->len; i++)
         g_string_append_printf(text, "\n%s",
                                layer_name(plan_picture(plan, range_at(output->pictures, i))));
@@ -48,13 +47,11 @@ FrameState resume_inspect(const Plan *plan, const Output *output, int frame) {
     g_autofree char *path = pattern_path(&output->pattern, frame);
     if (!resume_can_inspect(output) || !g_file_test(path, G_FILE_TEST_EXISTS))
         return FRAME_MISSING;
-    if (output->type == OUTPUT_SHEET) {
-        g_autofree char *description = sheet_description_path(path);
-        if (!g_file_test(description, G_FILE_TEST_IS_REGULAR))
-            return FRAME_BROKEN;
-    }
     g_autofree char *fingerprint = resume_fingerprint(plan, output, frame);
-    return inspect_frame(path, fingerprint);
+    if (output->type != OUTPUT_SHEET)
+        return inspect_frame(path, fingerprint);
+    SheetLayout layout = plan_sheet_layout(plan, output);
+    return sheet_inspect(&layout, fingerprint);
 }
 
 // Looks at the outputs that have a file for each frame, or at the others.

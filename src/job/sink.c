@@ -46,8 +46,9 @@ static bool content_init(Content *content, const Sink *sink, const DrawnFrame *f
     content->file = (FileContent){content->layers, (int)output->pictures->len, &content->settings};
     for (guint i = 0; i < output->pictures->len; i++) {
         const Picture *picture = &frame->pictures[range_at(output->pictures, i)];
-        content->layers[i] = (FileLayer){&picture->image, i ? layer_name(picture) : NULL,
-                                         i && picture->layer == LAYER_DEPTH};
+        content->layers[i] =
+            (FileLayer){&picture->image, i ? layer_name(picture) : NULL,
+                        i && picture->layer == LAYER_DEPTH, !layer_is_light(picture->layer)};
         if (picture->image.type == output->image.type)
             continue;
         content->nearness = output->image;
@@ -67,6 +68,15 @@ static bool check_writable(const char *path, GError **error) {
     return draft;
 }
 
+static bool prepare_sheet(Sink *sink, GError **error) {
+    if (sink->plan->request->skip_existing &&
+        resume_inspect(sink->plan, sink->output, 0) == FRAME_CURRENT)
+        return true;
+    SheetLayout layout = plan_sheet_layout(sink->plan, sink->output);
+    sink->sheet = sheet_new(&layout, error);
+    return sink->sheet && check_writable(layout.path, error);
+}
+
 static bool prepare(Sink *sink, GError **error) {
     const Output *output = sink->output;
     const char *path = output->pattern.before;
@@ -77,11 +87,7 @@ static bool prepare(Sink *sink, GError **error) {
         sink->video = video_open(output->format, &output->settings, &output->image, path, error);
         return sink->video;
     case OUTPUT_SHEET:
-        if (sink->plan->request->skip_existing &&
-            resume_inspect(sink->plan, output, 0) == FRAME_CURRENT)
-            return true;
-        sink->sheet = sheet_new(&output->image, count, columns, error);
-        return sink->sheet && check_writable(path, error);
+        return prepare_sheet(sink, error);
     case OUTPUT_CONTACT_SHEET:
         return contact_sheet_init(&sink->contact_sheet, &output->image, count, columns, error);
     default:
@@ -110,8 +116,7 @@ static bool store_file(const Sink *sink, int frame, const FileContent *content, 
 static void store_cell(const Sink *sink, const DrawnFrame *frame, const Image *image) {
     const Scene *scene = sink->plan->scene;
     if (sink->sheet) {
-        g_autofree char *name = g_strdup_printf("%s.%04d", sink->plan->shot->label, frame->number);
-        sheet_set(sink->sheet, frame->index, name, image);
+        sheet_set(sink->sheet, frame->index, image);
     } else if (sink->contact_sheet.image.pixels) {
         g_autofree char *caption =
             g_strdup_printf("%d   %.2f s", frame->number, scene_frame_time(scene, frame->number));
@@ -165,7 +170,7 @@ static bool write_whole_shot(const Sink *sink, const char *path, GError **error)
     }
     g_autofree char *fingerprint = resume_fingerprint(sink->plan, output, 0);
     settings.fingerprint = fingerprint;
-    return sheet_write(sink->sheet, output->format, &settings, path, error);
+    return sheet_write(sink->sheet, output->format, &settings, error);
 }
 
 bool sink_finish(Sink *sink, GError **error) {

@@ -1,6 +1,7 @@
 """A small scene and helpers for the tests of whole runs."""
 import contextlib
 import json
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -21,6 +22,12 @@ def files(folder="."):
 def events(result, kind):
     return [event for event in map(json.loads, result.stdout.splitlines())
             if event["event"] == kind]
+
+
+def make(*arguments):
+    """Runs make without the settings of the make that runs the tests."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    subprocess.run(["make", *arguments], env=inherited, check=True)
 
 
 def wait_until(condition):

@@ -1,4 +1,5 @@
 """Many scenes, variations, collisions, resuming and watching."""
+import json
 import os
 from pathlib import Path
 
@@ -116,6 +117,20 @@ def test_a_missing_sheet_is_made_without_rewriting_frames():
     assert [event["path"] for event in events(render(SPRAY, *outputs), "file")] == ["s.png"]
 
 
+def test_a_sheet_is_current_only_with_its_own_description():
+    render(SPRAY, "--sheet", "other.png", "--columns=3")
+    render(SPRAY, "--sheet", "s.png")
+    own = Path("s.json").read_text()
+    for text, fault in ("", "broken"), (own[:-9], "broken"), ("{}", "stale"), (
+            Path("other.json").read_text().replace("other", "s"), "stale"):
+        Path("s.json").write_text(text)
+        assert faults("--sheet", "s.png") == [f"{fault} s.png"]
+        render(SPRAY, "--sheet", "s.png", "--skip-existing")
+        assert Path("s.json").read_text() == own
+    Path("s.json").write_text(json.dumps(json.loads(own)))
+    fulmen("verify", "scene.json", "--sheet", "s.png")
+
+
 def test_leftovers_are_reported_and_kept():
     render(SPRAY, "-o", "f/##.png")
     assert render(SPRAY, "-o", "f/##.png", "--frames=2").stderr == ""
@@ -124,10 +139,21 @@ def test_leftovers_are_reported_and_kept():
     assert "f/05.png and 1 more are left over" in result.stderr and len(files("f")) == 6
 
 
-def test_watch_follows_renames_mistakes_and_assets():
-    def shows(colour):
-        return Path("f.png").exists() and Image.open("f.png").getpixel((8, 8))[:3] == colour
+def shows(colour):
+    return Path("f.png").exists() and Image.open("f.png").getpixel((8, 8))[:3] == colour
 
+
+@pytest.mark.parametrize("name", ["p1.png", "p#.png"])
+def test_watch_sees_a_missing_plate_arrive(name):
+    scene = write_scene(stage(size=[16, 16], duration=0.1, plate="p#.png"))
+    with open("log", "w") as log, running("render", scene, "-o", "f.png", "--watch", stderr=log):
+        wait_until(lambda: "waiting" in Path("log").read_text())
+        assert "no file p1.png" in Path("log").read_text()
+        Image.new("RGB", (4, 4), "red").save(name)
+        wait_until(lambda: shows((255, 0, 0)))
+
+
+def test_watch_follows_renames_mistakes_and_assets():
     def save(scene):
         os.rename(write_scene(scene, "draft"), "scene.json")
 

@@ -5,12 +5,11 @@ import subprocess
 from pathlib import Path
 
 from harness import FULMEN, ROOT, read_png
-from jobs import files
+from jobs import files, make
 
 
 def run(*command):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    return subprocess.check_output(command, text=True, env=inherited)
+    return subprocess.check_output(command, text=True)
 
 
 def make_in_a_copy(*arguments):
@@ -20,7 +19,7 @@ def make_in_a_copy(*arguments):
         shutil.copy(ROOT / "Makefile", "checkout")
         os.mkdir("checkout/build")
         shutil.copy(FULMEN, "checkout/build/fulmen")
-    run("make", "-C", "checkout", "--old-file=build/fulmen", "BUILD=build", *arguments)
+    make("-C", "checkout", "--old-file=build/fulmen", "BUILD=build", *arguments)
 
 
 def test_install_and_uninstall():

@@ -57,6 +57,8 @@ static void patterns_give_paths_and_match_them(G_GNUC_UNUSED void **state) {
         {"%d.png", 12, "12.png"},
         {"$F.png", 12, "12.png"},
         {"c#/take#2.##.png", 5, "c#/take#2.05.png"},
+        {"take\\#2.##.\\%d\\$F\\@@.png", 5, "take#2.05.%d$F@@.png"},
+        {"c\\#/a\\b.#.png", 5, "c#/a\\b.5.png"},
         {"100%_$FOO.#@2x.png", 5, "100%_$FOO.5@2x.png"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -1,3 +1,4 @@
+// TGA and Radiance HDR.
 #include "image/codecs/decoders.h"
 
 #include <stb_image.h>
@@ -33,16 +34,43 @@ static int has_ended(void *context) {
     return ((const Source *)context)->ran_out;
 }
 
-bool decode_with_stb(const void *file, size_t size, Image *image, GError **error) {
+// Returns how many numbers follow `key` in the text, up to `most`.
+static int read_numbers(const char *header, const char *key, float *numbers, int most) {
+    const char *found = strstr(header, key);
+    const char *next = found ? found + strlen(key) : "";
+    for (int count = 0; count < most; count++) {
+        char *end = NULL;
+        numbers[count] = (float)g_ascii_strtod(next, &end);
+        if (end == next)
+            return count;
+        next = end;
+    }
+    return most;
+}
+
+// stb_image skips these lines of a Radiance header, which ends with an empty line.
+static void read_radiance_tags(const char *file, size_t size, ImageTags *tags) {
+    const char *end = memmem(file, size, "\n\n", 2);
+    g_autofree char *header = g_strndup(file, end ? (size_t)(end - file) : 0);
+    float numbers[8];
+    if (read_numbers(header, "\nPIXASPECT=", numbers, 1) && numbers[0] > 0)
+        tags->pixel_aspect = 1 / numbers[0]; // Radiance states height over width
+    tags->has_chromaticities = read_numbers(header, "\nPRIMARIES=", numbers, 8) == 8;
+    if (tags->has_chromaticities)
+        memcpy(&tags->chromaticities, numbers, sizeof numbers);
+}
+
+bool decode_with_stb(const void *file, size_t size, Image *image, ImageTags *tags, GError **error) {
     int channels = 0;
     if (!stbi_info_from_memory(file, (int)size, &image->width, &image->height, &channels))
         return error_set(error, STATUS_BAD_INPUT,
-                         "not a PNG, EXR, JPEG, TGA or Radiance HDR image");
+                         "not a PNG, EXR, JPEG, TIFF, WebP, TGA or Radiance HDR image");
     if (!image_check_size(image->width, image->height, error))
         return false;
     const stbi_io_callbacks input = {read_bytes, skip_bytes, has_ended};
     Source source = {file, size, false};
     if (stbi_is_hdr_from_memory(file, (int)size)) {
+        read_radiance_tags(file, size, tags);
         image->type = SAMPLE_F32;
         image->encoding = ENCODING_SCENE_LINEAR;
         image->pixels = stbi_loadf_from_callbacks(&input, &source, &image->width, &image->height,

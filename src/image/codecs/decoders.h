@@ -1,8 +1,9 @@
-// One reader for each library. On failure, `image` may hold pixels that the caller must free.
+// One reader for each library. Each gives the pixels as they are stored, and the file's tags.
+// The caller clears both, even on failure.
 #pragma once
 
-#include "image/image.h"
+#include "image/tags.h"
 
-bool decode_png(const void *file, size_t size, Image *image, GError **error);
-bool decode_exr(const void *file, size_t size, Image *image, GError **error);
-bool decode_with_stb(const void *file, size_t size, Image *image, GError **error);
+typedef bool Decoder(const void *file, size_t size, Image *image, ImageTags *tags, GError **error);
+
+Decoder decode_png, decode_exr, decode_jpeg, decode_tiff, decode_webp, decode_with_stb;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "image/codecs/encoders.h"
+#include "image/codecs/exif.h"
 
 typedef struct {
     const uint8_t *next;
@@ -35,6 +36,37 @@ static Encoding find_encoding(png_structp png, png_infop info) {
     return ENCODING_DISPLAY;
 }
 
+static void read_color_tags(png_structp png, png_infop info, ImageTags *tags) {
+    png_bytep profile = NULL;
+    png_uint_32 profile_size = 0;
+    if (png_get_iCCP(png, info, &(png_charp){NULL}, &(int){0}, &profile, &profile_size))
+        tags->profile = g_bytes_new(profile, profile_size);
+    if (png_get_valid(png, info, PNG_INFO_sRGB))
+        return;
+    // A gamma of 2.2 is how programs say sRGB to readers that know no other tag.
+    double encoding_gamma = 0;
+    if (png_get_gAMA(png, info, &encoding_gamma) && encoding_gamma > 0)
+        tags->gamma = fabs(1 / encoding_gamma - 2.2) < 0.025 ? 0 : 1 / encoding_gamma;
+    double xy[8];
+    if (!png_get_cHRM(png, info, &xy[6], &xy[7], &xy[0], &xy[1], &xy[2], &xy[3], &xy[4], &xy[5]))
+        return;
+    tags->has_chromaticities = true;
+    tags->chromaticities =
+        (Chromaticities){{xy[0], xy[1]}, {xy[2], xy[3]}, {xy[4], xy[5]}, {xy[6], xy[7]}};
+}
+
+static void read_tags(png_structp png, png_infop info, ImageTags *tags) {
+    png_bytep exif = NULL;
+    png_uint_32 exif_size = 0;
+    if (png_get_eXIf_1(png, info, &exif_size, &exif))
+        exif_read_tags(exif, exif_size, tags);
+    png_uint_32 across = 0;
+    png_uint_32 down = 0;
+    png_get_pHYs(png, info, &across, &down, NULL);
+    image_tags_set_density(tags, across, down);
+    read_color_tags(png, info, tags);
+}
+
 static bool read_as_rgba(png_structp png, png_infop info, Image *image, GError **error) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png, info);
@@ -54,7 +86,7 @@ static bool read_as_rgba(png_structp png, png_infop info, Image *image, GError *
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < image->height; y++)
             png_read_row(png, image_row(image, y), NULL);
-    png_read_end(png, NULL);
+    png_read_end(png, info);
     return true;
 }
 
@@ -64,7 +96,7 @@ static bool read_or_catch(png_structp png, png_infop info, Image *image, GError 
     return read_as_rgba(png, info, image, error);
 }
 
-bool decode_png(const void *file, size_t size, Image *image, GError **error) {
+bool decode_png(const void *file, size_t size, Image *image, ImageTags *tags, GError **error) {
     Source source = {file, size};
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, (void *)error, stop_reading, ignore_warning);
@@ -72,6 +104,8 @@ bool decode_png(const void *file, size_t size, Image *image, GError **error) {
     png_set_read_fn(png, &source, read_bytes);
     bool decoded = info ? read_or_catch(png, info, image, error)
                         : error_set(error, STATUS_BAD_INPUT, "not enough memory");
+    if (decoded)
+        read_tags(png, info, tags);
     png_destroy_read_struct(&png, &info, NULL);
     return decoded;
 }

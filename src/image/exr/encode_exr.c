@@ -14,8 +14,7 @@ enum { ZIP_CHUNK_ROWS = 16, LONGEST_LAYER_NAME = 240, BLOCK = 32 };
 
 typedef struct {
     char *name;
-    const Image *image;
-    int component;
+    int layer, component;
     bool is_half;
 } Channel;
 
@@ -52,8 +51,8 @@ static GArray *list_channels(const FileContent *content) {
             layer->name && !layer->is_depth ? layer_prefix(layer->name, taken) : "";
         const char *letters = layer->is_depth ? "Z" : "RGBA";
         for (int component = 0; letters[component]; component++) {
-            Channel channel = {g_strdup_printf("%s%c", prefix, letters[component]), layer->image,
-                               component, !layer->is_depth && content->settings->depth != 32};
+            Channel channel = {g_strdup_printf("%s%c", prefix, letters[component]), i, component,
+                               !layer->is_depth && content->settings->depth != 32};
             g_array_append_val(channels, channel);
         }
     }
@@ -62,10 +61,10 @@ static GArray *list_channels(const FileContent *content) {
 }
 
 static bool write_header(exr_context_t exr, const FileContent *content, const GArray *channels) {
-    static const exr_attr_chromaticities_t rec709 = {0.64F, 0.33F, 0.30F,   0.60F,
-                                                     0.15F, 0.06F, 0.3127F, 0.3290F};
     const Image *image = content->layers[0].image;
     const FileSettings *settings = content->settings;
+    exr_attr_chromaticities_t primaries;
+    memcpy(&primaries, color_chromaticities(settings->color_space), sizeof primaries);
     exr_attr_rational_t fps = {settings->fps_numerator, (uint32_t)settings->fps_denominator};
     g_autofree char *stamp = stamp_new(settings->fingerprint);
     int part = 0;
@@ -73,7 +72,7 @@ static bool write_header(exr_context_t exr, const FileContent *content, const GA
                   exr_add_part(exr, NULL, EXR_STORAGE_SCANLINE, &part) ||
                   exr_initialize_required_attr_simple(exr, part, image->width, image->height,
                                                       EXR_COMPRESSION_ZIP) ||
-                  exr_attr_set_chromaticities(exr, part, "chromaticities", &rec709) ||
+                  exr_attr_set_chromaticities(exr, part, "chromaticities", &primaries) ||
                   (fps.num && exr_attr_set_rational(exr, part, "framesPerSecond", &fps)) ||
                   exr_attr_set_string(exr, part, "fulmen", stamp);
     for (guint i = 0; i < channels->len && !failed; i++) {
@@ -86,12 +85,13 @@ static bool write_header(exr_context_t exr, const FileContent *content, const GA
 }
 
 // Returns the end of what it wrote.
-static uint8_t *pack_row(const Channel *channel, int y, uint8_t *out) {
-    const float *sample = (const float *)image_row(channel->image, y) + channel->component;
-    const float *end = sample + (size_t)channel->image->width * 4;
+static uint8_t *pack_row(const Channel *channel, const float *row, int width, uint8_t *out) {
+    const float *sample = row + channel->component;
+    const float *end = sample + (size_t)width * 4;
     if (channel->is_half) {
         for (; sample < end; sample += 4, out += sizeof(uint16_t)) {
-            uint16_t half = GUINT16_TO_LE(imath_float_to_half(MIN(*sample, (float)HALF_MAX)));
+            float value = CLAMP(*sample, -(float)HALF_MAX, (float)HALF_MAX);
+            uint16_t half = GUINT16_TO_LE(imath_float_to_half(value));
             memcpy(out, &half, sizeof half);
         }
         return out;
@@ -101,6 +101,36 @@ static uint8_t *pack_row(const Channel *channel, int y, uint8_t *out) {
         memcpy(&bits, sample, sizeof bits);
         bits = GUINT32_TO_LE(bits);
         memcpy(out, &bits, sizeof bits);
+    }
+    return out;
+}
+
+// One row of a layer at a time, in the file's colour space.
+typedef struct {
+    const FileContent *content;
+    mat3s from_rec709;
+    float *converted;
+    int layer, y; // what `converted` holds
+} Rows;
+
+static const float *fetch_row(Rows *rows, int layer, int y) {
+    const FileLayer *source = &rows->content->layers[layer];
+    if (rows->content->settings->color_space == COLOR_REC709 || source->is_data)
+        return image_row(source->image, y);
+    if (rows->layer != layer || rows->y != y) {
+        memcpy(rows->converted, image_row(source->image, y), image_row_bytes(source->image));
+        color_convert_pixels(&rows->from_rec709, rows->converted, (size_t)source->image->width);
+        rows->layer = layer;
+        rows->y = y;
+    }
+    return rows->converted;
+}
+
+static uint8_t *pack_channels(Rows *rows, const GArray *channels, int y, uint8_t *out) {
+    int width = rows->content->layers[0].image->width;
+    for (guint i = 0; i < channels->len; i++) {
+        const Channel *channel = &g_array_index(channels, Channel, i);
+        out = pack_row(channel, fetch_row(rows, channel->layer, y), width, out);
     }
     return out;
 }
@@ -131,12 +161,15 @@ static bool write_chunks(exr_context_t exr, const FileContent *content, const GA
     g_autofree uint8_t *steps = g_try_malloc(capacity);
     g_autofree uint8_t *packed = g_try_malloc(capacity);
     g_autofree QuickDeflate *deflate = g_new0(QuickDeflate, 1);
+    g_autofree float *converted = g_malloc(image_row_bytes(image));
+    Rows rows = {.content = content, .converted = converted, .y = -1};
+    color_conversion(color_chromaticities(COLOR_REC709),
+                     color_chromaticities(content->settings->color_space), &rows.from_rec709);
     bool written = raw && steps && packed;
     for (int top = 0; top < image->height && written; top += ZIP_CHUNK_ROWS) {
         uint8_t *end = raw;
         for (int y = top; y < MIN(top + ZIP_CHUNK_ROWS, image->height); y++)
-            for (guint i = 0; i < channels->len; i++)
-                end = pack_row(&g_array_index(channels, Channel, i), y, end);
+            end = pack_channels(&rows, channels, y, end);
         size_t size = (size_t)(end - raw);
         split_and_subtract(raw, size, steps);
         // Readers take a chunk that is no smaller than its pixels to be stored raw.

@@ -1,0 +1,11 @@
+// The layers of an EXR besides its picture, which decode_exr in image/codecs/decoders.h reads.
+#pragma once
+
+#include "image/tags.h"
+
+// NULL if the file is no EXR with a picture.
+GStrv decode_exr_layer_names(const void *bytes, size_t size);
+
+// Fills `count` images and tags, unpacking each part once where it can.
+bool decode_exr_layers(const void *bytes, size_t size, const char *const *names, int count,
+                       Image *images, ImageTags *tags, GError **error);

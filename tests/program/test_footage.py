@@ -1,0 +1,88 @@
+"""Plates and mattes: their size, their time and their names."""
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import STILL, decode_srgb, fulmen, light_frame, light_frames, render, stage
+from pictures import plate_light, tool
+
+WALL = {**STILL, "sprite": "square", "size": 1000, "start": -50}
+
+
+def shrunk(picture, width, height):
+    """By exact areas: enlarged to a common multiple, and then averaged."""
+    rows = picture.repeat(height, 0).reshape(height, -1, *picture.shape[1:]).mean(1)
+    return rows.repeat(width, 1).reshape(height, width, -1, *picture.shape[2:]).mean(2)
+
+
+@pytest.mark.parametrize("size", [(30, 20), (7, 9), (119, 79), (120, 11), (1, 1)])
+def test_a_large_plate_and_matte_shrink_by_area(size):
+    stored = np.random.default_rng(4).integers(0, 256, (80, 120, 4), np.uint8)
+    Image.fromarray(stored).save("clear.png")
+    Image.fromarray(stored[..., :3]).save("opaque.png")
+    Image.fromarray(stored[..., 0]).save("matte.png")
+    light, alpha = decode_srgb(stored[..., :3] / 255), stored[..., 3:] / 255
+    np.testing.assert_allclose(plate_light("clear.png", size),
+                               shrunk(np.dstack([light * alpha, alpha]), *size), atol=0.002)
+    np.testing.assert_allclose(plate_light("opaque.png", size)[..., :3], shrunk(light, *size),
+                               atol=0.002)
+    seen = light_frame(stage(WALL, size=list(size), matte="matte.png"))[..., 0]
+    np.testing.assert_allclose(seen, 1 - shrunk(stored[..., 0] / 255, *size), atol=0.005)
+
+
+def test_wires_keep_their_light_when_only_one_side_shrinks():
+    wires = np.zeros((4, 640), np.uint8)
+    wires[:, ::16] = 255
+    Image.fromarray(wires).save("wires.png")
+    tool("oiiotool wires.png -d half -o wires.exr")
+    for name in "wires.png", "wires.exr":
+        assert plate_light(name, (40, 30))[..., 0] == pytest.approx(1 / 16, abs=1e-4)
+
+
+def files_shown(rate, frames, role="plate", **fields):
+    """Which of ten files, numbered from 1001 at 10 fps, each frame shows."""
+    for index in range(10):
+        Image.new("L", (4, 4), 20 * index).save(f"f.{1001 + index}.png")
+    scene = stage(*[WALL] * (role == "matte"), size=[4, 4], first_frame=1001, **fields)
+    seen = light_frames({**scene, role: "f.####.png"}, frames, *rate)[:, 2, 2, 0]
+    levels = np.arange(10) * 20 / 255
+    choices = decode_srgb(levels) if role == "plate" else 1 - levels
+    return [1001 + abs(choices - value).argmin() for value in seen]
+
+
+@pytest.mark.parametrize("role", ["plate", "matte"])
+def test_footage_keeps_time_at_another_frame_rate(role):
+    assert files_shown(["--fps=20"], "1001-1005", role) == [1001, 1001, 1002, 1002, 1003]
+    assert files_shown(["--set=fps=5"], "1001-1005", role) == [1001, 1003, 1005, 1007, 1009]
+    assert files_shown(["--fps=30"], "1001-1005", role) == [1001, 1001, 1002, 1002, 1002]
+
+
+def test_the_last_frames_need_no_file_past_the_scenes_end():
+    assert files_shown(["--fps=40"], "1038-1040") == [1010] * 3
+
+
+def test_a_changed_file_makes_stale_the_frames_that_show_it():
+    files_shown(["--fps=20"], "1001")
+    arguments = "scene.json", "--fps=20", "-o", "out/#.png"
+    fulmen("render", *arguments)
+    Image.new("L", (4, 4), 255).save("f.1002.png")
+    assert fulmen("verify", *arguments, status=1).stdout.split() == [
+        "stale", "out/1003.png", "stale", "out/1004.png"]
+
+
+@pytest.mark.parametrize("name", ["take #2.png", "50%d.png", "cost$F.png"])
+def test_a_file_that_exists_is_a_still_whatever_its_name(name):
+    Image.new("L", (8, 8), 255).save(name)
+    assert plate_light(name) == pytest.approx(1)
+    result = render(stage(plate=name), "--frames=1", "-o", name.replace("#", r"\#").replace(
+        "%", r"\%").replace("$", r"\$"), status=2)
+    assert "would overwrite the plate" in result.stderr
+
+
+def test_an_output_name_can_escape_a_mark():
+    render(stage(size=[4, 4]), "--frames=7", "-o", r"take \#2.png", "-o", r"a.##.\%04d.png",
+           "--sheet", r"sheet\#1.png")
+    assert sorted(path.name for path in Path().glob("*.png")) == [
+        "a.07.%04d.png", "sheet#1.png", "take #2.png"]
