@@ -43,7 +43,8 @@ const Command compare_command = {
         "Compares two images, or the images of the same name in two folders, as they look over "
         "black and over white. The defaults pass a render from another CPU or driver, and fail "
         "when a spark, a piece of a bolt or a tenth of the glow is gone. A missing, extra, "
-        "unreadable or differently sized frame fails too. Needs no OpenGL.",
+        "unreadable or differently sized frame fails too, as does a lost, new or changed layer of "
+        "an EXR. Needs no OpenGL.",
     .options = {judging_options},
     .run = run_compare,
 };

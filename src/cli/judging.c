@@ -7,14 +7,15 @@
 
 const Option judging_options[] = {
     {"report", "FILE", .help = "write a report: .html, .json or .xml (JUnit); may be repeated"},
-    {"tolerance", "CODES", .help = "a pixel differs when it is further off than this, of 255"},
-    {"spots", "N", .help = "differing pixels to allow that a moved edge does not explain"},
+    {"tolerance", "LEVELS",
+     .help = "a pixel differs when it is off by more 8-bit levels than this"},
+    {"spots", "N", .help = "how many differing pixels to allow, apart from those on moved edges"},
     {"edges", "PERCENT",
-     .help = "share of the pixels that hold something which may differ otherwise"},
-    {"patch", "CODES", .help = "how far the mean of any 16x16 block may shift"},
-    {"light", "PERCENT", .help = "how much the pixels that hold something may change on average"},
+     .help = "how many of the effect's pixels may differ because an edge moved"},
+    {"patch", "LEVELS", .help = "how far the mean of any 16x16 block may shift"},
+    {"light", "PERCENT", .help = "how much the effect's brightness may change on average"},
     {"json", .help = "print a line of JSON for each frame"},
-    {"quiet", NULL, "print failures only", 'q'},
+    {"quiet", NULL, "print only failures and warnings", 'q'},
     {0},
 };
 
@@ -44,6 +45,10 @@ static void print_verdicts(const Arguments *arguments, const Comparison *compari
 bool judging_conclude(const Arguments *arguments, const Comparison *comparison, GError **error) {
     print_verdicts(arguments, comparison);
     int failures = comparison_failures(comparison);
+    for (guint i = 0; i < comparison->skipped->len; i++)
+        (void)fprintf(stderr,
+                      "fulmen: warning: %s was not compared: it is hidden, or is no picture\n",
+                      (const char *)comparison->skipped->pdata[i]);
     if (!arguments_has(arguments, "quiet"))
         (void)fprintf(stderr, "%d passed, %d failed\n", (int)comparison->pairs->len - failures,
                       failures);

@@ -14,6 +14,8 @@ static const Option golden_options[] = {
     {"update", .help = "accept the frames that fail as the new golden images"},
     {"actual", "DIR", .help = "keep the frames that fail in this folder"},
     {"exr", .help = "use EXR golden images instead of PNG"},
+    {"layers", "NAMES",
+     .help = "with --exr, also test layers: all, glow, depth, or emitters and bolts"},
     {0},
 };
 
@@ -23,75 +25,75 @@ typedef struct {
     char *scratch; // the folder that is rendered into
     Comparison comparison;
     Status worst_error;
-} Trial;
+} TestRun;
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
                         G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place) {
     return remove(path);
 }
 
-static void trial_clear(Trial *trial) {
+static void test_run_clear(TestRun *run) {
     const int most_open_folders = 4;
-    if (trial->scratch)
-        nftw(trial->scratch, remove_entry, most_open_folders, FTW_DEPTH | FTW_PHYS);
-    g_free(trial->scratch);
-    comparison_clear(&trial->comparison);
+    if (run->scratch)
+        nftw(run->scratch, remove_entry, most_open_folders, FTW_DEPTH | FTW_PHYS);
+    g_free(run->scratch);
+    comparison_clear(&run->comparison);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TestRun, test_run_clear)
 
-static void add_frame(Trial *trial, const char *shot, const char *file_name, bool was_rendered) {
+static void add_frame(TestRun *run, const char *shot, const char *file_name, bool was_rendered) {
     g_autofree char *name = g_build_filename(shot, file_name, NULL);
-    g_autofree char *expected = g_build_filename(trial->golden, name, NULL);
-    g_autofree char *actual = g_build_filename(trial->scratch, name, NULL);
+    g_autofree char *expected = g_build_filename(run->golden, name, NULL);
+    g_autofree char *actual = g_build_filename(run->scratch, name, NULL);
     if (g_file_test(actual, G_FILE_TEST_EXISTS) == was_rendered)
-        comparison_add_files(&trial->comparison, name, expected, actual);
+        comparison_add_files(&run->comparison, name, expected, actual);
 }
 
 // A scene that has become shorter must fail too.
-static void add_frames_not_rendered(Trial *trial, const char *shot) {
-    g_autofree char *text = g_strdup_printf("%s.####.%s", shot, trial->extension);
-    g_auto(Pattern) pattern = pattern_parse(text);
-    g_autofree char *path = g_build_filename(trial->golden, shot, NULL);
+static void add_frames_not_rendered(TestRun *run, const char *shot) {
+    g_auto(Pattern) pattern = {g_strconcat(shot, ".", NULL), g_strconcat(".", run->extension, NULL),
+                               .digits = 4};
+    g_autofree char *path = g_build_filename(run->golden, shot, NULL);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     if (!folder)
         return;
     int frame = 0;
     for (const char *entry = g_dir_read_name(folder); entry; entry = g_dir_read_name(folder))
         if (pattern_match(&pattern, entry, &frame))
-            add_frame(trial, shot, entry, false);
+            add_frame(run, shot, entry, false);
 }
 
 static void notice(const Event *event, void *context) {
-    Trial *trial = context;
+    TestRun *run = context;
     if (event->type == EVENT_FILE) {
         g_autofree char *file_name = g_path_get_basename(event->path);
-        add_frame(trial, event->shot, file_name, true);
-    } else if (event->type == EVENT_FINISH && trial->renders_every_frame) {
-        add_frames_not_rendered(trial, event->shot);
+        add_frame(run, event->shot, file_name, true);
+    } else if (event->type == EVENT_FINISH && run->renders_every_frame) {
+        add_frames_not_rendered(run, event->shot);
     } else if (event->type == EVENT_ERROR) {
         print_error(event->error);
-        comparison_add_error(&trial->comparison, event->scene, event->error->message);
-        trial->worst_error = MAX(trial->worst_error, (Status)event->error->code);
+        comparison_add_error(&run->comparison, event->scene, event->error->message);
+        run->worst_error = MAX(run->worst_error, (Status)event->error->code);
     }
 }
 
 // A scene that fails becomes a verdict, so that the reports tell of it and of the others.
-static bool render_scenes(const Arguments *arguments, Trial *trial, GError **error) {
+static bool render_scenes(const Arguments *arguments, TestRun *run, GError **error) {
     g_auto(Request) request = {0};
     if (!request_from_arguments(arguments, &request, error))
         return false;
     g_autoptr(GError) cause = NULL;
-    trial->scratch = g_dir_make_tmp("fulmen-XXXXXX", &cause);
-    if (!trial->scratch)
+    run->scratch = g_dir_make_tmp("fulmen-XXXXXX", &cause);
+    if (!run->scratch)
         return error_set(error, STATUS_WRITE_FAILED, "%s", cause->message);
     g_autofree char *pattern =
-        g_strdup_printf("%s/{shot}/{shot}.####.%s", trial->scratch, trial->extension);
+        g_strdup_printf("%s/{shot}/{shot}.####.%s", run->scratch, run->extension);
     const char *outputs[] = {pattern, NULL};
     request.outputs = outputs;
     request.other_files = arguments_all(arguments, "report");
     request.smallest = arguments_has(arguments, "update");
-    if (job_render(&request, &(Listener){notice, trial}, &cause) ||
-        (trial->worst_error && !*cause->message && !request_is_stopped(&request)))
+    if (job_render(&request, &(Listener){notice, run}, &cause) ||
+        (run->worst_error && !*cause->message && !request_is_stopped(&request)))
         return true;
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
@@ -124,10 +126,10 @@ static bool accept_frame(Pair *pair, bool is_quiet, GError **error) {
 }
 
 // A golden image that passes is left alone, so that an update on another machine changes little.
-static bool handle_failures(const Arguments *arguments, Trial *trial, GError **error) {
+static bool handle_failures(const Arguments *arguments, TestRun *run, GError **error) {
     const char *keep_in = arguments_text(arguments, "actual", NULL);
-    for (guint i = 0; i < trial->comparison.pairs->len; i++) {
-        Pair *pair = comparison_pair(&trial->comparison, i);
+    for (guint i = 0; i < run->comparison.pairs->len; i++) {
+        Pair *pair = comparison_pair(&run->comparison, i);
         if (pair->verdict == VERDICT_PASSED || pair->verdict == VERDICT_ERROR)
             continue;
         if (keep_in && pair->verdict != VERDICT_MISSING && !keep_frame(pair, keep_in, error))
@@ -140,23 +142,23 @@ static bool handle_failures(const Arguments *arguments, Trial *trial, GError **e
 }
 
 static bool run_test(const Arguments *arguments, GError **error) {
-    g_auto(Trial) trial = {.golden = arguments_text(arguments, "golden", ""),
+    g_auto(TestRun) run = {.golden = arguments_text(arguments, "golden", ""),
                            .extension = arguments_has(arguments, "exr") ? "exr" : "png",
                            .renders_every_frame = !arguments_has(arguments, "frames") &&
                                                   !arguments_has(arguments, "shard"),
                            .comparison = comparison_start()};
-    if (!*trial.golden)
+    if (!*run.golden)
         return error_set(error, STATUS_BAD_INPUT, "test needs --golden DIR");
-    if (!judging_prepare(arguments, &trial.comparison, error) ||
-        !render_scenes(arguments, &trial, error))
+    if (!judging_prepare(arguments, &run.comparison, error) ||
+        !render_scenes(arguments, &run, error))
         return false;
-    comparison_judge(&trial.comparison);
-    if (!handle_failures(arguments, &trial, error))
+    comparison_judge(&run.comparison);
+    if (!handle_failures(arguments, &run, error))
         return false;
-    if (judging_conclude(arguments, &trial.comparison, error))
+    if (judging_conclude(arguments, &run.comparison, error))
         return true;
-    if ((*error)->code == STATUS_DIFFERENT && trial.worst_error)
-        (*error)->code = (int)trial.worst_error;
+    if ((*error)->code == STATUS_DIFFERENT && run.worst_error)
+        (*error)->code = (int)run.worst_error;
     else if ((*error)->code == STATUS_DIFFERENT && !arguments_has(arguments, "quiet"))
         (void)fputs("To see the differences add --report report.html; to accept them, --update.\n",
                     stderr);

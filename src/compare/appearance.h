@@ -4,12 +4,12 @@
 
 #include "image/image.h"
 
-enum { OVER_BLACK = 0, OVER_WHITE = 3, APPEARANCE_VALUES = 6, WHITE_CODE = 255 };
+enum { OVER_BLACK = 0, OVER_WHITE = 3, APPEARANCE_VALUES = 6, WHITE_LEVEL = 255 };
 
 // Less than this rounds to nothing in an 8-bit file.
-#define FAINTEST_CODE 0.5F
+#define FAINTEST_LEVEL 0.5F
 
-// Red, green and blue over each, in sRGB codes. Light brighter than white goes past 255.
+// Red, green and blue over each, in 8-bit sRGB levels. Light brighter than white goes past 255.
 typedef struct {
     float values[APPEARANCE_VALUES];
 } Appearance;

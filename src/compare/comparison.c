@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/format.h"
+#include "compare/layers.h"
+#include "image/codecs/decode.h"
 #include "image/read.h"
 
 // Each holds two whole pictures.
@@ -24,13 +25,15 @@ static void clear_pair(void *element) {
 }
 
 Comparison comparison_start(void) {
-    Comparison comparison = {default_tolerance, g_array_new(false, false, sizeof(Pair))};
+    Comparison comparison = {default_tolerance, g_array_new(false, false, sizeof(Pair)),
+                             g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(comparison.pairs, clear_pair);
     return comparison;
 }
 
 void comparison_clear(Comparison *comparison) {
     g_clear_pointer(&comparison->pairs, g_array_unref);
+    g_clear_pointer(&comparison->skipped, g_ptr_array_unref);
 }
 
 void comparison_add_files(Comparison *comparison, const char *name, const char *expected,
@@ -44,13 +47,9 @@ void comparison_add_error(Comparison *comparison, const char *name, const char *
     g_array_append_val(comparison->pairs, pair);
 }
 
-static bool is_picture(const char *name) {
-    const Format *format = format_for_path(name, NULL);
-    return format && !format->is_video && strcmp(format->name, "raw") != 0;
-}
-
-// Adds the paths, relative to `root`, of the pictures under it.
-static bool collect_pictures(const char *root, GHashTable *names, GError **error) {
+// Adds the paths, relative to `root`, of the pictures under it. All else is `skipped`.
+static bool collect_pictures(const char *root, GHashTable *names, GPtrArray *skipped,
+                             GError **error) {
     // A link may lead back to a folder that was seen.
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
@@ -67,12 +66,13 @@ static bool collect_pictures(const char *root, GHashTable *names, GError **error
         for (const char *entry = g_dir_read_name(folder); entry; entry = g_dir_read_name(folder)) {
             g_autofree char *entry_path = g_build_filename(path, entry, NULL);
             g_autofree char *name = g_build_filename(folders->pdata[i], entry, NULL);
-            if (entry[0] == '.')
-                continue;
-            if (g_file_test(entry_path, G_FILE_TEST_IS_DIR))
+            bool is_hidden = entry[0] == '.';
+            if (!is_hidden && g_file_test(entry_path, G_FILE_TEST_IS_DIR))
                 g_ptr_array_add(folders, g_steal_pointer(&name));
-            else if (is_picture(entry))
+            else if (!is_hidden && decode_knows_extension(entry))
                 g_hash_table_add(names, g_steal_pointer(&name));
+            else
+                g_ptr_array_add(skipped, g_steal_pointer(&entry_path));
         }
     }
     return true;
@@ -81,7 +81,8 @@ static bool collect_pictures(const char *root, GHashTable *names, GError **error
 bool comparison_add_folders(Comparison *comparison, const char *expected, const char *actual,
                             GError **error) {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!collect_pictures(expected, names, error) || !collect_pictures(actual, names, error))
+    if (!collect_pictures(expected, names, comparison->skipped, error) ||
+        !collect_pictures(actual, names, comparison->skipped, error))
         return false;
     g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(names, NULL);
     for (const char **name = list; *name; name++) {
@@ -92,12 +93,21 @@ bool comparison_add_folders(Comparison *comparison, const char *expected, const 
     return true;
 }
 
+static GBytes *read_picture(const char *path, Image *image, GError **error) {
+    g_autoptr(GBytes) file = image_read_bytes(path, error);
+    if (!file || image_decode(file, image, error))
+        return g_steal_pointer(&file);
+    g_prefix_error(error, "cannot read %s: ", path);
+    return NULL;
+}
+
 static Verdict judge_pictures(Pair *pair, const Tolerance *tolerance) {
     g_auto(Image) expected = {0};
     g_auto(Image) actual = {0};
     g_autoptr(GError) error = NULL;
-    if (!image_read(pair->expected, &expected, &error) ||
-        !image_read(pair->actual, &actual, &error)) {
+    g_autoptr(GBytes) expected_file = read_picture(pair->expected, &expected, &error);
+    g_autoptr(GBytes) actual_file = error ? NULL : read_picture(pair->actual, &actual, &error);
+    if (error) {
         pair->message = g_strdup(error->message);
         return VERDICT_UNREADABLE;
     }
@@ -108,6 +118,13 @@ static Verdict judge_pictures(Pair *pair, const Tolerance *tolerance) {
     }
     pair->difference = difference_measure(&expected, &actual, tolerance->pixel);
     pair->message = difference_complaint(&pair->difference, tolerance);
+    if (!pair->message)
+        pair->message = layers_complaint(expected_file, actual_file, &expected, tolerance, &error);
+    if (error) {
+        pair->message = g_strdup_printf("cannot read the layers of %s and %s: %s", pair->expected,
+                                        pair->actual, error->message);
+        return VERDICT_UNREADABLE;
+    }
     return pair->message ? VERDICT_DIFFERENT : VERDICT_PASSED;
 }
 
@@ -129,7 +146,12 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(((const Pair *)a)->name, ((const Pair *)b)->name);
 }
 
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 void comparison_judge(Comparison *comparison) {
+    g_ptr_array_sort(comparison->skipped, compare_paths);
     g_array_sort(comparison->pairs, compare_names);
     int threads = MIN((int)g_get_num_processors(), MOST_THREADS);
     GThreadPool *pool = g_thread_pool_new(judge_pair, &comparison->tolerance, threads, true, NULL);

@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     Tolerance tolerance;
-    GArray *pairs; // of Pair
+    GArray *pairs;      // of Pair
+    GPtrArray *skipped; // the paths in the folders that are hidden, or are no pictures
 } Comparison;
 
 Comparison comparison_start(void);

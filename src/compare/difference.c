@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "compare/appearance.h"
+#include "compare/backdrop.h"
 
-enum { PATCH_SIDE = 16 };
+enum { PATCH_SIDE = 16, BLOCK_SIDE = 2 * PATCH_SIDE };
 
 const Tolerance default_tolerance = {
     .pixel = 8, .spots = 0, .edges = 0.2, .patch = 1.25, .light = 1};
@@ -15,13 +15,24 @@ const Tolerance default_tolerance = {
 // Keeps one rounding step in a faint pixel from counting as a large relative change.
 static const float faintest_reference = 4;
 
+// A change of more levels than this is not another driver's rounding.
+static const float least_clear_change = 2.5F;
+
+// Clear changes are averaged over at least this many pixels, so that a stray few do not decide.
+enum { FEWEST_CLEAR_PIXELS = 32 };
+
 typedef struct {
     const Image *expected, *actual;
     float pixel_tolerance;
+    float rounding; // the change that a difference of bit depth alone may bring
+    Backdrop backdrop;
+
+    // What is added up on the way through the pictures.
     Difference difference;
-    int edge_pixels;
+    int edge_pixels, changed_blocks, clear_pixels;
     double relative_change[APPEARANCE_VALUES];
-} Totals;
+    double clear_change[APPEARANCE_VALUES];
+} Measurement;
 
 // Whether `look` lies within the range of the 3x3 pixels about (x, y), as it does at a moved edge.
 static bool is_like_neighbours(const Appearance *look, const Image *other, int x, int y,
@@ -43,89 +54,142 @@ static bool is_like_neighbours(const Appearance *look, const Image *other, int x
     return true;
 }
 
-static bool differs(const Totals *totals, int x, int y) {
-    Appearance expected = appearance_at(totals->expected, x, y);
-    Appearance actual = appearance_at(totals->actual, x, y);
-    return appearance_distance(&expected, &actual) > totals->pixel_tolerance;
+static bool differs(const Measurement *measurement, int x, int y) {
+    Appearance expected = appearance_at(measurement->expected, x, y);
+    Appearance actual = appearance_at(measurement->actual, x, y);
+    return appearance_distance(&expected, &actual) > measurement->pixel_tolerance;
 }
 
 // A moved edge changes a line of pixels. A spark lost among others changes an area.
-static bool ends_differing_square(const Totals *totals, int x, int y) {
-    return x > 0 && y > 0 && differs(totals, x - 1, y) && differs(totals, x, y - 1) &&
-           differs(totals, x - 1, y - 1);
+static bool ends_differing_square(const Measurement *measurement, int x, int y) {
+    return x > 0 && y > 0 && differs(measurement, x - 1, y) && differs(measurement, x, y - 1) &&
+           differs(measurement, x - 1, y - 1);
 }
 
-// How far a value stands out from its backdrop.
-static float level(const Appearance *look, int index) {
-    return fabsf(look->values[index] - (index < OVER_WHITE ? 0.0F : WHITE_CODE));
+// Returns whether the pixel is one of a moved edge.
+static bool count_differing(Measurement *measurement, int x, int y, const Appearance *expected,
+                            const Appearance *actual) {
+    float tolerance = measurement->pixel_tolerance;
+    bool is_edge = is_like_neighbours(expected, measurement->actual, x, y, tolerance) &&
+                   is_like_neighbours(actual, measurement->expected, x, y, tolerance) &&
+                   !ends_differing_square(measurement, x, y);
+    measurement->edge_pixels += is_edge;
+    measurement->difference.spots += !is_edge;
+    return is_edge;
 }
 
-static void add_pixel(Totals *totals, int x, int y, float *patch_sums) {
-    Appearance expected = appearance_at(totals->expected, x, y);
-    Appearance actual = appearance_at(totals->actual, x, y);
-    Difference *difference = &totals->difference;
+static bool is_effect(const Measurement *measurement, const Appearance *expected,
+                      const Appearance *actual) {
+    return !measurement->backdrop.is_present ||
+           backdrop_differs(&measurement->backdrop, expected) ||
+           backdrop_differs(&measurement->backdrop, actual);
+}
+
+// Returns whether the pixel has changed.
+static bool add_pixel(Measurement *measurement, int x, int y, float *patch_sums) {
+    Appearance expected = appearance_at(measurement->expected, x, y);
+    Appearance actual = appearance_at(measurement->actual, x, y);
+    Difference *difference = &measurement->difference;
     float distance = appearance_distance(&expected, &actual);
     if (distance > difference->largest) {
         difference->largest = distance;
         difference->x = x;
         difference->y = y;
     }
-    float tolerance = totals->pixel_tolerance;
-    if (distance > tolerance) {
-        bool is_edge = is_like_neighbours(&expected, totals->actual, x, y, tolerance) &&
-                       is_like_neighbours(&actual, totals->expected, x, y, tolerance) &&
-                       !ends_differing_square(totals, x, y);
-        totals->edge_pixels += is_edge;
-        difference->spots += !is_edge;
-    }
-    for (int i = 0; i < APPEARANCE_VALUES && distance > 0 && isfinite(distance); i++) {
+    float tolerance = measurement->pixel_tolerance;
+    bool is_edge = distance > tolerance && count_differing(measurement, x, y, &expected, &actual);
+    if (distance <= measurement->rounding || !isfinite(distance))
+        return false;
+    bool is_clear = measurement->backdrop.is_present && distance > least_clear_change && !is_edge;
+    bool counts_as_light = is_effect(measurement, &expected, &actual);
+    measurement->clear_pixels += is_clear;
+    for (int i = 0; i < APPEARANCE_VALUES; i++) {
         // What is past the tolerance has been counted above.
         float change = CLAMP(actual.values[i] - expected.values[i], -tolerance, tolerance);
+        float contrast = fmaxf(backdrop_contrast(&measurement->backdrop, &expected, i),
+                               backdrop_contrast(&measurement->backdrop, &actual, i));
         patch_sums[i] += change;
-        totals->relative_change[i] +=
-            change / MAX(MAX(level(&expected, i), level(&actual, i)), faintest_reference);
+        measurement->relative_change[i] +=
+            counts_as_light ? change / MAX(contrast, faintest_reference) : 0;
+        measurement->clear_change[i] += is_clear ? change : 0;
     }
+    return true;
 }
 
 // Most pixels are stored alike.
-static bool is_plainly_the_same(const Totals *totals, int x, int y) {
-    const Image *expected = totals->expected;
-    const Image *actual = totals->actual;
-    size_t size = image_pixel_bytes(expected);
-    const uint8_t *pixel = (const uint8_t *)image_row(expected, y) + (size_t)x * size;
+static bool is_plainly_the_same(const Measurement *measurement, int x, int y) {
+    const Image *expected = measurement->expected;
+    const Image *actual = measurement->actual;
     return expected->type == actual->type && expected->encoding == actual->encoding &&
-           memcmp(pixel, (const uint8_t *)image_row(actual, y) + (size_t)x * size, size) == 0 &&
+           memcmp(image_pixel(expected, x, y), image_pixel(actual, x, y),
+                  image_pixel_bytes(expected)) == 0 &&
            appearance_is_finite(expected, x, y);
 }
 
-static void add_patch(Totals *totals, int left, int top) {
+// Returns whether any of its pixels has changed.
+static bool add_patch(Measurement *measurement, int left, int top) {
     float sums[APPEARANCE_VALUES] = {0};
-    for (int y = top; y < MIN(top + PATCH_SIDE, totals->expected->height); y++) {
-        for (int x = left; x < MIN(left + PATCH_SIDE, totals->expected->width); x++) {
-            if (appearance_is_empty(totals->expected, x, y) &&
-                appearance_is_empty(totals->actual, x, y))
+    bool has_changed = false;
+    for (int y = top; y < MIN(top + PATCH_SIDE, measurement->expected->height); y++) {
+        for (int x = left; x < MIN(left + PATCH_SIDE, measurement->expected->width); x++) {
+            if (appearance_is_empty(measurement->expected, x, y) &&
+                appearance_is_empty(measurement->actual, x, y))
                 continue;
-            totals->difference.content++;
-            if (!is_plainly_the_same(totals, x, y))
-                add_pixel(totals, x, y, sums);
+            measurement->difference.content++;
+            if (!is_plainly_the_same(measurement, x, y))
+                has_changed |= add_pixel(measurement, x, y, sums);
         }
     }
     for (int i = 0; i < APPEARANCE_VALUES; i++)
-        totals->difference.patch =
-            fmax(totals->difference.patch, fabsf(sums[i]) / (PATCH_SIDE * PATCH_SIDE));
+        measurement->difference.patch =
+            fmax(measurement->difference.patch, fabsf(sums[i]) / (PATCH_SIDE * PATCH_SIDE));
+    return has_changed;
+}
+
+static void add_block(Measurement *measurement, int left, int top) {
+    bool has_changed = false;
+    for (int y = top; y < top + BLOCK_SIDE; y += PATCH_SIDE)
+        for (int x = left; x < left + BLOCK_SIDE; x += PATCH_SIDE)
+            has_changed |= add_patch(measurement, x, y);
+    measurement->changed_blocks += has_changed;
+}
+
+// Over a backdrop, alpha no longer shows where the effect is. It is not where the picture has the
+// backdrop's colour, and a block that has not changed at all may be pure plate. The smaller of
+// those two estimates is taken.
+static int count_effect_pixels(const Measurement *measurement) {
+    int most = measurement->changed_blocks * BLOCK_SIDE * BLOCK_SIDE;
+    int count = 0;
+    for (int y = 0; y < measurement->expected->height && count < most; y++) {
+        for (int x = 0; x < measurement->expected->width; x++) {
+            Appearance expected = appearance_at(measurement->expected, x, y);
+            Appearance actual = appearance_at(measurement->actual, x, y);
+            count += is_effect(measurement, &expected, &actual);
+        }
+    }
+    return MIN(count, most);
 }
 
 Difference difference_measure(const Image *expected, const Image *actual, double pixel_tolerance) {
-    Totals totals = {expected, actual, .pixel_tolerance = (float)pixel_tolerance};
-    for (int top = 0; top < expected->height; top += PATCH_SIDE)
-        for (int left = 0; left < expected->width; left += PATCH_SIDE)
-            add_patch(&totals, left, top);
-    Difference difference = totals.difference;
+    Measurement measurement = {expected, actual, .pixel_tolerance = (float)pixel_tolerance};
+    measurement.rounding = (expected->type == SAMPLE_U8) != (actual->type == SAMPLE_U8) ? 1 : 0;
+    measurement.backdrop = backdrop_find(expected);
+    for (int top = 0; top < expected->height; top += BLOCK_SIDE)
+        for (int left = 0; left < expected->width; left += BLOCK_SIDE)
+            add_block(&measurement, left, top);
+    Difference difference = measurement.difference;
+    if (measurement.backdrop.is_present)
+        difference.content = count_effect_pixels(&measurement);
     double percent_per_pixel = 100.0 / MAX(difference.content, 1);
-    difference.edges = totals.edge_pixels * percent_per_pixel;
-    for (int i = 0; i < APPEARANCE_VALUES; i++)
-        difference.light =
-            fmax(difference.light, fabs(totals.relative_change[i]) * percent_per_pixel);
+    difference.edges = measurement.edge_pixels * percent_per_pixel;
+    // Small sparks fill little even of their own blocks of a plate, so they are also judged alone.
+    double percent_per_level =
+        100.0 / WHITE_LEVEL / MAX(measurement.clear_pixels, FEWEST_CLEAR_PIXELS);
+    for (int i = 0; i < APPEARANCE_VALUES; i++) {
+        double overall = fabs(measurement.relative_change[i]) * percent_per_pixel;
+        double clear = fabs(measurement.clear_change[i]) * percent_per_level;
+        difference.light = fmax(difference.light, fmax(overall, clear));
+    }
     return difference;
 }
 
@@ -136,30 +200,30 @@ char *difference_complaint(const Difference *difference, const Tolerance *tolera
                                difference->spots, difference->spots == 1 ? "" : "s",
                                tolerance->spots);
     if (difference->edges > tolerance->edges)
-        g_string_append_printf(text, "%.3g%% of the picture moved (--edges %g); ",
-                               difference->edges, tolerance->edges);
+        g_string_append_printf(text, "%.3g%% of the effect moved (--edges %g); ", difference->edges,
+                               tolerance->edges);
     if (difference->patch > tolerance->patch)
-        g_string_append_printf(text, "a patch shifted by %.3g codes (--patch %g); ",
+        g_string_append_printf(text, "a patch shifted by %.3g levels (--patch %g); ",
                                difference->patch, tolerance->patch);
     if (difference->light > tolerance->light)
         g_string_append_printf(text, "the light changed by %.3g%% (--light %g); ",
                                difference->light, tolerance->light);
     if (text->len == 0)
         return NULL;
-    return g_strdup_printf("%sworst at %d,%d by %.3g codes", text->str, difference->x,
+    return g_strdup_printf("%sworst at %d,%d by %.3g levels", text->str, difference->x,
                            difference->y, difference->largest);
 }
 
 static void paint_heat(const Appearance *expected, float distance, float tolerance,
                        uint8_t *pixel) {
     const float *seen = &expected->values[OVER_BLACK];
-    float grey = fmaxf(fminf((seen[0] + seen[1] + seen[2]) / 3, WHITE_CODE), 0) / 4;
+    float grey = fmaxf(fminf((seen[0] + seen[1] + seen[2]) / 3, WHITE_LEVEL), 0) / 4;
     float color[3] = {grey, grey, grey};
     if (distance > tolerance) {
-        color[0] = WHITE_CODE;
-        color[1] = fminf(2 * (distance - tolerance), WHITE_CODE);
+        color[0] = WHITE_LEVEL;
+        color[1] = fminf(2 * (distance - tolerance), WHITE_LEVEL);
         color[2] = 0;
-    } else if (distance >= FAINTEST_CODE) {
+    } else if (distance >= FAINTEST_LEVEL) {
         color[1] = 40 + 140 * distance / tolerance;
         color[2] = 130 + 125 * distance / tolerance;
     }

@@ -1,4 +1,4 @@
-// Measures how two pictures of one size differ. Distances are in sRGB codes, 255 to white.
+// Measures how two pictures of one size differ. Distances are in 8-bit sRGB levels: white is 255.
 #pragma once
 
 #include "image/image.h"
@@ -12,7 +12,7 @@ typedef struct {
 extern const Tolerance default_tolerance;
 
 typedef struct {
-    int content;   // pixels that hold something in either picture
+    int content;   // pixels that hold some of the effect in either picture
     float largest; // the distance of the pixel that is furthest off
     int x, y;      // where that is
 
@@ -20,7 +20,7 @@ typedef struct {
     int spots;    // differing pixels that a moved edge does not explain
     double edges; // the other differing pixels, as a percentage of `content`
     double patch; // the largest mean shift of a block of pixels
-    double light; // the mean relative change of the pixels that hold something, as a percentage
+    double light; // the mean relative change of the effect's pixels, as a percentage
 } Difference;
 
 Difference difference_measure(const Image *expected, const Image *actual, double pixel_tolerance);

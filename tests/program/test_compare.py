@@ -21,9 +21,9 @@ SPARK = 0.05 * ((X == 110) & (Y == 20))
 WHOLE = GLOW + BOLT + SPARK
 
 
-def save(path, codes):
+def save(path, levels):
     Path(path).parent.mkdir(exist_ok=True, parents=True)
-    Image.fromarray(np.uint8(codes)).save(path, "PNG")
+    Image.fromarray(np.uint8(levels)).save(path, "PNG")
     return path
 
 
@@ -106,7 +106,66 @@ def test_a_faint_local_shift_fails_on_a_busy_picture():
     plate = np.dstack([100 + X, 100 + Y, 100 + X % 7, 255 + 0 * X])
     patch = np.dstack([3 * ((X // 16 == 2) & (Y // 16 == 2))] * 3 + [0 * X])
     assert difference(save("a.png", plate), save("b.png", plate + patch), status=1)["patch"] == 3
-    difference("a.png", "b.png", "--patch", 3, status=0)
+    difference("a.png", "b.png", "--patch", 3, "--light", 3, status=0)
+
+
+WIDE_Y, WIDE_X = np.mgrid[:360, :640]
+SPARKS = sum(0.5 * np.exp(-((WIDE_X - x) ** 2 + (WIDE_Y - y) ** 2) / 2.5)
+             for x, y in np.random.default_rng(5).uniform(20, 340, (12, 2)))
+BACKDROPS = {"black": 0 * WIDE_X, "grey": 0.18 + 0 * WIDE_X,
+             "plate": 0.05 + WIDE_X / 3000 + np.random.default_rng(6).uniform(0, 0.05, WIDE_X.shape)}
+
+
+def over_backdrop(path, backdrop, light):
+    return save(path, np.rint(255 * encode_srgb(BACKDROPS[backdrop] + light)))
+
+
+@pytest.mark.parametrize("backdrop", BACKDROPS)
+def test_a_backdrop_does_not_hide_dimmer_sparks(backdrop):
+    whole = over_backdrop("a.png", backdrop, SPARKS)
+    for share in 0.75, 0.92:
+        dimmer = over_backdrop("b.png", backdrop, share * SPARKS)
+        for pair in (whole, dimmer), (dimmer, whole):
+            assert "(--light " in fulmen("compare", *pair, status=1).stdout
+    difference(whole, over_backdrop("b.png", backdrop, 0.998 * SPARKS), status=0)
+
+
+@pytest.mark.parametrize("backdrop", BACKDROPS)
+def test_a_backdrop_does_not_hide_a_moved_edge(backdrop):
+    square = 1.0 * ((abs(WIDE_X - 60) < 15) & (abs(WIDE_Y - 50) < 15))
+    over_backdrop("a.png", backdrop, square)
+    moved = over_backdrop("b.png", backdrop, np.roll(square, 1, axis=1))
+    assert "(--edges " in fulmen("compare", "a.png", moved, status=1).stdout
+    flipped = over_backdrop("c.png", backdrop, square + ((WIDE_X == 75) & (WIDE_Y == 50)))
+    difference("a.png", flipped, status=0)
+
+
+def test_a_flat_background_measures_as_no_background_does():
+    measured = [difference(write("a.png", SPARKS), write("b.png", 0.97 * SPARKS), status=1)["light"]
+                for write in (lambda path, light: over_backdrop(path, "black", light),
+                              lambda path, light: save(path, np.dstack(
+                                  [255 + 0 * light] * 3 + [np.rint(255 * encode_srgb(light))])))]
+    assert measured[0] == pytest.approx(measured[1], rel=0.25)
+
+
+def layered(path, channels):
+    subprocess.run(f"oiiotool {exr('source.exr', WHOLE)} --ch R,G,B,A,{channels} -o {path}".split(),
+                   check=True)
+    return path
+
+
+@pytest.mark.parametrize("channels, complaint", [
+    ("Z=5.0,move.X=-2.0", "the layer 'glow' is missing"),
+    ("glow.R=R,glow.G=G,glow.B=B,move.X=-2.0", "the layer 'Z' is missing"),
+    ("glow.R=R,glow.G=G,glow.B=B,Z=5.0,move.X=-2.0,id=1.0", "the layer 'id' is new"),
+    ("glow.R=R,glow.G=G,glow.B=0.0,Z=5.0,move.X=-2.0", "the layer 'glow' differs: something"),
+    ("glow.R=R,glow.G=G,glow.B=B,Z=5.2,move.X=-2.0", "the layer 'Z' differs"),
+    ("glow.R=R,glow.G=G,glow.B=B,Z=5.0,move.X=2.0", "the layer 'move.X' differs"),
+    ("glow.R=R,glow.G=G,glow.B=B,Z=5.001,move.X=-2.001", "")])
+def test_every_layer_of_an_exr_is_compared(channels, complaint):
+    expected = layered("a.exr", "glow.R=R,glow.G=G,glow.B=B,Z=5.0,move.X=-2.0")
+    result = fulmen("compare", expected, layered("b.exr", channels), status=bool(complaint))
+    assert complaint in result.stdout and result.stdout.count("the layer") == bool(complaint)
 
 
 def test_light_above_white_counts_in_an_exr():
@@ -152,9 +211,22 @@ def test_folders_and_their_reports():
     for report in json.loads(Path("reports/r.json").read_text()), page_data("reports/r.html"):
         assert {frame["name"]: frame["verdict"] for frame in report["frames"]} == verdicts
     suite = ElementTree.parse("reports/r.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("failures")) == ("6", "5")
-    assert {case.get("name"): case[0].get("type") if len(case) else "passed"
-            for case in suite} == verdicts
+    assert (suite.get("tests"), suite.get("failures")) == ("7", "5")
+    assert {case.get("name"): case[0].get("type", case[0].tag) if len(case) else "passed"
+            for case in suite} == {**verdicts, "b/notes.txt": "skipped"}
+
+
+def test_what_a_folder_comparison_skips_is_named():
+    for name in "a/f.png", "b/f.png", "a/.hidden.png", "a/film.mov", "b/deep/f.raw":
+        white_light(name, WHOLE)
+    skipped = ["a/.hidden.png", "a/film.mov", "b/deep/f.raw"]
+    result = fulmen("compare", "a", "b", "--quiet", "--report=r.json", "--report=r.html")
+    assert re.findall(r"warning: (\S+) was not compared", result.stderr) == skipped
+    for report in json.loads(Path("r.json").read_text()), page_data("r.html"):
+        assert report["skipped"] == skipped
+    for name in "a/scan.TIF", "a/photo.webp":
+        Image.new("RGB", (4, 4)).save(name)
+    assert "1 passed, 2 failed" in fulmen("compare", "a", "b", status=1).stderr
 
 
 def test_the_page_holds_its_pictures():

@@ -5,8 +5,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
 from harness import STILL, fulmen, stage, write_scene
+from pictures import NOISE
 
 SPRAY = {"rate": 2000, "start": -1, "speed": {"min": 1, "max": 6}, "size": 0.2, "intensity": 2,
          "color": "#ffb060"}
@@ -91,3 +93,31 @@ def test_a_report_never_replaces_the_scene():
     before = scene.read_text()
     result = fulmen("test", scene, "--golden=golden", "--report", scene, status=2)
     assert "would overwrite the scene file" in result.stderr and scene.read_text() == before
+
+
+@pytest.mark.parametrize("options", [[], ["--background=#203040"], ["--alpha=premultiplied"],
+                                     ["--alpha=linear"], ["--set=dither=false"]])
+def test_8_and_16_bits_of_one_frame_agree(options):
+    write_scene(SCENE, "s.json")
+    run(*options, "--update")
+    run(*options, "--depth=16")
+    run(*options, "--depth=16", "--set=emitters.a.intensity=1.5", status=1)
+
+
+@pytest.mark.parametrize("backdrop", ["background=#406080", "plate=plate.png"])
+def test_over_a_backdrop_only_real_changes_fail(backdrop):
+    Image.fromarray(NOISE[..., :3] // 2).resize(SCENE["size"]).save("plate.png")
+    write_scene(SCENE, "s.json")
+    run("--set", backdrop, "--update")
+    run("--set", backdrop, "--rasteriser=quads",
+        env={**os.environ, "GALLIUM_OVERRIDE_CPU_CAPS": "sse2"})
+    for loss in "emitters.b.intensity=0", "bloom.strength=0.45":
+        assert "0 passed" in run("--set", backdrop, "--set", loss, status=1).stderr
+
+
+def test_exr_goldens_may_hold_layers():
+    write_scene(SCENE, "s.json")
+    options = "--exr", "--frames=2"
+    run(*options, "--layers=all", "--update")
+    run(*options, "--layers=all", "--rasteriser=quads")
+    assert "the layer 'bolt' is missing" in run(*options, "--layers=a,b", status=1).stdout

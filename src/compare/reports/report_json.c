@@ -29,12 +29,16 @@ json_t *report_describe(const Comparison *comparison) {
     json_t *frames = json_array();
     for (guint i = 0; i < comparison->pairs->len; i++)
         json_array_append_new(frames, report_describe_pair(comparison_pair(comparison, i)));
+    json_t *skipped = json_array();
+    for (guint i = 0; i < comparison->skipped->len; i++)
+        json_array_append_new(skipped, text_or_null(comparison->skipped->pdata[i]));
     const Tolerance *tolerance = &comparison->tolerance;
     int failures = comparison_failures(comparison);
-    return json_pack(
-        "{si si s{sf si sf sf sf} so}", "passed", (int)comparison->pairs->len - failures, "failed",
-        failures, "tolerance", "pixel", tolerance->pixel, "spots", tolerance->spots, "edges",
-        tolerance->edges, "patch", tolerance->patch, "light", tolerance->light, "frames", frames);
+    return json_pack("{si si s{sf si sf sf sf} so so}", "passed",
+                     (int)comparison->pairs->len - failures, "failed", failures, "tolerance",
+                     "pixel", tolerance->pixel, "spots", tolerance->spots, "edges",
+                     tolerance->edges, "patch", tolerance->patch, "light", tolerance->light,
+                     "frames", frames, "skipped", skipped);
 }
 
 char *report_json(const Comparison *comparison) {

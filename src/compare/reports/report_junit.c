@@ -24,6 +24,12 @@ static void append_case(GString *xml, const Pair *pair) {
     g_string_append(xml, "</testcase>\n");
 }
 
+static void append_skipped(GString *xml, const char *path) {
+    g_autofree char *name = escape(path);
+    g_string_append_printf(
+        xml, "    <testcase classname=\"fulmen\" name=\"%s\"><skipped/></testcase>\n", name);
+}
+
 char *report_junit(const Comparison *comparison) {
     g_autoptr(GString) cases = g_string_new(NULL);
     int errors = 0;
@@ -31,9 +37,13 @@ char *report_junit(const Comparison *comparison) {
         append_case(cases, comparison_pair(comparison, i));
         errors += comparison_pair(comparison, i)->verdict == VERDICT_ERROR;
     }
+    guint skipped = comparison->skipped->len;
+    for (guint i = 0; i < skipped; i++)
+        append_skipped(cases, comparison->skipped->pdata[i]);
     return g_strdup_printf(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"fulmen\" tests=\"%u\" failures=\"%d\" errors=\"%d\">\n"
+        "  <testsuite name=\"fulmen\" tests=\"%u\" failures=\"%d\" errors=\"%d\" skipped=\"%u\">\n"
         "%s  </testsuite>\n</testsuites>\n",
-        comparison->pairs->len, comparison_failures(comparison) - errors, errors, cases->str);
+        comparison->pairs->len + skipped, comparison_failures(comparison) - errors, errors, skipped,
+        cases->str);
 }
