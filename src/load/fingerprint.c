@@ -1,8 +1,10 @@
-// Hashes the typed scene by walking its tables.
+#include "load/fingerprint.h"
+
 #include <string.h>
 
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/assets/asset_types.h"
+#include "load/binding/bind.h"
+#include "load/fields/scene_fields.h"
 
 typedef struct {
     Loader *loader;
@@ -54,7 +56,7 @@ static void add_member(Fingerprint *fingerprint, const Field *field, const void 
     if (field->table) {
         add_fields(fingerprint, field->table->fields, member);
         add_fields(fingerprint, field->table->derived, member);
-    } else if (field->type->by_reference) {
+    } else if (field->type->is_pointer) {
         add_text(checksum, g_hash_table_lookup(fingerprint->loader->identities,
                                                *(const void *const *)member));
     } else if (field->storage == STORE_VALUE) {

@@ -3,8 +3,14 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/bind.h"
+#include "load/binding/override.h"
+#include "load/binding/relevance.h"
+#include "load/checks/bolt_budget.h"
+#include "load/checks/parents.h"
+#include "load/checks/particle_budget.h"
+#include "load/fields/scene_fields.h"
+#include "load/fingerprint.h"
 #include "scene/limits.h"
 
 typedef struct {
@@ -67,10 +73,10 @@ static void bind_scene(Loader *loader, const Node *root, const char *const *over
     loader->scene = scene;
     bind_as_saved(root, &loader->as_saved);
     for (int i = 0; overrides && overrides[i]; i++)
-        root = apply_override(loader, root, overrides[i], i + 1);
+        root = apply_override(loader, &scene_table, root, overrides[i], i + 1);
     Block block = bind_block(loader, &scene_table, root, root->place, scene);
     link_emitters(loader, scene);
-    if (block.sound && problems_check(loader->problems, NULL)) {
+    if (block.valid && problems_check(loader->problems, NULL)) {
         check_bolt_budget(loader, scene);
         check_particle_budget(loader, scene);
     }

@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     loader_init(&loader, arena, ".");
     g_autoptr(GError) error = NULL;
     ImportedCamera camera = {0};
-    bool sound = gltf_read_camera(&loader, path, NULL, &camera, &error);
-    g_assert_true(sound ? camera.joint_count > 0 : error != NULL);
+    bool valid = gltf_read_camera(&loader, path, NULL, &camera, &error);
+    g_assert_true(valid ? camera.joint_count > 0 : error != NULL);
     return 0;
 }

@@ -1,7 +1,7 @@
 // Every field of a bolt matters, and bad or degenerate bolts do no harm.
 #include "bolts.h"
 
-#include "load/fields/field_tables.h"
+#include "load/fields/bolt_fields.h"
 
 #define STRIKE "strokes: 2"
 #define ARC "type: arc"
@@ -133,7 +133,7 @@ static void require_finite(const void *floats, size_t bytes) {
 }
 
 static void degenerate_bolts_stay_finite(G_GNUC_UNUSED void **state) {
-    static const char *const kinds[] = {STRIKE, RIBBON, GROWN ", obstacles: {a: {size: 1}}",
+    static const char *const types[] = {STRIKE, RIBBON, GROWN ", obstacles: {a: {size: 1}}",
                                         ARC ", spread: 90, bow: [1, 0, 0]"};
     static const char *const oddities[] = {
         "from: [1, 1, 1], to: [1, 1, 1]",
@@ -146,8 +146,8 @@ static void degenerate_bolts_stay_finite(G_GNUC_UNUSED void **state) {
         "duration: 0",
         "rate: 1e-300",
         "start: -1e7, rate: 30"};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds) * G_N_ELEMENTS(oddities); i++) {
-        g_autofree char *fields = g_strconcat(kinds[i % 4], ", ", oddities[i / 4], NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(types) * G_N_ELEMENTS(oddities); i++) {
+        g_autofree char *fields = g_strconcat(types[i % 4], ", ", oddities[i / 4], NULL);
         g_auto(Rig) rig = rig_of("", fields);
         for (int frame = 0; frame < 3; frame++) {
             for (int s = draw_at(&rig, frame / 24.0) - 1; s >= 0; s--)

@@ -4,6 +4,8 @@
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
+const char *const rotation_order_names[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx", NULL};
+
 enum { FRAME, TRANSLATION, ROTATION = 4, FOV = 7, MOST_COLUMNS };
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "load/assets/camera_file.h"
 #include "load/assets/gltf.h"
+#include "load/binding/block.h"
 #include "scene/limits.h"
 
 static const char *text_in(const json_t *owner, const char *key) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "load/assets/asset_files.h"
 #include "scene/limits.h"
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8, COMPONENT_FLOAT = 5126 };

@@ -83,9 +83,9 @@ const Mesh *mesh_file_read(Arena *arena, const char *path, GError **error) {
     // assimp keeps its last error in a global.
     G_LOCK_DEFINE_STATIC(assimp);
     G_LOCK(assimp);
-    bool sound = gather(path, vertices, indices, error);
+    bool valid = gather(path, vertices, indices, error);
     G_UNLOCK(assimp);
-    if (!sound)
+    if (!valid)
         return NULL;
     Mesh *mesh = arena_allocate(arena, 1, sizeof *mesh);
     mesh->vertex_count = (int)vertices->len;

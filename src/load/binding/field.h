@@ -17,6 +17,7 @@
 typedef struct Field Field;
 typedef struct Table Table;
 typedef struct Loader Loader;
+typedef struct Block Block;
 
 // What a member's C type says about how to store a number, a vector or a colour in it.
 typedef enum { STORE_OTHER, STORE_INT, STORE_FLOAT, STORE_DOUBLE, STORE_VEC3, STORE_VALUE } Storage;
@@ -29,7 +30,8 @@ typedef enum {
     ANY_FORM = RANDOM | KEYED,
 } Forms;
 
-// How one sort of field is read and described.
+// How a field's value is written, read and described. Each is named type_NAME. They have nothing to
+// do with the `type` of a shape, a force or a bolt, which is called its variant here.
 typedef struct {
     const char *noun;   // "a number"
     const char *schema; // of a constant, in JSON with ' for "
@@ -37,37 +39,14 @@ typedef struct {
     bool (*bind)(Loader *loader, const Field *field, const Node *node, void *member);
     // Reads one constant, for the types that a Value can hold.
     bool (*read)(Loader *loader, const Field *field, const Node *node, vec3s *value);
-    bool by_reference; // the member is a pointer, which loader_identify has been told about
+    // What to add to the message about a node that was refused; NULL, or may return NULL.
+    const char *(*hint)(const Field *field, const Node *node);
+    bool is_pointer;     // the member is a pointer, which loader_identify has been told about
+    bool holds_names;    // it is a map whose keys the user chooses
+    bool spreads_number; // a bare number fills all three components
+    bool takes_points;   // the name of a point stands for that point's value
+    bool never_negative; // unless the field states a range
 } FieldType;
-
-extern const FieldType type_number;   // float, double or Value
-extern const FieldType type_integer;  // int or int64_t
-extern const FieldType type_vector;   // vec3s or Value; [x, y] has z = 0
-extern const FieldType type_position; // the same, or the name of a point
-extern const FieldType type_axis;     // a vector made 1 long; zero is refused
-extern const FieldType type_size;     // a number for all axes, [x, y] (z = x) or [x, y, z]
-extern const FieldType type_extent;   // the same, but [x, y] has z = 0
-extern const FieldType type_angles;   // [x, y, z], or a number for z alone
-extern const FieldType type_color;    // vec3s or Value
-extern const FieldType type_bool;
-extern const FieldType type_choice; // an enum that indexes `choices`
-extern const FieldType type_ease;
-extern const FieldType type_name;  // const char *
-extern const FieldType type_block; // a struct that `table` describes
-extern const FieldType
-    type_named; // with FIELDS: a map of such structs, which begin with their names
-
-// A map of the file while it is bound to its struct.
-typedef struct {
-    Loader *loader;
-    const Table *table;
-    const Node *map; // with a kind's fields merged in
-    Place place;
-    void *object;
-    bool sound; // it holds no mistake so far
-    // While it is being bound, the Fields that are wrong or that an unknown key may stand for.
-    GPtrArray *doubtful;
-} Block;
 
 // Writing a field is a mistake unless this holds. It sees the fields before the table's `finish`.
 typedef struct {
@@ -76,7 +55,7 @@ typedef struct {
     bool (*holds)(const Block *block);
 } Condition;
 
-enum { MOST_TYPES = 10 };
+enum { MOST_VARIANTS = 10 };
 
 struct Field {
     const char *name;
@@ -85,7 +64,7 @@ struct Field {
     Storage storage;
     size_t count_offset; // of the int that counts a list or a map of names; 0 for a single value
 
-    const char *default_yaml; // the default, as YAML; NULL leaves the member zero
+    const char *default_yaml; // NULL leaves the member zero; a block's lies under what is written
     const char *help;
 
     const char *unit;
@@ -98,10 +77,9 @@ struct Field {
     const char *otherwise; // the default in words, where `finish` works it out
     bool required;
     const Condition *only;
-    // These two go by the table's first field, which must be a choice.
-    unsigned types; // TYPE(A) | TYPE(B): the field applies to no others
-    const char
-        *by_type[MOST_TYPES]; // replaces `default_yaml`; a block's lies under what is written
+    // A table whose first field is a choice, such as a bolt's `type`, has one variant for each.
+    unsigned variants; // VARIANT(A) | VARIANT(B): the field applies to no others
+    const char *default_by_variant[MOST_VARIANTS]; // replaces `default_yaml`
 };
 
 struct Table {
@@ -109,10 +87,11 @@ struct Table {
     const Field *fields;   // ends with a null name
     const Field *derived;  // members that only `finish` sets, for the fingerprint; may be NULL
     const char *shorthand; // the field that a bare word stands for, as in `shape: sphere`
-    // Merges other fields under the written ones. Returns NULL after a mistake.
-    const Node *(*inherit)(Loader *loader, const Node *map);
+    // Merges other fields under the written ones. Returns false after a mistake.
+    bool (*inherit)(Block *block);
     // Cross-field rules and derived members. Runs unless a mistake left a member without a value.
     void (*finish)(Block *block);
+    bool is_top_level; // it may hold the keys of other tools
 };
 
 #define STORAGE_OF(member)                                                                         \
@@ -143,47 +122,18 @@ struct Table {
 #define RANGE(from, to) .least = (from), .most = (to)
 #define ABOVE(from, to) .least = (from), .most = (to), .above_least = true
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
-#define TYPE(type) (1U << (type))
+#define VARIANT(choice) (1U << (choice))
 
 const Field *table_find(const Table *table, const char *name);
 
-// Whether the field is a map whose keys the user chooses.
-bool field_holds_names(const Field *field);
+// Whether the field is one nested struct, such as an emitter's `shape`.
+static inline bool field_is_block(const Field *field) {
+    return field->table && !field->type->holds_names;
+}
+
+static inline bool field_is_list(const Field *field) {
+    return field->count_offset && !field->type->holds_names;
+}
 
 // A field that states no range has that of MOST_MAGNITUDE.
 void field_range(const Field *field, double *least, double *most);
-
-// "a, b or c": the choices whose bits are set. The caller frees it.
-char *field_list_choices(const Field *field, unsigned bits);
-
-// "from 0 to 1", and "a number, {min, max} or {pick}". The caller frees them.
-char *field_describe_range(const Field *field);
-char *field_describe(const Field *field);
-
-// Binds one field of `object`; a null `node` gives it the default.
-bool bind_field(Loader *loader, const Field *field, const Node *node, void *object);
-
-// In these, `name` may lead into nested blocks: "shape.radius".
-
-// What the user wrote for a field, or NULL.
-const Node *block_get(const Block *block, const char *name);
-
-// Whether the user wrote the field's keyword.
-bool block_has_keyword(const Block *block, const char *name);
-
-// Whether the words name a doubtful field, so that what they say may follow from another mistake.
-bool block_doubts(const Block *block, const char *words);
-
-// Reports a mistake at a field, or at the block if the field was not written, unless the block
-// doubts the message. Returns false.
-bool block_error(Block *block, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-// If the block's own field was written, reports "'NAME' only applies WORDS", unless it holds its
-// default or is switched off, or came from a kind or an anchor and matters to another user of that.
-void block_refuse(const Block *block, const char *name, const char *words);
-
-// Zeroed memory that lives as long as the scene.
-void *block_allocate(const Block *block, size_t count, size_t size);
-
-Value constant_new(Arena *arena, vec3s value);
-Value block_constant(const Block *block, vec3s value);

@@ -1,8 +1,9 @@
-// --set PATH=VALUE. The nodes along the path are copied, as aliases may share them.
+#include "load/binding/override.h"
+
 #include <string.h>
 
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/merge.h"
+#include "load/binding/mistakes.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
@@ -44,7 +45,7 @@ static Level level_below(Level level, const char *key) {
         below.table = level.table;
     else if (field)
         below.table = field->table;
-    if (field && field_holds_names(field))
+    if (field && field->type->holds_names)
         below.names = field;
     return below;
 }
@@ -57,13 +58,13 @@ static bool may_create(const Override *override, const Node *map, Level level, c
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < map->count; i++)
         g_hash_table_add(names, (char *)map->entries[i].key->text);
-    const char *closest = loader_closest(override->loader, names, key->text);
+    const char *closest = closest_name(override->loader, names, key->text);
     bool is_numbered_sibling =
         closest && (strlen(key->text) < 3 || strpbrk(key->text, "0123456789"));
     if (is_whole && override->value->type != NODE_NULL && (!closest || is_numbered_sibling))
         return true;
     g_autofree char *noun = g_strdup_printf("name under '%s':", level.names->name);
-    return loader_unknown(override->loader, key, noun, closest);
+    return report_unknown(override->loader, key, noun, closest);
 }
 
 static const Node *set_in_list(const Override *override, const Node *list, Level level,
@@ -112,7 +113,8 @@ static const Node *set_within(const Override *override, const Node *node, Level 
     return entry->value ? map : NULL;
 }
 
-const Node *apply_override(Loader *loader, const Node *root, const char *assignment, int rank) {
+const Node *apply_override(Loader *loader, const Table *table, const Node *root,
+                           const char *assignment, int rank) {
     Origin *origin = arena_allocate(loader->scratch, 1, sizeof *origin);
     *origin = (Origin){arena_adopt(loader->scratch, g_strdup_printf("--set %.200s", assignment)),
                        rank, true};
@@ -125,8 +127,7 @@ const Node *apply_override(Loader *loader, const Node *root, const char *assignm
                                   : document_parse(loader->scratch, loader->problems, origin, text,
                                                    strlen(text));
     const Node *changed =
-        override.value
-            ? set_within(&override, root, (Level){.table = &scene_table}, g_strstrip(path))
-            : NULL;
+        override.value ? set_within(&override, root, (Level){.table = table}, g_strstrip(path))
+                       : NULL;
     return changed ? changed : root;
 }

@@ -1,5 +1,7 @@
-// Refuses the fields that are written but cannot matter.
-#include "load/binding/loader.h"
+#include "load/binding/relevance.h"
+
+#include "load/binding/field_text.h"
+#include "load/binding/merge.h"
 #include "load/yaml/spelling.h"
 
 // One key may serve many blocks, through a kind or an anchor. It is a mistake only if it matters
@@ -40,7 +42,7 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
     static const char *const off[] = {"false", "no", "off", NULL};
     if (field->count_offset)
         return node->count == 0;
-    if (field->type == &type_block) {
+    if (field_is_block(field)) {
         const Node *map = expand_shorthand(loader, field->table, node);
         for (const Entry *entry = map->entries; entry && entry < map->entries + map->count;
              entry++) {
@@ -53,13 +55,13 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
     if (node->type == NODE_NULL || (field->choices && spelling_same(node->text, "none")))
         return true;
     // Without a default, as for an end in time, 0 is a value like any other.
-    const Node *fallback = parse_default(loader, field->default_yaml);
+    const Node *fallback = loader_default(loader, field->default_yaml);
     double number = 0;
     return fallback && (same_value(node, fallback) || spelling_find(node->text, off) >= 0 ||
                         (spelling_number(node->text, &number) && number == 0));
 }
 
-void block_refuse(const Block *block, const char *name, const char *words) {
+void refuse_field(const Block *block, const char *name, const char *words) {
     const Entry *entry = written_entry(block->map, name);
     if (!entry || block_doubts(block, words) ||
         asks_for_nothing(block->loader, table_find(block->table, name), entry->value))
@@ -76,14 +78,14 @@ void block_refuse(const Block *block, const char *name, const char *words) {
     relevance->words = arena_adopt(block->loader->scratch, g_strdup(words));
 }
 
-static void check_type(const Block *block, const Field *field) {
+static void check_variant(const Block *block, const Field *field) {
     const Field *selector = block->table->fields;
-    const int *type = (const void *)((const char *)block->object + selector->offset);
-    if (field->types & TYPE(*type))
+
+    if (field->variants & VARIANT(block_variant(block)))
         return;
-    g_autofree char *types = field_list_choices(selector, field->types);
-    g_autofree char *words = g_strdup_printf("when `%s` is %s", selector->name, types);
-    block_refuse(block, field->name, words);
+    g_autofree char *variants = field_list_choices(selector, field->variants);
+    g_autofree char *words = g_strdup_printf("when `%s` is %s", selector->name, variants);
+    refuse_field(block, field->name, words);
 }
 
 void check_relevance(const Block *block) {
@@ -93,10 +95,10 @@ void check_relevance(const Block *block) {
         if (!field)
             continue;
         relevance_of(block->loader, key)->uses++;
-        if (field->types)
-            check_type(block, field);
+        if (field->variants)
+            check_variant(block, field);
         if (field->only && !field->only->holds(block))
-            block_refuse(block, field->name, field->only->words);
+            refuse_field(block, field->name, field->only->words);
     }
 }
 

@@ -1,5 +1,6 @@
-// Refuses lightning that would ask too much of one frame.
-#include "load/binding/loader.h"
+#include "load/checks/bolt_budget.h"
+
+#include "load/binding/block.h"
 #include "scene/limits.h"
 
 // What a bolt adds to the frames from `time` on, or takes from them when it is over.

@@ -1,8 +1,8 @@
-// What ties one emitter's fields together.
+#include "load/checks/emitter_rules.h"
+
 #include <string.h>
 
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/relevance.h"
 
 static const Emitter *emitter_of(const Block *block) {
     return block->object;
@@ -96,10 +96,10 @@ static void refuse_idle_blocks(const Block *block) {
         if (!node || node->count == 0 || block_get(block, switches[i][1]))
             continue;
         g_autofree char *words = g_strdup_printf("with `%s`", switches[i][1]);
-        block_refuse(block, switches[i][0], words);
+        refuse_field(block, switches[i][0], words);
     }
     if (!block_get(block, "flipbook.columns") && !block_get(block, "flipbook.rows"))
-        block_refuse(block, "flipbook", "with `flipbook.columns` or `flipbook.rows`");
+        refuse_field(block, "flipbook", "with `flipbook.columns` or `flipbook.rows`");
 }
 
 // A field that was let through, from a kind or beside an override, must not take effect.

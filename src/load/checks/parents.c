@@ -1,5 +1,7 @@
-// Joins sub-emitters to their parents.
-#include "load/binding/loader.h"
+#include "load/checks/parents.h"
+
+#include "load/binding/mistakes.h"
+#include "load/binding/relevance.h"
 #include "scene/limits.h"
 
 static void check_trigger(Block *block, Emitter *emitter) {
@@ -19,12 +21,12 @@ static void check_trigger(Block *block, Emitter *emitter) {
         block_error(block, "rate", "a sub-emitter's 'rate' needs a `duration`%s",
                     parent ? ", or `trigger: life`" : "");
     if (trigger == TRIGGER_LIFE) {
-        block_refuse(block, "burst", "with a `trigger` other than life");
+        refuse_field(block, "burst", "with a `trigger` other than life");
         emitter->burst = 0;
     }
     if (trigger != TRIGGER_LIFE && !block_get(block, "rate"))
-        block_refuse(block, "duration", "to a sub-emitter with `rate`");
-    if (!parent || trigger != TRIGGER_BOUNCE || !loader_block(block->loader, parent)->sound)
+        refuse_field(block, "duration", "to a sub-emitter with `rate`");
+    if (!parent || trigger != TRIGGER_BOUNCE || !loader_block(block->loader, parent)->valid)
         return;
     if (!parent->floor.present)
         block_error(block, "trigger", "'%s' has no `floor` to bounce on", parent->name);
@@ -54,9 +56,8 @@ static void find_parent(Block *block, GHashTable *elements) {
     Emitter *emitter = block->object;
     const Block *parent = g_hash_table_lookup(elements, emitter->parent_name);
     if (!parent)
-        block->sound =
-            loader_unknown(block->loader, block_get(block, "parent"), "parent",
-                           loader_closest(block->loader, elements, emitter->parent_name));
+        block->valid = report_unknown(block->loader, block_get(block, "parent"), "parent",
+                                      closest_name(block->loader, elements, emitter->parent_name));
     else if (parent->table == block->table)
         emitter->parent = parent->object;
     else
@@ -80,7 +81,7 @@ void link_emitters(Loader *loader, const Scene *scene) {
         Block *block = loader_block(loader, &scene->emitters[i]);
         if (!scene->emitters[i].parent_name)
             continue;
-        if (block->sound)
+        if (block->valid)
             check_trigger(block, block->object);
         check_ancestry(block, block->object);
     }

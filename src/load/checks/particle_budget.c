@@ -1,5 +1,6 @@
-// Estimates, from above, how much work a scene's particles ask for in one frame.
-#include "load/binding/loader.h"
+#include "load/checks/particle_budget.h"
+
+#include "load/binding/block.h"
 #include "scene/limits.h"
 
 // Of a Value's first component, at its keys.
@@ -95,7 +96,7 @@ static const char *spawning_field(const Block *block) {
 
 static void check_limit(Block *block, const char *field, double amount, int limit,
                         const char *what) {
-    if (amount > limit && block->sound)
+    if (amount > limit && block->valid)
         block_error(block, field, "'%s' needs about %.3g %s; the limit is %d",
                     ((const Emitter *)block->object)->name, amount, what, limit);
 }
@@ -138,7 +139,7 @@ void check_particle_budget(Loader *loader, const Scene *scene) {
         costly |= emitter->blend != BLEND_ADD || emitter->force_count > 0;
     }
     int limit = costly ? MOST_LIVE_COSTLY_PARTICLES : MOST_LIVE_PARTICLES;
-    if (largest && largest->sound && total > limit)
+    if (largest && largest->valid && total > limit)
         block_error(
             largest, spawning_field(largest),
             "the scene needs about %.3g live particles and trail segments, %.3g of them for "

@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/field_text.h"
+#include "load/fields/points_and_kinds.h"
+#include "load/fields/scene_fields.h"
+#include "load/types/text_types.h"
 
 // A field, where it stands in a scene.
 typedef struct {
@@ -24,8 +27,8 @@ static void add_topics(GArray *topics, const Table *table, const char *prefix) {
     }
     for (const Field *field = table->fields; field->name; field++) {
         g_autofree char *inner =
-            g_strconcat(prefix, field->name, field_holds_names(field) ? ".NAME." : ".", NULL);
-        if (field->table && field->type != &type_particles)
+            g_strconcat(prefix, field->name, field->type->holds_names ? ".NAME." : ".", NULL);
+        if (field->table && field->type != &type_kinds)
             add_topics(topics, field->table, inner);
     }
 }
@@ -46,7 +49,7 @@ static char *describe_value(const Field *field) {
         g_string_append_printf(text, field->table ? "; %s of them" : "; %s", range);
     if (field->unit)
         g_string_append_printf(text, field->most > field->least ? " %s" : "; in %s", field->unit);
-    if (field->table && field->table->shorthand && field->type == &type_block)
+    if (field_is_block(field) && field->table->shorthand)
         g_string_append_printf(text, ", or just its `%s`", field->table->shorthand);
     return g_string_free(text, false);
 }
@@ -56,19 +59,20 @@ static char *describe_default(const Topic *topic) {
     GString *text = g_string_new(field->required ? "must be given" : field->otherwise);
     if (field->default_yaml)
         g_string_printf(text, "`%s`", field->default_yaml);
-    for (int type = 0; type < MOST_TYPES; type++)
-        if (field->by_type[type])
+    for (int variant = 0; variant < MOST_VARIANTS; variant++)
+        if (field->default_by_variant[variant])
             g_string_append_printf(text, "%s%s: `%s`", text->len ? "; " : "",
-                                   topic->table->fields->choices[type], field->by_type[type]);
+                                   topic->table->fields->choices[variant],
+                                   field->default_by_variant[variant]);
     return g_string_free(text, false);
 }
 
 static char *describe_meaning(const Topic *topic) {
     const Field *field = topic->field;
     GString *text = g_string_new(field->help);
-    if (field->types) {
-        g_autofree char *types = field_list_choices(topic->table->fields, field->types);
-        g_string_append_printf(text, " Only for %s.", types);
+    if (field->variants) {
+        g_autofree char *variants = field_list_choices(topic->table->fields, field->variants);
+        g_string_append_printf(text, " Only for %s.", variants);
     }
     if (field->only)
         g_string_append_printf(text, " Only %s.", field->only->words);

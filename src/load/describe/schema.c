@@ -3,7 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "load/fields/field_tables.h"
+#include "load/fields/emitter_fields.h"
+#include "load/fields/points_and_kinds.h"
+#include "load/fields/scene_fields.h"
+#include "load/types/text_types.h"
+#include "load/types/value_forms.h"
 #include "load/yaml/spelling.h"
 
 // Quoted numbers and fractions such as 1/60 are text to an editor.
@@ -132,7 +136,7 @@ static json_t *field_schema(const Field *field) {
             field->table == &emitter_table ? reference_to("emitter") : table_schema(field->table);
     else
         schema = value_schema(field->type == &type_points ? &point_field : field);
-    if (field_holds_names(field))
+    if (field->type->holds_names)
         schema = map_of(schema);
     else if (field->count_offset)
         schema = json_pack("{ssso}", "type", "array", "items", schema);

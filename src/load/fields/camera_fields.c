@@ -1,11 +1,14 @@
+#include "load/fields/camera_fields.h"
+
 #include <string.h>
 
+#include "load/assets/asset_files.h"
 #include "load/assets/camera_file.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/block.h"
+#include "load/types/number_types.h"
+#include "load/types/text_types.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
-
-const char *const rotation_order_names[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx", NULL};
 
 static const Camera *camera_of(const Block *block) {
     return block->object;
@@ -57,7 +60,7 @@ static const Condition without_lens = {"without `focal_length`", lacks_focal_len
 static const Condition by_width = {"with `focal_length` and no `sensor_height`", fits_width};
 static const Condition with_aperture = {"with `aperture`", has_aperture};
 
-#define PERSPECTIVE .types = TYPE(PROJECTION_PERSPECTIVE)
+#define PERSPECTIVE .variants = VARIANT(PROJECTION_PERSPECTIVE)
 
 #define OWNER Camera
 static const Field camera_fields[] = {
@@ -83,26 +86,26 @@ static const Field camera_fields[] = {
      "Fits the picture's height to the sensor, in place of its width.", "mm", RANGE(0.1, 1000),
      .only = &with_lens},
     {FIELD(height, type_number), NULL, "How much of the world the picture's height shows.", "units",
-     RANGE(1e-6, 1e9), .forms = KEYED, .types = TYPE(PROJECTION_ORTHOGRAPHIC),
+     RANGE(1e-6, 1e9), .forms = KEYED, .variants = VARIANT(PROJECTION_ORTHOGRAPHIC),
      .otherwise = "the pixel height in the scene file, so that a unit is a pixel"},
     {FIELD(aperture, type_number), "0", "The lens's diameter. Above 0 it gives depth of field.",
      "units", RANGE(0, 1e6), .forms = KEYED, PERSPECTIVE},
     {FIELD(focus_distance, type_number), NULL, "The depth that is sharp.", "units",
      RANGE(1e-3, 1e9), .forms = KEYED, .only = &with_aperture,
      .otherwise = "the distance to `look_at`, or with `file` to the origin"},
-    {UNSTORED("file", type_path), NULL,
+    {UNSTORED("file", type_file_path), NULL,
      .help = "A .chan, .gltf or .glb file that moves the camera and sets its field of view."},
     {FIELD(rotation_order, type_choice), NULL,
      "The order of a .chan file's rotations: zxy from Nuke, xyz from Blender.",
      .choices = rotation_order_names, .only = &with_chan,
      .otherwise = "must be given if it matters"},
-    {UNSTORED("node", type_reference), NULL, "Which of several cameras to take.",
+    {UNSTORED("node", type_unstored_name), NULL, "Which of several cameras to take.",
      .only = &with_gltf},
     {FIELD(time_offset, type_number), "0", "The file's time when the scene's is 0.", "seconds",
      RANGE(-MOST_SECONDS, MOST_SECONDS), .only = &with_gltf},
     {0},
 };
-static const FieldType type_joints = {.by_reference = true};
+static const FieldType type_joints = {.is_pointer = true};
 static const Field camera_derived[] = {{FIELD(joints, type_joints)}, {0}};
 #undef OWNER
 

@@ -1,6 +1,9 @@
-// The blocks that nest in an emitter.
-#include "load/fields/field_tables.h"
-#include "scene/emitter.h"
+#include "load/fields/emitter_blocks.h"
+
+#include "load/assets/asset_types.h"
+#include "load/binding/bind.h"
+#include "load/types/number_types.h"
+#include "load/types/text_types.h"
 #include "scene/limits.h"
 
 #define OWNER Shape
@@ -12,25 +15,27 @@ static const Field shape_fields[] = {
      "A box's edges, a line from end to end (a number runs along X), a mesh's scale or an image's "
      "width.",
      "units", .forms = ANY_FORM,
-     .types = TYPE(SHAPE_LINE) | TYPE(SHAPE_BOX) | TYPE(SHAPE_MESH) | TYPE(SHAPE_IMAGE)},
+     .variants =
+         VARIANT(SHAPE_LINE) | VARIANT(SHAPE_BOX) | VARIANT(SHAPE_MESH) | VARIANT(SHAPE_IMAGE)},
     {FIELD(radius, type_number), "1", "Half the width; a cone's is at its open end.", "units",
      RANGE(0, 1e9), .forms = ANY_FORM,
-     .types = TYPE(SHAPE_SPHERE) | TYPE(SHAPE_DISC) | TYPE(SHAPE_RING) | TYPE(SHAPE_CONE)},
+     .variants =
+         VARIANT(SHAPE_SPHERE) | VARIANT(SHAPE_DISC) | VARIANT(SHAPE_RING) | VARIANT(SHAPE_CONE)},
     {FIELD(thickness, type_number), "0", "The diameter of the ring's tube.", "units", RANGE(0, 1e9),
-     .forms = ANY_FORM, .types = TYPE(SHAPE_RING)},
+     .forms = ANY_FORM, .variants = VARIANT(SHAPE_RING)},
     {FIELD(height, type_number), "1", "From the cone's tip to its open end.", "units",
-     .forms = ANY_FORM, .types = TYPE(SHAPE_CONE)},
+     .forms = ANY_FORM, .variants = VARIANT(SHAPE_CONE)},
     {FIELD(surface, type_bool), "false", "Births lie on the skin only; a disc's is its rim.",
-     .types = TYPE(SHAPE_BOX) | TYPE(SHAPE_SPHERE) | TYPE(SHAPE_DISC) | TYPE(SHAPE_RING) |
-              TYPE(SHAPE_CONE)},
-    {UNSTORED("file", type_path), NULL,
+     .variants = VARIANT(SHAPE_BOX) | VARIANT(SHAPE_SPHERE) | VARIANT(SHAPE_DISC) |
+                 VARIANT(SHAPE_RING) | VARIANT(SHAPE_CONE)},
+    {UNSTORED("file", type_file_path), NULL,
      "The mesh (a file, plane, cube or sphere), or the image, whose opaque pixels give birth and "
      "tint the particles.",
-     .required = true, .types = TYPE(SHAPE_MESH) | TYPE(SHAPE_IMAGE)},
+     .required = true, .variants = VARIANT(SHAPE_MESH) | VARIANT(SHAPE_IMAGE)},
     {0},
 };
 
-// What `file` fills, by type.
+// What `file` fills, by variant.
 static const Field shape_files[] = {
     {FIELD_AS("file", mesh, type_mesh)},
     {FIELD_AS("file", image, type_image)},
@@ -44,7 +49,7 @@ static void finish_shape(Block *block) {
     if (shape->type == SHAPE_LINE)
         bind_field(block->loader, &line_size, block_get(block, "size"), shape);
     if (shape->type == SHAPE_MESH || shape->type == SHAPE_IMAGE)
-        block->sound &= bind_field(block->loader, &shape_files[shape->type == SHAPE_IMAGE],
+        block->valid &= bind_field(block->loader, &shape_files[shape->type == SHAPE_IMAGE],
                                    block_get(block, "file"), shape);
 }
 
@@ -100,16 +105,16 @@ static const Field force_fields[] = {
     {FIELD(position, type_position), "[0, 0, 0]", "Its centre in the world, read as time passes.",
      .forms = KEYED},
     {FIELD(axis, type_axis), "[0, 1, 0]", "What the vortex turns about.",
-     .types = TYPE(FORCE_VORTEX)},
+     .variants = VARIANT(FORCE_VORTEX)},
     {FIELD(strength, type_number), "1",
      .help = "An acceleration, the speed of curl noise, or the pace of the Lorenz flow. A negative "
              "one acts the other way."},
     {FIELD(radius, type_number), "1", "Where the force has fallen to half.", "units",
-     RANGE(1e-4, 1e9), .types = TYPE(FORCE_ATTRACTOR) | TYPE(FORCE_VORTEX)},
+     RANGE(1e-4, 1e9), .variants = VARIANT(FORCE_ATTRACTOR) | VARIANT(FORCE_VORTEX)},
     {FIELD(size, type_number), "1", "The size of the eddies, or the Lorenz attractor's height.",
-     "units", RANGE(1e-4, 1e9), .types = TYPE(FORCE_CURL) | TYPE(FORCE_LORENZ)},
+     "units", RANGE(1e-4, 1e9), .variants = VARIANT(FORCE_CURL) | VARIANT(FORCE_LORENZ)},
     {FIELD(speed, type_number), "0.5", "How often the pattern changes.", "a second", RANGE(0, 1e4),
-     .types = TYPE(FORCE_CURL)},
+     .variants = VARIANT(FORCE_CURL)},
     {0},
 };
 #undef OWNER

@@ -1,5 +1,12 @@
-#include "load/fields/field_tables.h"
-#include "scene/emitter.h"
+#include "load/fields/emitter_fields.h"
+
+#include "load/assets/asset_types.h"
+#include "load/binding/bind.h"
+#include "load/checks/emitter_rules.h"
+#include "load/fields/emitter_blocks.h"
+#include "load/fields/points_and_kinds.h"
+#include "load/types/number_types.h"
+#include "load/types/text_types.h"
 #include "scene/limits.h"
 
 #define SECONDS "seconds", RANGE(0, MOST_SECONDS)
@@ -8,7 +15,7 @@
 
 #define OWNER Emitter
 static const Field emitter_fields[] = {
-    {UNSTORED("kind", type_reference), NULL,
+    {UNSTORED("kind", type_unstored_name), NULL,
      .help = "An entry under `particles` whose fields this emitter takes, unless it has its own."},
 
     {FIELD(rate, type_number), "0", "A steady stream: particle i is born at start + i / rate.",

@@ -1,6 +1,9 @@
-// What a scene names for later use: points, and kinds of particle.
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/fields/points_and_kinds.h"
+
+#include "load/binding/bind.h"
+#include "load/binding/merge.h"
+#include "load/binding/mistakes.h"
+#include "load/types/number_types.h"
 
 const Field point_field = {
     .name = "point", .type = &type_vector, .storage = STORE_VALUE, .forms = KEYED};
@@ -9,17 +12,17 @@ static bool bind_points(Loader *loader, const Field *field, const Node *node, vo
     (void)scene;
     if (!expect_names(loader, field, node))
         return false;
-    bool sound = true;
+    bool valid = true;
     for (int i = 0; i < node->count; i++) {
         Value *point = arena_allocate(loader->scratch, 1, sizeof *point);
-        sound &= bind_field(loader, &point_field, node->entries[i].value, point);
+        valid &= bind_field(loader, &point_field, node->entries[i].value, point);
         g_hash_table_insert(loader->points, (char *)node->entries[i].key->text, point);
     }
-    return sound;
+    return valid;
 }
 
-const FieldType type_points = {.noun = "a map of names to [x, y, z] or {keys}",
-                               .bind = bind_points};
+const FieldType type_points = {
+    .noun = "a map of names to [x, y, z] or {keys}", .bind = bind_points, .holds_names = true};
 
 static bool check_kind(Loader *loader, const Field *field, const Entry *entry) {
     Field named = {.name = entry->key->text, .table = field->table};
@@ -29,35 +32,38 @@ static bool check_kind(Loader *loader, const Field *field, const Entry *entry) {
                             "a kind cannot use another kind; share fields with an anchor and '<<'");
     Emitter *sample = arena_allocate(loader->scratch, 1, sizeof *sample);
     return expect_block(loader, &named, entry->value) &&
-           bind_block(loader, field->table, entry->value, entry->key->place, sample).sound;
+           bind_block(loader, field->table, entry->value, entry->key->place, sample).valid;
 }
 
-static bool bind_particles(Loader *loader, const Field *field, const Node *node, void *scene) {
+static bool bind_kinds(Loader *loader, const Field *field, const Node *node, void *scene) {
     (void)scene;
     if (!expect_names(loader, field, node))
         return false;
-    bool all_sound = true;
-    loader->partial = true;
+    bool all_valid = true;
+    loader->within_kind = true;
     for (int i = 0; i < node->count; i++) {
         const Entry *entry = &node->entries[i];
-        bool sound = check_kind(loader, field, entry);
-        g_hash_table_insert(loader->particles, (char *)entry->key->text,
-                            sound ? (Node *)entry->value : NULL);
-        all_sound &= sound;
+        bool valid = check_kind(loader, field, entry);
+        g_hash_table_insert(loader->kinds, (char *)entry->key->text,
+                            valid ? (Node *)entry->value : NULL);
+        all_valid &= valid;
     }
-    loader->partial = false;
-    return all_sound;
+    loader->within_kind = false;
+    return all_valid;
 }
 
-const FieldType type_particles = {.noun = "a map of names", .bind = bind_particles};
+const FieldType type_kinds = {.noun = "a map of names", .bind = bind_kinds, .holds_names = true};
 
-const Node *inherit_kind(Loader *loader, const Node *map) {
-    const Entry *entry = node_find(map, "kind");
+bool inherit_kind(Block *block) {
+    Loader *loader = block->loader;
+    const Entry *entry = node_find(block->map, "kind");
     if (!entry || entry->value->type != NODE_TEXT)
-        return map;
+        return true;
     const Node *name = entry->value;
     void *kind = NULL;
-    if (!g_hash_table_lookup_extended(loader->particles, name->text, NULL, &kind))
-        loader_unknown(loader, name, "kind", loader_closest(loader, loader->particles, name->text));
-    return kind ? merge_blocks(loader, &emitter_table, kind, map) : NULL;
+    if (!g_hash_table_lookup_extended(loader->kinds, name->text, NULL, &kind))
+        report_unknown(loader, name, "kind", closest_name(loader, loader->kinds, name->text));
+    if (kind)
+        block->map = merge_blocks(loader, block->table, kind, block->map);
+    return kind;
 }

@@ -1,6 +1,14 @@
-// The top of a scene file, with bloom, light and holdouts.
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/fields/scene_fields.h"
+
+#include "load/assets/asset_types.h"
+#include "load/binding/bind.h"
+#include "load/fields/bolt_fields.h"
+#include "load/fields/camera_fields.h"
+#include "load/fields/emitter_fields.h"
+#include "load/fields/points_and_kinds.h"
+#include "load/types/number_types.h"
+#include "load/types/text_types.h"
+#include "load/types/value_forms.h"
 #include "scene/limits.h"
 
 #define OWNER Bloom
@@ -98,7 +106,7 @@ static const Field scene_fields[] = {
     {FIELD(dither, type_bool), "false", .help = "Hides banding in 8-bit glow with fine noise."},
     {UNSTORED("points", type_points), NULL,
      .help = "Named places, fixed or moving, that any position may use."},
-    {UNSTORED("particles", type_particles), NULL,
+    {UNSTORED("particles", type_kinds), NULL,
      "Named kinds of particle. Each holds any emitter fields, for emitters to use with `kind`.",
      .table = &emitter_table},
     {FIELD(bloom, type_block), NULL, "The glow around bright light.", .table = &bloom_table},
@@ -126,4 +134,4 @@ static void finish_scene(Block *block) {
 }
 
 const Table scene_table = {sizeof(Scene), scene_fields, .derived = scene_derived,
-                           .finish = finish_scene};
+                           .finish = finish_scene, .is_top_level = true};

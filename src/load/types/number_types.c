@@ -1,32 +1,18 @@
-// The field types that are made of numbers.
+#include "load/types/number_types.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/color.h"
 #include "base/suggest.h"
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/mistakes.h"
 #include "load/types/css_colors.h"
+#include "load/types/value_forms.h"
 #include "load/yaml/spelling.h"
-#include "scene/limits.h"
 
 #define NUMBERS(least)                                                                             \
     "{'type':'array','items':{'type':'number'},'maxItems':3,'minItems':" #least "}"
 #define NUMBER_OR(other) "{'anyOf':[{'type':'number'}," other "]}"
-
-bool read_number(Loader *loader, const Field *field, const Node *node, double *number) {
-    if (node->type != NODE_TEXT || !spelling_number(node->text, number))
-        return loader_expected(loader, field, node, "a number");
-    double least = 0;
-    double most = 0;
-    field_range(field, &least, &most);
-    // Compared as a float, in which a tiny number is zero.
-    if (*number >= least && *number <= most && (!field->above_least || (float)*number > least))
-        return true;
-    g_autofree char *range = field_describe_range(field);
-    return loader_expected(loader, field, node, range);
-}
 
 static bool read_uniform(Loader *loader, const Field *field, const Node *node, vec3s *value) {
     double number = 0;
@@ -39,30 +25,30 @@ static bool read_uniform(Loader *loader, const Field *field, const Node *node, v
 static bool read_components(Loader *loader, const Field *field, const Node *node, int fewest,
                             vec3s *value) {
     if (node->type != NODE_LIST || node->count < fewest || node->count > 3)
-        return loader_expected(loader, field, node, field->type->noun);
+        return report_expected(loader, field, node, field->type->noun);
     *value = glms_vec3_zero();
-    bool sound = true;
+    bool valid = true;
     for (int i = 0; i < node->count; i++) {
         double number = 0;
         if (read_number(loader, field, node->entries[i].value, &number))
             value->raw[i] = (float)number;
         else
-            sound = false;
+            valid = false;
     }
-    return sound;
+    return valid;
 }
 
 static bool read_vector(Loader *loader, const Field *field, const Node *node, vec3s *value) {
     if (field->keyword && suggest_nearest(node->text, (const char *const[]){field->keyword, NULL}))
-        return loader_unknown(loader, node, field->name, field->keyword);
+        return report_unknown(loader, node, field->name, field->keyword);
     return read_components(loader, field, node, 2, value);
 }
 
 static bool read_position(Loader *loader, const Field *field, const Node *node, vec3s *value) {
     const Value *point = g_hash_table_lookup(loader->points, node->text);
     if (!point && g_ascii_isalpha(*node->text))
-        return loader_unknown(loader, node, "point",
-                              loader_closest(loader, loader->points, node->text));
+        return report_unknown(loader, node, "point",
+                              closest_name(loader, loader->points, node->text));
     if (!point)
         return read_vector(loader, field, node, value);
     if (point->form == VALUE_KEYS)
@@ -87,25 +73,25 @@ static bool read_extent(Loader *loader, const Field *field, const Node *node, ve
 }
 
 static bool read_size(Loader *loader, const Field *field, const Node *node, vec3s *value) {
-    bool sound = read_extent(loader, field, node, value);
+    bool valid = read_extent(loader, field, node, value);
     if (node->count == 2)
         value->z = value->x;
-    return sound;
+    return valid;
 }
 
 static bool read_angles(Loader *loader, const Field *field, const Node *node, vec3s *value) {
     if (node->type != NODE_TEXT)
         return read_components(loader, field, node, 3, value);
-    bool sound = read_uniform(loader, field, node, value);
+    bool valid = read_uniform(loader, field, node, value);
     value->x = value->y = 0;
-    return sound;
+    return valid;
 }
 
 static bool read_span(Loader *loader, const Field *field, const Node *node, vec3s *value) {
-    bool sound = read_extent(loader, field, node, value);
+    bool valid = read_extent(loader, field, node, value);
     if (node->type == NODE_TEXT)
         value->y = value->z = 0;
-    return sound;
+    return valid;
 }
 
 static bool is_hex_color(const char *digits) {
@@ -128,9 +114,9 @@ static const char *css_color_digits(Loader *loader, const Field *field, const No
         marked ? marked : suggest_nearest(node->text, (const char *const *)names->pdata);
     g_autofree char *wanted = g_strjoin(" or ", field->type->noun, field->keyword, NULL);
     if (meant)
-        loader_unknown(loader, node, "colour", meant);
+        report_unknown(loader, node, "colour", meant);
     else
-        loader_expected(loader, field, node, wanted);
+        report_expected(loader, field, node, wanted);
     return NULL;
 }
 
@@ -143,23 +129,37 @@ static bool read_color(Loader *loader, const Field *field, const Node *node, vec
         return false;
     size_t width = strlen(digits) / 3;
     for (size_t i = 0; i < 3; i++, digits += width) {
-        int code = 16 * g_ascii_xdigit_value(digits[0]) + g_ascii_xdigit_value(digits[width - 1]);
-        value->raw[i] = code == 255 ? 1 : color_decode_srgb((float)code / 255);
+        int level = 16 * g_ascii_xdigit_value(digits[0]) + g_ascii_xdigit_value(digits[width - 1]);
+        value->raw[i] = level == 255 ? 1 : color_decode_srgb((float)level / 255);
     }
     return true;
 }
 
-const FieldType type_number = {"a number", "{'type':'number'}", bind_quantity,
-                               .read = read_uniform};
+static const char *number_hint(const Field *field, const Node *node) {
+    bool is_pair = node->type == NODE_LIST && node->count == 2;
+    return is_pair && field->forms & RANDOM ? "; a range is {min: A, max: B}" : NULL;
+}
+
+static const char *color_hint(const Field *field, const Node *node) {
+    (void)field;
+    if (node->type == NODE_BLANK)
+        return "; put a colour in quotes, as # begins a comment";
+    if (node->type == NODE_LIST && node->count == 4)
+        return "; a colour has no alpha, and decimals take a point, not a comma";
+    return node->type == NODE_TEXT ? "" : NULL; // no hint about numbers fits
+}
+
+const FieldType type_number = {"a number",           "{'type':'number'}", bind_quantity,
+                               .read = read_uniform, .hint = number_hint, .spreads_number = true};
 const FieldType type_vector = {"[x, y, z]", NUMBERS(2), bind_quantity, .read = read_vector};
 const FieldType type_axis = {"a direction [x, y, z]", NUMBERS(2), bind_quantity, .read = read_axis};
 const FieldType type_position = {"[x, y, z] or a point's name",
                                  "{'anyOf':[{'type':'string'}," NUMBERS(2) "]}", bind_quantity,
-                                 .read = read_position};
+                                 .read = read_position, .takes_points = true};
 const FieldType type_size = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)), bind_quantity,
-                             .read = read_size};
+                             .read = read_size, .spreads_number = true};
 const FieldType type_extent = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)),
-                               bind_quantity, .read = read_extent};
+                               bind_quantity, .read = read_extent, .spreads_number = true};
 const FieldType type_span = {"[x, y, z] or a number for x", NUMBER_OR(NUMBERS(2)), bind_quantity,
                              .read = read_span};
 const FieldType type_angles = {"[x, y, z] or a number for z", NUMBER_OR(NUMBERS(3)), bind_quantity,
@@ -167,7 +167,10 @@ const FieldType type_angles = {"[x, y, z] or a number for z", NUMBER_OR(NUMBERS(
 const FieldType type_color = {
     "a colour (\"#rrggbb\", a CSS name or [r, g, b])",
     "{'anyOf':[{'type':'string','pattern':'^(#([0-9a-fA-F]{3}){1,2}|[a-zA-Z]+)$'}," NUMBERS(3) "]}",
-    bind_quantity, .read = read_color};
+    bind_quantity,
+    .read = read_color,
+    .hint = color_hint,
+    .never_negative = true};
 
 static bool read_integer(Loader *loader, const Field *field, const Node *node, int64_t *integer) {
     double number = 0;
@@ -180,7 +183,7 @@ static bool read_integer(Loader *loader, const Field *field, const Node *node, i
     else if (number == floor(number) && fabs(number) < 0x1p53)
         *integer = (int64_t)number;
     else
-        return loader_expected(loader, field, node, type_integer.noun);
+        return report_expected(loader, field, node, type_integer.noun);
     return true;
 }
 
@@ -201,17 +204,17 @@ static bool bind_pixels(Loader *loader, const Field *field, const Node *node, vo
     g_auto(GStrv) parts = g_strsplit_set(node->text, "xX", 3);
     bool is_list = node->type == NODE_LIST;
     if ((is_list ? (guint)node->count : g_strv_length(parts)) != 2)
-        return loader_expected(loader, field, node, field->type->noun);
+        return report_expected(loader, field, node, field->type->noun);
     int64_t sides[2] = {0};
-    bool sound = true;
+    bool valid = true;
     for (int i = 0; i < 2; i++) {
         const Node *side = is_list ? node->entries[i].value
                                    : node_new_text(loader->scratch, node->place, parts[i]);
-        sound &= read_integer(loader, field, side, &sides[i]);
+        valid &= read_integer(loader, field, side, &sides[i]);
         ((int *)member)[i] = (int)sides[i];
     }
     g_autoptr(GError) error = NULL;
-    return sound && (image_check_size(sides[0], sides[1], &error) ||
+    return valid && (image_check_size(sides[0], sides[1], &error) ||
                      problems_add(loader->problems, node->place, "%s", error->message));
 }
 

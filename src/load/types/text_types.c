@@ -1,35 +1,25 @@
-// The field types that are words.
+#include "load/types/text_types.h"
+
 #include <string.h>
 
-#include "base/suggest.h"
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/mistakes.h"
 #include "load/yaml/spelling.h"
-#include "scene/limits.h"
 
 static bool bind_bool(Loader *loader, const Field *field, const Node *node, void *member) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     int index = spelling_find(node->text, words);
     if (index < 0)
-        return loader_expected(loader, field, node, type_bool.noun);
+        return report_expected(loader, field, node, type_bool.noun);
     *(bool *)member = index % 2;
     return true;
 }
 
 const FieldType type_bool = {"true or false", "{'type':'boolean'}", .bind = bind_bool};
 
-bool refuse_word(Loader *loader, const Field *field, const Node *node, const char *const *words) {
-    const char *nearest = suggest_nearest(node->text, words);
-    if (nearest)
-        return loader_unknown(loader, node, field->name, nearest);
-    g_autofree char *wanted = field_describe(field);
-    return loader_expected(loader, field, node, wanted);
-}
-
 static bool bind_choice(Loader *loader, const Field *field, const Node *node, void *member) {
     int index = spelling_find(node->text, field->choices);
     if (index < 0)
-        return refuse_word(loader, field, node, field->choices);
+        return report_wrong_word(loader, field, node, field->choices);
     memcpy(member, &index, sizeof index);
     return true;
 }
@@ -55,7 +45,7 @@ static Ease find_ease(const char *word) {
 static bool bind_ease(Loader *loader, const Field *field, const Node *node, void *member) {
     Ease ease = find_ease(node->text);
     if (ease < 0)
-        return refuse_word(loader, field, node, ease_names);
+        return report_wrong_word(loader, field, node, ease_names);
     *(Ease *)member = ease;
     return true;
 }
@@ -66,7 +56,7 @@ const FieldType type_ease = {.noun = "an easing, such as linear, hold, in_quad o
 static bool expect_text(Loader *loader, const Field *field, const Node *node, void *member) {
     (void)member;
     return (node->type == NODE_TEXT && *node->text && strlen(node->text) < PATH_MAX) ||
-           loader_expected(loader, field, node, field->type->noun);
+           report_expected(loader, field, node, field->type->noun);
 }
 
 static bool bind_name(Loader *loader, const Field *field, const Node *node, void *member) {
@@ -78,8 +68,7 @@ static bool bind_name(Loader *loader, const Field *field, const Node *node, void
     return true;
 }
 
-const FieldType type_name = {"a name", "{'type':'string'}", bind_name, .by_reference = true};
+const FieldType type_name = {"a name", "{'type':'string'}", bind_name, .is_pointer = true};
 
-// These two store nothing: the table's own rules look at what was written.
-const FieldType type_reference = {"a name", "{'type':'string'}", .bind = expect_text};
-const FieldType type_path = {"a file's path", "{'type':'string'}", .bind = expect_text};
+const FieldType type_unstored_name = {"a name", "{'type':'string'}", .bind = expect_text};
+const FieldType type_file_path = {"a file's path", "{'type':'string'}", .bind = expect_text};

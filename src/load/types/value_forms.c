@@ -1,14 +1,30 @@
-// The forms of a Value: a constant, a range, picks, keys or the name of a point.
+#include "load/types/value_forms.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/suggest.h"
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/bind.h"
+#include "load/binding/field_text.h"
+#include "load/binding/mistakes.h"
+#include "load/types/text_types.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 const char *const key_paths[] = {"straight", "smooth", NULL};
+
+bool read_number(Loader *loader, const Field *field, const Node *node, double *number) {
+    if (node->type != NODE_TEXT || !spelling_number(node->text, number))
+        return report_expected(loader, field, node, "a number");
+    double least = 0;
+    double most = 0;
+    field_range(field, &least, &most);
+    // Compared as a float, in which a tiny number is zero.
+    if (*number >= least && *number <= most && (!field->above_least || (float)*number > least))
+        return true;
+    g_autofree char *range = field_describe_range(field);
+    return report_expected(loader, field, node, range);
+}
 
 typedef struct {
     Loader *loader;
@@ -24,19 +40,18 @@ static void begin(Binding *binding, ValueForm form, int count) {
 
 static bool read_constant(Binding *binding, const Node *node, vec3s *constant) {
     const FieldType *type = binding->field->type;
-    binding->value->scalar &= node->type == NODE_TEXT &&
-                              (type == &type_number || type == &type_size || type == &type_extent);
+    binding->value->scalar &= node->type == NODE_TEXT && type->spreads_number;
     return type->read(binding->loader, binding->field, node, constant);
 }
 
 static bool has_only(Loader *loader, const Node *map, const char *const *allowed) {
-    bool sound = true;
+    bool valid = true;
     for (int i = 0; i < map->count && !problems_overflow(loader->problems); i++) {
         const Node *key = map->entries[i].key;
         if (!g_strv_contains(allowed, key->text))
-            sound = loader_unknown(loader, key, "field", suggest_nearest(key->text, allowed));
+            valid = report_unknown(loader, key, "field", suggest_nearest(key->text, allowed));
     }
-    return sound;
+    return valid;
 }
 
 static bool bind_range(Binding *binding, const Node *map) {
@@ -48,24 +63,24 @@ static bool bind_range(Binding *binding, const Node *map) {
     if (!min || !max)
         return problems_add(loader->problems, map->place, "a range needs both 'min' and 'max'");
     begin(binding, VALUE_RANGE, 2);
-    bool sound = read_constant(binding, min->value, &binding->keys[0].value);
-    sound &= read_constant(binding, max->value, &binding->keys[1].value);
+    bool valid = read_constant(binding, min->value, &binding->keys[0].value);
+    valid &= read_constant(binding, max->value, &binding->keys[1].value);
     // The corners of a box, or two colours, may come in either order.
-    if (sound && binding->value->scalar && binding->keys[0].value.x > binding->keys[1].value.x)
+    if (valid && binding->value->scalar && binding->keys[0].value.x > binding->keys[1].value.x)
         return problems_add(loader->problems, map->place, "'min' is greater than 'max'");
-    return sound;
+    return valid;
 }
 
 static bool bind_picks(Binding *binding, const Node *map) {
     const Node *list = node_find(map, "pick")->value;
-    bool sound = has_only(binding->loader, map, (const char *const[]){"pick", NULL});
+    bool valid = has_only(binding->loader, map, (const char *const[]){"pick", NULL});
     if (list->type != NODE_LIST || list->count == 0)
         return problems_add(binding->loader->problems, list->place,
                             "'pick' must be a list of one or more values");
     begin(binding, VALUE_PICK, list->count);
     for (int i = 0; i < list->count; i++)
-        sound &= read_constant(binding, list->entries[i].value, &binding->keys[i].value);
-    return sound;
+        valid &= read_constant(binding, list->entries[i].value, &binding->keys[i].value);
+    return valid;
 }
 
 static int compare_times(const void *first, const void *second) {
@@ -75,41 +90,40 @@ static int compare_times(const void *first, const void *second) {
 }
 
 static bool bind_keys(Binding *binding, const Node *map) {
-    static const Field seconds = {"key time", &type_number, RANGE(-MOST_SECONDS, MOST_SECONDS)};
-    static const Field share = {"share of life", &type_number, RANGE(0, 1)};
+    static const Field seconds = {"key time", RANGE(-MOST_SECONDS, MOST_SECONDS)};
+    static const Field share = {"share of life", RANGE(0, 1)};
     Loader *loader = binding->loader;
     if (map->type != NODE_MAP || map->count == 0)
         return problems_add(loader->problems, map->place,
                             "keys must be a map of times, such as {0: A, 1: B}");
     begin(binding, VALUE_KEYS, map->count);
     const Field *time = binding->field->forms & OVER_LIFE ? &share : &seconds;
-    bool sound = true;
+    bool valid = true;
     for (int i = 0; i < map->count; i++) {
-        sound &= read_number(loader, time, map->entries[i].key, &binding->keys[i].time);
-        sound &= read_constant(binding, map->entries[i].value, &binding->keys[i].value);
+        valid &= read_number(loader, time, map->entries[i].key, &binding->keys[i].time);
+        valid &= read_constant(binding, map->entries[i].value, &binding->keys[i].value);
     }
     qsort(binding->keys, (size_t)map->count, sizeof(Key), compare_times);
-    for (int i = 1; sound && i < map->count; i++)
+    for (int i = 1; valid && i < map->count; i++)
         if (binding->keys[i].time == binding->keys[i - 1].time)
             return problems_add(loader->problems, map->place, "two keys have the time %g",
                                 binding->keys[i].time);
-    return sound;
+    return valid;
 }
 
 static bool bind_animation(Binding *binding, const Node *map) {
-
     static const Field ease_field = {.name = "ease", .type = &type_ease};
     static const Field path_field = {.name = "path", .type = &type_choice, .choices = key_paths};
     Loader *loader = binding->loader;
     const Entry *ease = node_find(map, "ease");
     const Entry *path = node_find(map, "path");
     int smooth = 0;
-    bool sound = has_only(loader, map, (const char *const[]){"keys", "ease", "path", NULL});
-    sound &= bind_keys(binding, node_find(map, "keys")->value);
-    sound &= bind_field(loader, &ease_field, ease ? ease->value : NULL, &binding->value->ease);
-    sound &= bind_field(loader, &path_field, path ? path->value : NULL, &smooth);
+    bool valid = has_only(loader, map, (const char *const[]){"keys", "ease", "path", NULL});
+    valid &= bind_keys(binding, node_find(map, "keys")->value);
+    valid &= bind_field(loader, &ease_field, ease ? ease->value : NULL, &binding->value->ease);
+    valid &= bind_field(loader, &path_field, path ? path->value : NULL, &smooth);
     binding->value->smooth = smooth;
-    return sound;
+    return valid;
 }
 
 static bool bind_map(Binding *binding, const Node *map) {
@@ -134,9 +148,9 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
     if (node->type == NODE_MAP)
         return bind_map(&binding, node);
     if (field->forms & OVER_LIFE)
-        return loader_expected(loader, field, node, "a curve such as {0: A, 1: B}");
+        return report_expected(loader, field, node, "a curve such as {0: A, 1: B}");
     const Value *point = g_hash_table_lookup(loader->points, node->text);
-    if (point && field->type == &type_position && field->forms & KEYED) {
+    if (point && field->type->takes_points && field->forms & KEYED) {
         *value = *point;
         return point->form != VALUE_ABSENT;
     }
@@ -147,7 +161,7 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
 typedef struct BoundValue {
     const Field *field;
     Value value;
-    bool sound;
+    bool valid;
     struct BoundValue *next; // the same node, bound to another field
 } BoundValue;
 
@@ -159,11 +173,11 @@ static bool bind_value(Loader *loader, const Field *field, const Node *node, Val
     if (!bound) {
         bound = arena_allocate(loader->scratch, 1, sizeof *bound);
         *bound = (BoundValue){.field = field, .next = first};
-        bound->sound = bind_form(loader, field, node, &bound->value);
+        bound->valid = bind_form(loader, field, node, &bound->value);
         g_hash_table_insert(loader->values, (Node *)node, bound);
     }
-    *value = bound->sound ? bound->value : (Value){0};
-    return bound->sound;
+    *value = bound->valid ? bound->value : (Value){0};
+    return bound->valid;
 }
 
 bool bind_quantity(Loader *loader, const Field *field, const Node *node, void *member) {

@@ -1,0 +1,40 @@
+#include "load/binding/field_text.h"
+
+char *field_list_choices(const Field *field, unsigned bits) {
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (unsigned i = 0; field->choices[i]; i++)
+        if (bits & VARIANT(i))
+            g_ptr_array_add(chosen, (char *)field->choices[i]);
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < chosen->len; i++) {
+        if (i > 0)
+            g_string_append(list, i + 1 == chosen->len ? " or " : ", ");
+        g_string_append(list, chosen->pdata[i]);
+    }
+    return g_string_free(list, false);
+}
+
+char *field_describe_range(const Field *field) {
+    double least = 0;
+    double most = 0;
+    field_range(field, &least, &most);
+    return g_strdup_printf(field->above_least ? "above %.9g and at most %.9g" : "from %.9g to %.9g",
+                           least, most);
+}
+
+char *field_describe(const Field *field) {
+    if (field->choices)
+        return field_list_choices(field, ~0U);
+    GString *text = g_string_new(field->type->noun);
+    if (field->forms & OVER_LIFE)
+        g_string_prepend(text, "a curve {0: A, 1: B}, each value being ");
+    if (field_is_list(field))
+        g_string_prepend(text, "a list, each entry being ");
+    if (field->forms & RANDOM)
+        g_string_append(text, ", or {min, max} or {pick}");
+    if (field->forms & KEYED)
+        g_string_append(text, field->forms & RANDOM ? " or {keys}" : ", or {keys}");
+    if (field->keyword)
+        g_string_append_printf(text, ", or %s", field->keyword);
+    return g_string_free(text, false);
+}

@@ -1,0 +1,7 @@
+// Hashes the typed scene by walking its tables.
+#pragma once
+
+#include "load/binding/loader.h"
+
+// In hex. The caller frees it.
+char *compute_fingerprint(Loader *loader, const Scene *scene);

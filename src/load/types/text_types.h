@@ -1,0 +1,12 @@
+// The field types that are words.
+#pragma once
+
+#include "load/binding/field.h"
+
+extern const FieldType type_bool;
+extern const FieldType type_choice; // an enum that indexes `choices`
+extern const FieldType type_ease;
+extern const FieldType type_name; // const char *
+
+// These store nothing: the table's own rules look at what was written.
+extern const FieldType type_unstored_name, type_file_path;
