@@ -74,6 +74,7 @@ static void bind_scene(Loader *loader, const Node *root, const char *const *over
     bind_as_saved(root, &loader->as_saved);
     for (int i = 0; overrides && overrides[i]; i++)
         root = apply_override(loader, &scene_table, root, overrides[i], i + 1);
+    loader->root = root;
     Block block = bind_block(loader, &scene_table, root, root->place, scene);
     link_emitters(loader, scene);
     if (block.valid && problems_check(loader->problems, NULL)) {

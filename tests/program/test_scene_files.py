@@ -70,6 +70,68 @@ def test_a_typo_hides_no_missing_file_or_broken_rule():
     assert len(lines) == len(causes) and all(cause in line for cause, line in zip(causes, lines))
 
 
+@pytest.mark.parametrize("name", ["big", "big_size"])
+def test_what_is_reported_does_not_hang_on_a_name(name):
+    message = mistakes(f"emitters:\n  {name}: {{size: huge}}\n"
+                       f"camera: {{file: {name}_roll.chan, roll: flat}}\n")
+    for cause in f"'{name}' emits nothing", "'huge'", f"open '{name}_roll.chan'", "'flat'":
+        assert cause in message
+
+
+@pytest.mark.parametrize("text", [
+    emitter("rate: 1, facing: velocty, stretch: 1"),
+    emitter("rate: 1, shape: {type: rong, thickness: 1}"),
+    emitter("rate: 1, duration: 0, delay: long, loop: true"),
+    emitter("brust: 1, every: 1"),
+    "particles: {k: {rate: 1}}\n" + emitter("knd: k"),
+    "lightning: {a: {leader: 0.5, duraton: 2}}\n",
+    "lightning: {a: {rate: 1, start: early, end: -1}}\n",
+    "light: {color: red}\n" + emitter("rate: 1, lit: ture"),
+    "{duration: 1e6, fps: one}\n",
+])
+def test_a_rule_does_not_echo_the_mistake_in_a_field_that_it_rests_on(text):
+    assert len(mistakes(text).splitlines()) == 1
+
+
+LIGHT = "light: {color: red}\n"
+KINDS = "particles: {fast: {facing: velocity, lit: true}, slow: {}}\n"
+
+
+@pytest.mark.parametrize("text, override", [
+    (emitter("rate: 1, stretch: 1"), "emitters.a.size=2"),
+    (emitter("rate: 1, shape: {type: box, thickness: 1}"), "emitters.a.shape.size=2"),
+    (emitter("rate: 1, trail: {width: 2}"), "emitters.a.trail.opacity=0.5"),
+    ("camera: {sensor_height: 20}\n", "camera.roll=5"),
+    (LIGHT + emitter("rate: 1"), "size=[8, 8]"),
+    (LIGHT + emitter("rate: 1"), "emitters.a.rate=2"),
+])
+def test_an_unrelated_override_hides_nothing(text, override):
+    assert "only applies" in mistakes(text)
+    assert mistakes(text, "--set", override) == mistakes(text)
+
+
+@pytest.mark.parametrize("text, override", [
+    (emitter("rate: 1, facing: velocity, stretch: 1"), "emitters.a.facing=camera"),
+    (emitter("rate: 1, burst: 1, every: 1, repeats: 2"), "emitters.a.burst=null"),
+    (emitter("rate: 1, forces: {air: curl}, step: 0.1"), "emitters.a.forces.air=null"),
+    (emitter("rate: 1, trail: {length: 1, width: 2}"), "emitters.a.trail.length=null"),
+    (emitter("rate: 1, shape: {type: ring, thickness: 1}"), "emitters.a.shape.type=box"),
+    (emitter("rate: 1") + "  b: {parent: a, rate: 1, burst: 1, duration: 1}\n",
+     "emitters.b.trigger=life"),
+    ("points: {p: {keys: {0: [0, 0], 1: [1, 0]}}}\n" + emitter("follow: p, per_distance: 1"),
+     "points.p=[0, 0]"),
+    (KINDS + LIGHT + emitter("rate: 1, kind: fast, stretch: 1"), "emitters.a.kind=slow"),
+    (KINDS + emitter("rate: 1, kind: fast, stretch: 1"), "particles.fast.facing=world"),
+    (KINDS + LIGHT + emitter("rate: 1, kind: fast"), "particles.fast.lit=false"),
+    (LIGHT + emitter("rate: 1, lit: true"), "emitters.a.lit=false"),
+    (LIGHT + emitter("rate: 1, lit: true"), "emitters.a=null"),
+    ("camera: {aperture: 1, focus_distance: 2}\n", "camera.projection=orthographic"),
+    ("lightning: {a: {strokes: 2, rate: 1, end: 3}}\n", "lightning.a.type=arc"),
+])
+def test_an_override_may_switch_a_feature_off_and_leave_its_fields(text, override):
+    assert fulmen("check", "-", "--set", override, input=text).stdout.startswith("-: ok")
+
+
 def chain(length):
     links = [f"  e{i + 1}: {{burst: 1, parent: e{i}}}\n" for i in range(length)]
     return "emitters:\n  e0: {burst: 1}\n" + "".join(links)
@@ -166,16 +228,15 @@ def test_a_mistake_in_an_override_names_it(override, cause):
     assert message.startswith(f"--set {override}: error: ") and cause in message
 
 
-@pytest.mark.parametrize("text, arguments", [
-    (chain(8), []),
-    (emitter("rate: 1e6, lifetime: 1e9"), []),
-    (emitter("rate: 1, facing: velocity, stretch: 1"), ["--set=emitters.a.facing=camera"]),
-    ("particles: {k: {facing: velocity, stretch: 1}}\n"
-     + emitter("rate: 1, kind: k, facing: camera"), []),
-    (emitter("rate: 1, lifetime: 0, turbulence: {strength: 0, size: 2}, direction: [1, 0]"), []),
+@pytest.mark.parametrize("text", [
+    chain(8),
+    emitter("rate: 1e6, lifetime: 1e9"),
+    "particles: {k: {facing: velocity, stretch: 1}}\n"
+    + emitter("rate: 1, kind: k, facing: camera"),
+    emitter("rate: 1, lifetime: 0, turbulence: {strength: 0, size: 2}, direction: [1, 0]"),
 ])
-def test_harmless_scenes_pass(text, arguments):
-    assert fulmen("check", "-", *arguments, input=text).stdout.startswith("-: ok")
+def test_harmless_scenes_pass(text):
+    assert fulmen("check", "-", input=text).stdout.startswith("-: ok")
 
 
 def test_defaults_and_zeros_may_be_spelled_out_where_they_cannot_matter():

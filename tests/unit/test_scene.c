@@ -1,3 +1,4 @@
+#include "load/fields/scene_fields.h"
 #include "tests/unit/scene_text.h"
 
 static void defaults_are_the_documented_ones(void **state) {
@@ -161,6 +162,30 @@ static void the_fingerprint_follows_meaning(void **state) {
         assert_false(same_fingerprint(changes[i][0], changes[i][1]));
 }
 
+static void assert_dependencies_exist(const Table *table) {
+    for (const Field *field = table->fields; field->name; field++) {
+        if (field->table)
+            assert_dependencies_exist(field->table);
+        for (int i = 0; field->only && field->only->depends_on[i]; i++) {
+            g_auto(GStrv) steps = g_strsplit(field->only->depends_on[i], ".", -1);
+            const Table *inner = table;
+            for (char **step = steps; *step; step++) {
+                if (g_str_equal(*step, "*"))
+                    continue;
+                const Field *found = table_find(inner, *step);
+                if (!found)
+                    g_error("'%s' depends on '%s', which is no field", field->name, *step);
+                inner = found->table;
+            }
+        }
+    }
+}
+
+static void conditions_depend_on_fields_that_exist(void **state) {
+    (void)state;
+    assert_dependencies_exist(&scene_table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults_are_the_documented_ones),
@@ -172,6 +197,7 @@ int main(void) {
         cmocka_unit_test(sub_emitters_find_their_parents),
         cmocka_unit_test(built_in_solids_are_closed_and_one_across),
         cmocka_unit_test(the_fingerprint_follows_meaning),
+        cmocka_unit_test(conditions_depend_on_fields_that_exist),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

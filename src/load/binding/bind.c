@@ -127,8 +127,7 @@ Block bind_block(Loader *loader, const Table *table, const Node *node, Place pla
     if (whole)
         check_relevance(&block);
     // Most rules hang on a block's variant.
-    bool has_variant =
-        !table->fields->choices || !g_ptr_array_find(block.doubtful, table->fields, NULL);
+    bool has_variant = !table->fields->choices || block_trusts(&block, NAMES(table->fields->name));
     if (filled && has_variant && table->finish && !loader->within_kind)
         table->finish(&block);
     g_clear_pointer(&block.doubtful, g_ptr_array_unref);

@@ -31,11 +31,13 @@ bool block_has_keyword(const Block *block, const char *name) {
     return node && spelling_same(node->text, table_find(block->table, name)->keyword);
 }
 
-bool block_doubts(const Block *block, const char *words) {
-    for (guint i = 0; block->doubtful && i < block->doubtful->len; i++)
-        if (strstr(words, ((const Field *)block->doubtful->pdata[i])->name))
-            return true;
-    return false;
+bool block_trusts(const Block *block, const char *const *names) {
+    for (; block->doubtful && block->doubtful->len > 0 && *names; names++) {
+        g_autofree char *outer = g_strndup(*names, strcspn(*names, "."));
+        if (g_ptr_array_find(block->doubtful, table_find(block->table, outer), NULL))
+            return false;
+    }
+    return true;
 }
 
 bool block_error(Block *block, const char *name, const char *format, ...) {
@@ -45,8 +47,7 @@ bool block_error(Block *block, const char *name, const char *format, ...) {
     va_end(arguments);
     const Entry *entry = name ? written_entry(block->map, name) : NULL;
     block->valid = false;
-    if (block_doubts(block, message))
-        return false;
+
     return problems_add(block->loader->problems, entry ? entry->key->place : block->place, "%s",
                         message);
 }

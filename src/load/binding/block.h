@@ -28,7 +28,9 @@ const Node *block_get(const Block *block, const char *name);
 // Whether the user wrote the field's keyword.
 bool block_has_keyword(const Block *block, const char *name);
 
-bool block_doubts(const Block *block, const char *words);
+// Whether none of these fields is doubtful. A rule that rests on a doubtful field stays silent, as
+// it would only echo that field's mistake.
+bool block_trusts(const Block *block, const char *const *names);
 
 // Reports a mistake at a field, or at the block if the field was not written. Returns false.
 bool block_error(Block *block, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -50,9 +50,11 @@ typedef struct {
 
 // Writing a field is a mistake unless this holds. It sees the fields before the table's `finish`.
 typedef struct {
-    // "with `facing: velocity`". A mistake in a field that is named here puts the check off.
-    const char *words;
+    const char *words; // "with `facing: velocity`"
     bool (*holds)(const Block *block);
+    // The fields that decide it. A mistake in one of them, or a --set of one, waives the condition.
+    // A name may lead into nested blocks, with * for any entry of a map of names: "emitters.*.lit".
+    const char *const *depends_on;
 } Condition;
 
 enum { MOST_VARIANTS = 10 };
@@ -121,7 +123,8 @@ struct Table {
 
 #define RANGE(from, to) .least = (from), .most = (to)
 #define ABOVE(from, to) .least = (from), .most = (to), .above_least = true
-#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define CHOICES(...) .choices = NAMES(__VA_ARGS__)
 #define VARIANT(choice) (1U << (choice))
 
 const Field *table_find(const Table *table, const char *name);

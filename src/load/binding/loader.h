@@ -9,6 +9,7 @@ struct Loader {
     Arena *scratch; // lives until it is loaded
     Problems *problems;
     const char *folder;
+    const Node *root;   // with the overrides applied
     const Scene *scene; // as far as it is bound
     Scene as_saved;     // only the size and the frame rate, before any override
 

@@ -1,5 +1,7 @@
 #include "load/binding/relevance.h"
 
+#include <string.h>
+
 #include "load/binding/field_text.h"
 #include "load/binding/merge.h"
 #include "load/yaml/spelling.h"
@@ -21,8 +23,53 @@ static Relevance *relevance_of(Loader *loader, const Node *key) {
     return relevance;
 }
 
-static bool is_overridden(const Entry *entry) {
-    return entry->key->place.origin && entry->key->place.origin->is_override;
+static bool is_override(const Node *node) {
+    return node && node->place.origin && node->place.origin->is_override;
+}
+
+// Whether --set changed anything in the entry.
+static bool holds_override(const Entry *entry) {
+    const Node *value = entry->value;
+    if (is_override(entry->key) || is_override(value))
+        return true;
+    for (int i = 0; i < value->count; i++)
+        if (holds_override(&value->entries[i]))
+            return true;
+    return false;
+}
+
+// Whether --set changed what lies at a path of `depends_on`, or replaced a map on the way there.
+static bool path_holds_override(const Node *map, const char *path) {
+    size_t length = strcspn(path, ".");
+    g_autofree char *step = g_strndup(path, length);
+    for (int i = 0; map->type == NODE_MAP && i < map->count; i++) {
+        const Entry *entry = &map->entries[i];
+        if (!g_str_equal(step, "*") && !g_str_equal(step, entry->key->text))
+            continue;
+        if (path[length]
+                ? is_override(entry->key) || path_holds_override(entry->value, path + length + 1)
+                : holds_override(entry))
+            return true;
+    }
+    return false;
+}
+
+static bool names_overridden_point(const Block *block, const char *name) {
+    const Field *field = table_find(block->table, name);
+    const Node *value = field && field->type->takes_points ? block_get(block, name) : NULL;
+    const Entry *points = value ? node_find(block->loader->root, "points") : NULL;
+    const Entry *point = points ? node_find(points->value, value->text) : NULL;
+    return point && holds_override(point);
+}
+
+// --set may switch a feature off without having to remove the fields that go with it.
+static bool is_decided_by_override(const Block *block, const char *const *depends_on) {
+    for (; *depends_on; depends_on++)
+        if (path_holds_override(block->map, *depends_on) ||
+            names_overridden_point(block, *depends_on))
+            return true;
+    // Another kind may bring any field.
+    return block->table->inherit && path_holds_override(block->map, "kind");
 }
 
 static bool same_value(const Node *a, const Node *b) {
@@ -61,15 +108,14 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
                         (spelling_number(node->text, &number) && number == 0));
 }
 
-void refuse_field(const Block *block, const char *name, const char *words) {
+void refuse_field(const Block *block, const char *name, const char *words,
+                  const char *const *depends_on) {
     const Entry *entry = written_entry(block->map, name);
-    if (!entry || block_doubts(block, words) ||
+    if (!entry || !block_trusts(block, depends_on) ||
         asks_for_nothing(block->loader, table_find(block->table, name), entry->value))
         return;
-    // --set may switch a feature off without having to remove the fields that go with it.
-    for (int i = 0; !is_overridden(entry) && i < block->map->count; i++)
-        if (is_overridden(&block->map->entries[i]))
-            return;
+    if (!is_override(entry->key) && is_decided_by_override(block, depends_on))
+        return;
     Relevance *relevance = relevance_of(block->loader, entry->key);
     if (relevance->last_refuser == block->object)
         return;
@@ -85,7 +131,7 @@ static void check_variant(const Block *block, const Field *field) {
         return;
     g_autofree char *variants = field_list_choices(selector, field->variants);
     g_autofree char *words = g_strdup_printf("when `%s` is %s", selector->name, variants);
-    refuse_field(block, field->name, words);
+    refuse_field(block, field->name, words, NAMES(selector->name));
 }
 
 void check_relevance(const Block *block) {
@@ -98,7 +144,7 @@ void check_relevance(const Block *block) {
         if (field->variants)
             check_variant(block, field);
         if (field->only && !field->only->holds(block))
-            refuse_field(block, field->name, field->only->words);
+            refuse_field(block, field->name, field->only->words, field->only->depends_on);
     }
 }
 

@@ -6,7 +6,11 @@
 // Refuses each written field whose variants or condition rule it out.
 void check_relevance(const Block *block);
 
-void refuse_field(const Block *block, const char *name, const char *words);
+// Refuses one of the block's own fields, if it was written, with "'NAME' only applies WORDS".
+// `depends_on` is as in a Condition. The field is let through if it holds its default or is
+// switched off, or came from a kind or an anchor and matters to another user of that.
+void refuse_field(const Block *block, const char *name, const char *words,
+                  const char *const *depends_on);
 
 // Reports the refusals, once every block is bound.
 void report_irrelevant_fields(Loader *loader);

@@ -68,22 +68,27 @@ static bool faces_velocity(const Block *block) {
     return emitter_of(block)->facing == FACING_VELOCITY;
 }
 
-const Condition with_parent = {"with `parent`", has_parent};
-const Condition without_parent = {"without `parent`", has_no_parent};
-const Condition with_burst_alone = {"with `burst` and no `parent`", has_burst_alone};
-const Condition with_every = {"with `burst` and `every`, and no `parent`", has_every};
-const Condition with_duration_alone = {"with `duration` and no `parent`", has_duration_alone};
+const Condition with_parent = {"with `parent`", has_parent, NAMES("parent")};
+const Condition without_parent = {"without `parent`", has_no_parent, NAMES("parent")};
+const Condition with_burst_alone = {"with `burst` and no `parent`", has_burst_alone,
+                                    NAMES("burst", "parent")};
+const Condition with_every = {"with `burst` and `every`, and no `parent`", has_every,
+                              NAMES("burst", "every", "parent")};
+const Condition with_duration_alone = {"with `duration` and no `parent`", has_duration_alone,
+                                       NAMES("duration", "parent")};
 const Condition with_motion = {"when `position` or `follow` has keys, and with no `parent`",
-                               has_motion};
+                               has_motion, NAMES("position", "follow", "parent")};
 const Condition with_velocity = {"with `parent`, or when `position` or `follow` has keys",
-                                 has_velocity};
-const Condition with_rotation = {"with `rotation`", has_rotation};
-const Condition with_forces = {"with `forces`", has_forces};
-const Condition with_temperature = {"with `temperature`", has_temperature};
-const Condition with_sprites = {"without a solid `mesh`", draws_sprites};
-const Condition with_own_sprite = {"without `image` or a solid `mesh`", draws_own_sprite};
-const Condition with_picture = {"with `image` or `alpha_map`, and no solid `mesh`", has_picture};
-const Condition with_velocity_facing = {"with `facing: velocity`", faces_velocity};
+                                 has_velocity, NAMES("position", "follow", "parent")};
+const Condition with_rotation = {"with `rotation`", has_rotation, NAMES("rotation")};
+const Condition with_forces = {"with `forces`", has_forces, NAMES("forces")};
+const Condition with_temperature = {"with `temperature`", has_temperature, NAMES("temperature")};
+const Condition with_sprites = {"without a solid `mesh`", draws_sprites, NAMES("mesh")};
+const Condition with_own_sprite = {"without `image` or a solid `mesh`", draws_own_sprite,
+                                   NAMES("image", "mesh")};
+const Condition with_picture = {"with `image` or `alpha_map`, and no solid `mesh`", has_picture,
+                                NAMES("image", "alpha_map", "mesh")};
+const Condition with_velocity_facing = {"with `facing: velocity`", faces_velocity, NAMES("facing")};
 
 // The other fields of these blocks only shape what the first one switches on.
 static void refuse_idle_blocks(const Block *block) {
@@ -96,10 +101,11 @@ static void refuse_idle_blocks(const Block *block) {
         if (!node || node->count == 0 || block_get(block, switches[i][1]))
             continue;
         g_autofree char *words = g_strdup_printf("with `%s`", switches[i][1]);
-        refuse_field(block, switches[i][0], words);
+        refuse_field(block, switches[i][0], words, NAMES(switches[i][1]));
     }
     if (!block_get(block, "flipbook.columns") && !block_get(block, "flipbook.rows"))
-        refuse_field(block, "flipbook", "with `flipbook.columns` or `flipbook.rows`");
+        refuse_field(block, "flipbook", "with `flipbook.columns` or `flipbook.rows`",
+                     NAMES("flipbook.columns", "flipbook.rows"));
 }
 
 // A field that was let through, from a kind or beside an override, must not take effect.
@@ -153,7 +159,8 @@ static void finish_forces(Block *block, Emitter *emitter) {
 void finish_emitter(Block *block) {
     Emitter *emitter = block->object;
     if (!block_get(block, "rate") && !block_get(block, "burst") &&
-        !block_get(block, "per_distance"))
+        !block_get(block, "per_distance") &&
+        block_trusts(block, NAMES("rate", "burst", "per_distance", "kind")))
         block_error(block, NULL, "'%s' emits nothing; give it `rate`, `burst` or `per_distance`",
                     emitter->name);
     refuse_idle_blocks(block);
@@ -163,7 +170,8 @@ void finish_emitter(Block *block) {
         finish_forces(block, emitter);
     if (!block_get(block, "duration"))
         emitter->duration = INFINITY;
-    if (emitter->loop && emitter->duration + emitter->delay < 1e-6)
+    if (emitter->loop && emitter->duration + emitter->delay < 1e-6 &&
+        block_trusts(block, NAMES("duration", "delay")))
         block_error(block, "loop", "a loop needs a `duration` or a `delay` above 0");
     emitter->floor.present = block_get(block, "floor");
     emitter->outward = block_has_keyword(block, "direction");

@@ -21,11 +21,12 @@ static void check_trigger(Block *block, Emitter *emitter) {
         block_error(block, "rate", "a sub-emitter's 'rate' needs a `duration`%s",
                     parent ? ", or `trigger: life`" : "");
     if (trigger == TRIGGER_LIFE) {
-        refuse_field(block, "burst", "with a `trigger` other than life");
+        refuse_field(block, "burst", "with a `trigger` other than life", NAMES("trigger"));
         emitter->burst = 0;
     }
     if (trigger != TRIGGER_LIFE && !block_get(block, "rate"))
-        refuse_field(block, "duration", "to a sub-emitter with `rate`");
+        refuse_field(block, "duration", "to a sub-emitter with `rate`",
+                     NAMES("parent", "trigger", "rate"));
     if (!parent || trigger != TRIGGER_BOUNCE || !loader_block(block->loader, parent)->valid)
         return;
     if (!parent->floor.present)

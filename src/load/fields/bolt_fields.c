@@ -34,11 +34,12 @@ static bool is_one_link(const Block *block) {
     return !is_chain(block);
 }
 
-static const Condition with_breakdown = {"with `growth: breakdown`", grows_by_breakdown};
-static const Condition with_fractal = {"with `growth: fractal`", grows_as_fractal};
-static const Condition with_rate = {"with a `rate`", repeats};
-static const Condition with_chain = {"with `through`", is_chain};
-static const Condition without_chain = {"without `through`", is_one_link};
+static const Condition with_breakdown = {"with `growth: breakdown`", grows_by_breakdown,
+                                         NAMES("growth")};
+static const Condition with_fractal = {"with `growth: fractal`", grows_as_fractal, NAMES("growth")};
+static const Condition with_rate = {"with a `rate`", repeats, NAMES("rate")};
+static const Condition with_chain = {"with `through`", is_chain, NAMES("through")};
+static const Condition without_chain = {"without `through`", is_one_link, NAMES("through")};
 
 #define OWNER Obstacle
 static const Field obstacle_fields[] = {
@@ -66,7 +67,7 @@ static const Table swell_table = {.size = sizeof(Swell), .fields = swell_fields}
 
 static void finish_transition(Block *block) {
     const Transition *transition = block->object;
-    if (transition->end < transition->start)
+    if (transition->end < transition->start && block_trusts(block, NAMES("start", "end")))
         block_error(block, "end", "'end' (%g) comes before 'start' (%g)", transition->end,
                     transition->start);
 }
@@ -217,12 +218,12 @@ static void finish_times(Block *block) {
         bolt->duration = INFINITY;
     if (!block_get(block, "end"))
         bolt->end = INFINITY;
-    if (bolt->end <= bolt->start)
+    if (bolt->end <= bolt->start && block_trusts(block, NAMES("start")))
         block_error(block, "end", "'end' (%g) must come after 'start' (%g)", bolt->end,
                     bolt->start);
     if (!block_get(block, "leader"))
         bolt->leader = fmin(0.012, bolt->duration / 4);
-    if (bolt->leader > bolt->duration / 2)
+    if (bolt->leader > bolt->duration / 2 && block_trusts(block, NAMES("duration")))
         block_error(block, "leader", "'leader' (%g) must be at most half of 'duration' (%g)",
                     bolt->leader, bolt->duration);
     if (bolt->hop > 0 && bolt->hop * bolt->through_count >= bolt->duration)
@@ -237,7 +238,7 @@ static void finish_bolt(Block *block) {
         block_error(block, "targets", "'targets' has %d entries; the limit is %d",
                     bolt->target_count, MOST_TARGETS);
     if (is_chain(block) && bolt->target_count > 0)
-        refuse_field(block, "targets", without_chain.words);
+        refuse_field(block, "targets", without_chain.words, without_chain.depends_on);
 }
 
 const Table bolt_table = {.size = sizeof(Bolt), .fields = bolt_fields, .finish = finish_bolt};

@@ -52,13 +52,16 @@ static bool has_aperture(const Block *block) {
     return is_perspective(block) && block_get(block, "aperture");
 }
 
-static const Condition aimed = {"without `file`", is_aimed};
-static const Condition with_chan = {"with a .chan `file`", is_chan};
-static const Condition with_gltf = {"with a glTF `file`", is_gltf};
-static const Condition with_lens = {"with `focal_length`", has_focal_length};
-static const Condition without_lens = {"without `focal_length`", lacks_focal_length};
-static const Condition by_width = {"with `focal_length` and no `sensor_height`", fits_width};
-static const Condition with_aperture = {"with `aperture`", has_aperture};
+static const Condition aimed = {"without `file`", is_aimed, NAMES("file")};
+static const Condition with_chan = {"with a .chan `file`", is_chan, NAMES("file")};
+static const Condition with_gltf = {"with a glTF `file`", is_gltf, NAMES("file")};
+static const Condition with_lens = {"with `focal_length`", has_focal_length, NAMES("focal_length")};
+static const Condition without_lens = {"without `focal_length`", lacks_focal_length,
+                                       NAMES("focal_length")};
+static const Condition by_width = {"with `focal_length` and no `sensor_height`", fits_width,
+                                   NAMES("focal_length", "sensor_height")};
+static const Condition with_aperture = {"with `aperture`", has_aperture,
+                                        NAMES("aperture", "projection")};
 
 #define PERSPECTIVE .variants = VARIANT(PROJECTION_PERSPECTIVE)
 
@@ -113,7 +116,9 @@ static bool read_chan(const Block *block, const char *path, ImportedCamera *impo
                       GError **error) {
     Loader *loader = block->loader;
     ChanSettings settings = {scene_frame_seconds(&loader->as_saved), loader->scene->first_frame,
-                             block_get(block, "rotation_order"), camera_of(block)->rotation_order};
+                             block_get(block, "rotation_order") ||
+                                 !block_trusts(block, NAMES("rotation_order")),
+                             camera_of(block)->rotation_order};
     g_autoptr(GBytes) bytes = read_asset(loader, path, error);
     if (!bytes || !chan_parse(loader->kept, path, bytes, &settings, imported, error))
         return false;

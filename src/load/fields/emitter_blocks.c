@@ -150,7 +150,7 @@ static const Field flipbook_fields[] = {
 static void finish_flipbook(Block *block) {
     Flipbook *flipbook = block->object;
     int cells = flipbook->columns * flipbook->rows;
-    if (flipbook->frames > cells)
+    if (flipbook->frames > cells && block_trusts(block, NAMES("columns", "rows")))
         block_error(block, "frames", "'frames' cannot pass columns times rows, which is %d", cells);
     if (flipbook->frames == 0)
         flipbook->frames = cells;

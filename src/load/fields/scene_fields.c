@@ -59,7 +59,8 @@ static bool has_lit_emitter(const Block *block) {
     return false;
 }
 
-static const Condition with_lit = {"when one of the `emitters` is `lit`", has_lit_emitter};
+static const Condition with_lit = {"when one of the `emitters` is `lit`", has_lit_emitter,
+                                   NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit")};
 
 static bool bind_version(Loader *loader, const Field *field, const Node *node, void *scene) {
     (void)scene;
@@ -128,7 +129,7 @@ static void finish_scene(Block *block) {
     Scene *scene = block->object;
     scene->has_background =
         block_get(block, "background") && !block_has_keyword(block, "background");
-    if (scene_frame_count(scene) > MOST_FRAMES)
+    if (scene_frame_count(scene) > MOST_FRAMES && block_trusts(block, NAMES("duration", "fps")))
         block_error(block, block_get(block, "duration") ? "duration" : "fps",
                     "the scene passes the limit of %d frames", MOST_FRAMES);
 }

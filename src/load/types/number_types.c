@@ -39,7 +39,7 @@ static bool read_components(Loader *loader, const Field *field, const Node *node
 }
 
 static bool read_vector(Loader *loader, const Field *field, const Node *node, vec3s *value) {
-    if (field->keyword && suggest_nearest(node->text, (const char *const[]){field->keyword, NULL}))
+    if (field->keyword && suggest_nearest(node->text, NAMES(field->keyword)))
         return report_unknown(loader, node, field->name, field->keyword);
     return read_components(loader, field, node, 2, value);
 }

@@ -58,7 +58,7 @@ static bool bind_range(Binding *binding, const Node *map) {
     Loader *loader = binding->loader;
     const Entry *min = node_find(map, "min");
     const Entry *max = node_find(map, "max");
-    if (!has_only(loader, map, (const char *const[]){"min", "max", NULL}))
+    if (!has_only(loader, map, NAMES("min", "max")))
         return false;
     if (!min || !max)
         return problems_add(loader->problems, map->place, "a range needs both 'min' and 'max'");
@@ -73,7 +73,7 @@ static bool bind_range(Binding *binding, const Node *map) {
 
 static bool bind_picks(Binding *binding, const Node *map) {
     const Node *list = node_find(map, "pick")->value;
-    bool valid = has_only(binding->loader, map, (const char *const[]){"pick", NULL});
+    bool valid = has_only(binding->loader, map, NAMES("pick"));
     if (list->type != NODE_LIST || list->count == 0)
         return problems_add(binding->loader->problems, list->place,
                             "'pick' must be a list of one or more values");
@@ -118,7 +118,7 @@ static bool bind_animation(Binding *binding, const Node *map) {
     const Entry *ease = node_find(map, "ease");
     const Entry *path = node_find(map, "path");
     int smooth = 0;
-    bool valid = has_only(loader, map, (const char *const[]){"keys", "ease", "path", NULL});
+    bool valid = has_only(loader, map, NAMES("keys", "ease", "path"));
     valid &= bind_keys(binding, node_find(map, "keys")->value);
     valid &= bind_field(loader, &ease_field, ease ? ease->value : NULL, &binding->value->ease);
     valid &= bind_field(loader, &path_field, path ? path->value : NULL, &smooth);
