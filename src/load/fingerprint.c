@@ -80,10 +80,24 @@ static void add_fields(Fingerprint *fingerprint, const Field *fields, const char
     }
 }
 
+static int compare_digests(const void *first, const void *second) {
+    return strcmp(((const AssetFile *)first)->digest, ((const AssetFile *)second)->digest);
+}
+
+// Side files too, in an order that hangs on neither their folder nor the scene's layout.
+static void add_files(Fingerprint *fingerprint) {
+    g_autoptr(GList) files =
+        g_list_sort(g_hash_table_get_values(fingerprint->loader->files), compare_digests);
+    for (const GList *link = files; link; link = link->next)
+        if (!link->prev || compare_digests(link->prev->data, link->data) != 0)
+            add_text(fingerprint->checksum, ((const AssetFile *)link->data)->digest);
+}
+
 char *compute_fingerprint(Loader *loader, const Scene *scene) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     g_autoptr(GHashTable) key_digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Fingerprint fingerprint = {loader, checksum, key_digests};
     add_member(&fingerprint, &(Field){.type = &type_block, .table = &scene_table}, scene);
+    add_files(&fingerprint);
     return g_strdup(g_checksum_get_string(checksum));
 }

@@ -22,5 +22,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 // Comments, layout, spelling and the folder that the scene lies in do not change it.
 const char *scene_fingerprint(const Scene *scene);
 
-// The paths of the assets that were read; ends with NULL.
+// The paths of the assets that were read, with side files such as a glTF's .bin; ends with NULL.
 const char *const *scene_asset_paths(const Scene *scene);

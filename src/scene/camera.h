@@ -17,6 +17,9 @@ typedef enum {
 
 extern const char *const rotation_order_names[];
 
+// What wrote a .chan file.
+typedef enum { PROGRAM_BLENDER, PROGRAM_NUKE } CameraProgram;
+
 typedef enum { TRACK_LINEAR, TRACK_STEP, TRACK_CUBIC } Interpolation;
 
 typedef struct {
@@ -48,9 +51,12 @@ typedef struct {
     Value focus_distance; // absent for the distance to `look_at`
     Value aperture;
 
-    // An imported camera, outermost joint first; it replaces position, look_at, up and roll.
+    // How a .chan file was read.
+    CameraProgram program;
     RotationOrder rotation_order;
-    double time_offset; // the file's time when the scene's is 0
+
+    // An imported camera, outermost joint first; it replaces position, look_at, up and roll.
+    double time_offset; // the joints' time when the scene's is 0
     const CameraJoint *joints;
     int joint_count;
 } Camera;

@@ -10,6 +10,7 @@ enum {
     MOST_ELEMENTS = 50000, // in one map of names or one list
     MOST_ASSET_BYTES = 256 << 20,
     MOST_MESH_TRIANGLES = 2000000,
+    MOST_GLTF_DEPTH = 500, // nodes within nodes; those above a camera have MOST_NESTING
     MOST_CAMERA_KEYS = 1000000,
     MOST_FRAMES = 10000000,
     MOST_LIVE_PARTICLES = 100000000,

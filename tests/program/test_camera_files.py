@@ -1,6 +1,7 @@
 """A point seen through an imported camera lands where it is computed to be."""
 import base64
 import json
+import re
 import struct
 from pathlib import Path
 
@@ -42,7 +43,9 @@ def assert_lands(camera, frame, placement, fov, *arguments, **fields):
 
 
 def complaint(camera):
-    return fulmen("check", write_scene(stage(camera=camera)), status=2).stderr
+    message = fulmen("check", write_scene(stage(camera=camera)), status=2).stderr
+    assert re.match(r"scene\.json:\d+:\d+: error: ", message)
+    return message
 
 
 def chan_placement(order):
@@ -53,7 +56,7 @@ def chan_placement(order):
 @pytest.mark.parametrize("order", ["xyz", "zxy"])
 def test_chan_in_both_rotation_orders(order):
     Path("shot.chan").write_text(CHAN)
-    camera = {"file": "shot.chan", "rotation_order": order.upper()}
+    camera = {"file": "shot.chan", "rotation_order": order.upper(), "fov": "file"}
     assert_lands(camera, 5, chan_placement(order), 50)
 
 
@@ -69,7 +72,8 @@ def test_chan_keeps_its_timing_at_another_frame_rate():
 ])
 def test_chan_as_people_save_it(content):
     Path("shot.chan").write_bytes(content)
-    assert_lands({"file": "shot.chan", "rotation_order": "zxy"}, 5, chan_placement("zxy"), 50)
+    camera = {"file": "shot.chan", "rotation_order": "zxy", "fov": "file"}
+    assert_lands(camera, 5, chan_placement("zxy"), 50)
 
 
 @pytest.mark.parametrize("content, cause", [
@@ -83,6 +87,55 @@ def test_chan_as_people_save_it(content):
 def test_chan_mistakes_are_named(content, cause):
     Path("shot.chan").write_text(content)
     assert cause in complaint({"file": "shot.chan"})
+
+
+def angle_of(sensor, focal_length):
+    return np.degrees(2 * np.arctan(sensor / 2 / focal_length))
+
+
+@pytest.mark.parametrize("fields, order, width, height", [
+    ({"program": "blender"}, "xyz", 36, 24),
+    ({"program": "Nuke"}, "zxy", 24.576, 18.672),
+    ({"program": "blender", "sensor_width": 30, "rotation_order": "yzx"}, "yzx", 30, 24),
+    ({"sensor_width": 20, "sensor_height": 15, "rotation_order": "zxy"}, "zxy", 20, 15),
+])
+def test_chan_zooms_on_the_sensor_that_the_scene_names(fields, order, width, height):
+    Path("shot.chan").write_text(f"1 0 0 10 0 0 0 {angle_of(height, 50)}\n"
+                                 f"5 3 2 9 -12 20 25 {angle_of(height, 20)}\n")
+    camera = {"file": "shot.chan", **fields}
+    # The picture is square, so its height spans the sensor's width too.
+    assert_lands(camera, 1, shift(0, 0, 10), angle_of(width, 50))
+    assert_lands(camera, 5, chan_placement(order), angle_of(width, 20))
+
+
+@pytest.mark.parametrize("size, program, pixels_a_unit", [
+    ([320, 180], "blender", 320 / 7.2), ([180, 320], "blender", 320 / 7.2),
+    ([180, 320], "nuke", 180 / 4.8 * 18.672 / 24.576),
+])
+def test_chan_fits_the_sensor_to_the_picture_as_its_program_does(size, program, pixels_a_unit):
+    Path("shot.chan").write_text(f"1 0 0 10 0 0 0 {angle_of(24, 50)}\n")
+    scene = stage({**STILL, "position": [1, 0, 0], "size": 0.1}, size=size,
+                  camera={"file": "shot.chan", "program": program})
+    columns = light_frame(scene)[..., 0].sum(axis=0)
+    column = columns @ (np.arange(size[0]) + 0.5) / columns.sum()
+    assert column == pytest.approx(size[0] / 2 + pixels_a_unit, abs=0.1)
+
+
+def test_chan_asks_for_its_sensor_only_if_its_angle_is_used():
+    Path("lens.chan").write_text("1 0 0 10 0 0 0 40\n")
+    Path("bare.chan").write_text("1 0 0 10 0 0 0\n")
+    for fields in {}, {"rotation_order": "xyz"}, {"sensor_width": 30}, {"sensor_height": 20}:
+        message = complaint({"file": "lens.chan", **fields})
+        assert all(f"`{fix}`" in message for fix in ("program: nuke", "sensor_width", "fov: file"))
+    assert "sensor" not in complaint({"file": "lens.chan", "progam": "nuke"})
+    assert_lands({"file": "bare.chan"}, 1, shift(0, 0, 10), 40)
+    assert_lands({"file": "lens.chan", "fov": 60}, 1, shift(0, 0, 10), 60)
+    assert_lands({"file": "lens.chan", "focal_length": 18}, 1, shift(0, 0, 10), 90)
+    assert_lands({"file": "lens.chan", "projection": "orthographic", "height": 22}, 1,
+                 shift(0, 0, 10), 90)
+    assert "holds no field of view" in complaint({"file": "bare.chan", "fov": "file"})
+    assert "'sensor_height' only" in complaint({"file": "bare.chan", "sensor_height": 20})
+    assert "'fov' only" in complaint({"fov": "file"})
 
 
 def crane(interpolation="LINEAR"):
@@ -103,8 +156,8 @@ def crane(interpolation="LINEAR"):
         "buffers": [{"byteLength": starts[-1]}],
         "bufferViews": [{"buffer": 0, "byteLength": starts[-1]}],
         "accessors": [{"bufferView": 0, "byteOffset": start, "componentType": 5126,
-                       "count": len(array), "type": kind}
-                      for array, start, kind in zip(arrays, starts, ["SCALAR", "VEC4", "VEC3"])],
+                       "count": len(array), "type": shape}
+                      for array, start, shape in zip(arrays, starts, ["SCALAR", "VEC4", "VEC3"])],
         "animations": [{"samplers": [{"input": 0, "output": 1},
                                      {"input": 0, "output": 2, "interpolation": interpolation}],
                         "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}},
@@ -143,13 +196,140 @@ def test_gltf_with_two_cameras_needs_a_choice():
     document["cameras"].append({"type": "orthographic", "orthographic": {"xmag": 5, "ymag": 5}})
     document["nodes"].append({"name": "flat", "camera": 1, "translation": [0, 0, 4]})
     path = save_gltf(document, data)
-    assert "'lens', 'flat'" in complaint({"file": path})
+    assert "0 ('lens'), 3 ('flat')" in complaint({"file": path})
     assert_lands({"file": path, "node": "flat"}, 1, shift(0, 0, 4), 90)
 
 
-def test_broken_gltf_is_named():
+def crane_placement(share):
+    arm = shift(4 * share, 0, 0) @ turn("y", 40 * share) @ shift(0, 0, 5) @ turn("x", -5)
+    return shift(0, 1, 0) @ np.diag([2, 2, 2, 1]) @ arm
+
+
+def add_accessor(document, data, array, shape, **fields):
+    document["accessors"].append({"bufferView": 0, "byteOffset": len(data), "componentType": 5126,
+                                  "count": len(array), "type": shape, **fields})
+    data += array.tobytes()
+    document["buffers"][0]["byteLength"] = document["bufferViews"][0]["byteLength"] = len(data)
+    return len(document["accessors"]) - 1, data
+
+
+def pointer_to(path):
+    return {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": path}}}
+
+
+def test_gltf_cameras_are_chosen_by_number_and_a_name_comes_first():
     document, data = crane()
-    assert "cut short" in complaint({"file": save_gltf(document, data[:-4])})
-    document["nodes"][0]["children"] = [2]
-    assert "nodes deep" in complaint({"file": save_gltf(document, data)})
+    document["nodes"] = [{}, *({"camera": 0, "translation": [x, 0, 10]} for x in (0, 2))]
+    del document["animations"]
+    path = save_gltf(document, data)
+    for fields in {}, {"node": 0}, {"node": 3}, {"node": 1.5}:
+        assert complaint({"file": path, **fields}).endswith("its cameras: 1, 2\n")
+    assert_lands({"file": path, "node": 2}, 1, shift(2, 0, 10), np.degrees(0.8))
+    document["nodes"][1]["name"] = "2"
+    assert_lands({"file": save_gltf(document, data), "node": "2"}, 1, shift(0, 0, 10),
+                 np.degrees(0.8))
+
+
+def test_gltf_indices_may_be_written_as_reals():
+    document, data = crane()
+    path = save_gltf(json.loads(json.dumps(document), parse_int=float), data)
+    assert_lands({"file": path}, 3, crane_placement(0.2), np.degrees(0.8))
+
+
+def test_gltf_rotations_may_be_stored_as_integers():
+    document, data = crane()
+    keys = np.int16(np.round(32767 * np.array([quaternion("y", 0), quaternion("y", 40)]) * -1))
+    document["animations"][0]["samplers"][0]["output"], data = add_accessor(
+        document, data, keys, "VEC4", componentType=5122, normalized=True)
+    assert_lands({"file": save_gltf(document, data)}, 3, crane_placement(0.2), np.degrees(0.8))
+
+
+@pytest.mark.parametrize("generator, fields, first_frame, share", [
+    ("Khronos glTF Blender I/O", {}, 1, 0.3), ("Khronos glTF Blender I/O", {}, 2, 0.3),
+    ("Khronos glTF Blender I/O", {"time_offset": 0.1}, 1, 0.3),
+    ("Khronos glTF Blender I/O", {"time_offset": 0}, 1, 0.2), ("another", {}, 1, 0.2),
+])
+def test_gltf_from_blender_keeps_its_frame_numbers(generator, fields, first_frame, share):
+    document, data = crane()
+    document["asset"]["generator"] = generator
+    assert_lands({"file": save_gltf(document, data), **fields}, 3, crane_placement(share),
+                 np.degrees(0.8), first_frame=first_frame)
+
+
+@pytest.mark.parametrize("written_fps", [24, 24000 / 1001])
+def test_gltf_from_blender_keeps_its_frames_at_an_ntsc_rate(written_fps):
+    document, data = crane()
+    document["asset"]["generator"] = "Khronos glTF Blender I/O"
+    data = np.float32([1001 / written_fps, 1011 / written_fps]).tobytes() + data[8:]
+    assert_lands({"file": save_gltf(document, data)}, 1003, crane_placement(0.2), np.degrees(0.8),
+                 fps=23.976, first_frame=1001)
+
+
+@pytest.mark.parametrize("interpolation, keys, yfov", [
+    ("LINEAR", [0.8, 0.4], 0.7), ("STEP", [0.8, 0.4], 0.8),
+    ("CUBICSPLINE", [0, 0.8, 1, 0, 0.4, 0], 0.8 - 0.4 * 0.15625 + 0.140625),
+])
+def test_gltf_lens_and_nodes_animated_by_pointer(interpolation, keys, yfov):
+    document, data = crane()
+    output, data = add_accessor(document, data, np.float32(keys), "SCALAR")
+    animation = document["animations"][0]
+    animation["samplers"].append({"input": 0, "output": output, "interpolation": interpolation})
+    animation["channels"][1]["target"] = pointer_to("/nodes/1/translation")
+    animation["channels"].append({"sampler": 2,
+                                  "target": pointer_to("/cameras/0/perspective/yfov")})
+    camera = {"file": save_gltf(document, data), "time_offset": 0.05}
+    assert_lands(camera, 3, crane_placement(0.25), np.degrees(yfov))
+
+
+def test_gltf_orthographic_height_steps_on_its_frame():
+    document, data = crane()
+    times, data = add_accessor(document, data, np.float32([0, 0.3]), "SCALAR")
+    heights, data = add_accessor(document, data, np.float32([2, 5]), "SCALAR")
+    document["cameras"] = [{"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 1}}]
+    document["nodes"] = [{"camera": 0, "translation": [0, 0, 4]}]
+    document["animations"] = [{
+        "samplers": [{"input": times, "output": heights, "interpolation": "STEP"}],
+        "channels": [{"sampler": 0, "target": pointer_to("/cameras/0/orthographic/ymag")}]}]
+    camera = {"file": save_gltf(document, data)}
+    assert_lands(camera, 3, shift(0, 0, 1), 90)
+    assert_lands(camera, 4, shift(0, 0, 4), 90)
+
+
+@pytest.mark.parametrize("path, value, cause", [
+    (["nodes", 0, "children"], [2], "lies in a cycle"),
+    (["nodes", 2, "children"], [0, 1], "node 0 has two parents"),
+    (["nodes", 2, "children"], [1.5], "node 2 has a child that is no node"),
+    (["nodes", 2, "children"], [7], "node 2 has a child that is no node"),
+    (["nodes", 0, "translation"], [0, 5], "node 0: its translation must be 3 numbers"),
+    (["nodes", 0, "rotation"], ["0", 0, 0, 1], "node 0: its rotation must be 4 numbers"),
+    (["nodes", 0, "camera"], 1, "holds no camera"),
+    (["cameras", 0, "perspective", "yfov"], 40, "yfov must be above 0 and below pi"),
+    (["accessors", 1, "type"], "VEC3", "/nodes/1/rotation: an animation lacks its accessor"),
+    (["accessors", 1, "count"], 1, "2 times but 1 values"),
+    (["accessors", 0, "count"], 10 ** 12, "must have 1 to"),
+    (["accessors", 2, "byteOffset"], 44, "cut short"),
+    (["accessors", 2, "sparse"], {}, "compressed or sparse"),
+    (["animations", 0, "samplers", 0, "interpolation"], "BEZIER", "unknown interpolation"),
+    (["animations", 0, "channels", 0, "sampler"], 9, "lacks its accessor"),
+])
+def test_broken_gltf_is_named(path, value, cause):
+    document, data = crane()
+    owner = document
+    for step in path[:-1]:
+        owner = owner[step]
+    owner[path[-1]] = value
+    message = complaint({"file": save_gltf(document, data)})
+    assert "shot.glb: " in message and cause in message
+
+
+def test_what_is_not_gltf_is_named():
     assert "not glTF" in complaint({"file": write_scene("hello", "shot.gltf")})
+    path = Path(save_gltf(*crane()))
+    path.write_bytes(path.read_bytes()[:100])
+    assert "cut short" in complaint({"file": path.name})
+
+
+def test_a_gltf_camera_may_lie_only_so_deep():
+    document, data = crane()
+    document["nodes"] += [{"children": [i]} for i in range(2, 40)]
+    assert "more than 32 nodes deep" in complaint({"file": save_gltf(document, data)})

@@ -52,6 +52,7 @@ CASES = [
         "focus_distance": 4}),
     of_camera({"projection": "orthographic"}, {"height": 12}),
     of_camera({"file": "turned.chan", "rotation_order": "xyz"}, {"rotation_order": "zxy"}),
+    of_camera({"file": "lens.chan", "program": "blender"}, {"program": "nuke"}),
     of_camera({"file": "shot.glb", "node": "lens"}, {"node": "far", "time_offset": 0.2}),
 
     of_emitter({"burst": 3, "every": 0.3, "duration": 5, "position": SWEEP, "rotation": 20,
@@ -135,6 +136,7 @@ def assets():
         Image.fromarray(np.random.default_rng(seed).integers(256, size=(8, 8, 3), dtype=np.uint8)
                         ).resize((64, 48), Image.NEAREST).save(name)
     Path("shot.chan").write_text("1 0 0 14 0 0 0\n")
+    Path("lens.chan").write_text("1 0 0 14 0 0 0 40\n")
     Path("turned.chan").write_text("1 0 0 14 10 10 40\n5 2 0 14 10 10 40\n")
     document, data = crane()
     document["nodes"].append({"name": "far", "camera": 0, "translation": [0, 0, 14]})
@@ -150,8 +152,8 @@ def pictures(base, *arguments):
 def differ(first, second):
     if first.keys() != second.keys() or first["1.png"].shape != second["1.png"].shape:
         return True
-    codes = sum(np.abs(first[name] - second[name]).sum() for name in first) * 255
-    return codes > 200  # more than rounding
+    levels = sum(np.abs(first[name] - second[name]).sum() for name in first) * 255
+    return levels > 200  # more than rounding
 
 
 @pytest.mark.parametrize("base, changes", CASES, ids=[next(iter(case[1])) for case in CASES])

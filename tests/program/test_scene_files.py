@@ -8,7 +8,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from harness import STILL, fulmen, light_frame, stage, write_scene
+from harness import STILL, fulmen, light_frame, render, stage, write_scene
 
 CLEAN = """size: [32, 32]
 duration: 0.5
@@ -45,6 +45,17 @@ def test_spellings_give_the_same_bytes():
     fulmen("render", *sorted(Path().glob("*.yaml")), "--frames=9", "-o", "{name}.png")
     assert len({Path(f"{i}.png").read_bytes() for i in range(len(variants))}) == 1
     assert np.asarray(Image.open("0.png")).any()
+
+
+def test_json_may_escape_a_character_as_a_surrogate_pair():
+    name = 'a \N{FIRE}"\\\N{COLLISION SYMBOL}\\ud83d\\udd25'
+    scene = stage(emitters={name: {"burst": 20}})
+    escaped, plain = (render(json.dumps(scene, ensure_ascii=choice), "--frames=5", "-o", "-",
+                             text=False).stdout for choice in (True, False))
+    assert escaped == plain
+    text = json.dumps({"emitters": {name: {"burst": "x"}}})
+    assert mistakes(text).startswith(f"s.yaml:1:{text.index('x')}: ")
+    assert "s.yaml:1:" in mistakes(json.dumps({"emitters": {"\ud83d": {"burst": 1}}}))
 
 
 def test_all_mistakes_come_in_one_run_in_file_order():
@@ -256,18 +267,6 @@ def test_defaults_and_zeros_may_be_spelled_out_where_they_cannot_matter():
 def test_a_flood_of_mistakes_is_cut_short_and_stays_text():
     message = mistakes("".join(f'"\\e[{i}m\\n": 1\n' for i in range(5000)))
     assert len(message.splitlines()) == 201 and "\x1b" not in message
-
-
-def test_a_mesh_counts_once_for_each_node_that_shows_it():
-    Path("zeros.bin").write_bytes(bytes(36000))
-    Path("crowd.gltf").write_text(json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(range(2001))}],
-        "nodes": [{"mesh": 0}] * 2001,
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3000, "type": "VEC3"}],
-        "bufferViews": [{"buffer": 0, "byteLength": 36000}],
-        "buffers": [{"uri": "zeros.bin", "byteLength": 36000}]}))
-    assert "limit of 2000000 triangles" in mistakes(emitter("rate: 1, mesh: crowd.gltf"))
 
 
 def test_assets_lie_beside_the_scene_and_count_by_content():

@@ -6,37 +6,44 @@
 
 #include "scene/limits.h"
 
-char *resolve_path(Loader *loader, const char *written) {
+const char *asset_path(Loader *loader, const char *written) {
     bool as_it_is = g_path_is_absolute(written) || g_str_equal(loader->folder, ".");
     return arena_adopt(loader->kept, as_it_is ? g_strdup(written)
                                               : g_build_filename(loader->folder, written, NULL));
 }
 
-const char *locate_asset(Loader *loader, const char *written, GError **error) {
-    char *path = resolve_path(loader, written);
+void asset_note_tried(Loader *loader, const char *path) {
+    g_hash_table_add(loader->paths_tried, g_strdup(path));
+}
+
+static bool check_file(const char *path, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0)
-        error_set(error, STATUS_BAD_INPUT, "cannot open '%s': %s%s", path, g_strerror(errno),
-                  strchr(written, '\\') ? "; separate folders with /" : "");
-    else if (!S_ISREG(status.st_mode))
-        error_set(error, STATUS_BAD_INPUT, "'%s' is not a file", path);
-    else if (status.st_size > MOST_ASSET_BYTES)
-        error_set(error, STATUS_BAD_INPUT, "'%s' passes the limit of %d MB for an asset", path,
-                  MOST_ASSET_BYTES >> 20);
-    else {
-        g_ptr_array_add(loader->asset_paths, path);
-        return path;
-    }
-    return NULL;
+        return error_set(error, STATUS_BAD_INPUT, "cannot open '%s': %s%s", path, g_strerror(errno),
+                         strchr(path, '\\') ? "; separate folders with /" : "");
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, STATUS_BAD_INPUT, "'%s' is not a file", path);
+    return status.st_size <= MOST_ASSET_BYTES ||
+           error_set(error, STATUS_BAD_INPUT, "'%s' passes the limit of %d MB for an asset", path,
+                     MOST_ASSET_BYTES >> 20);
 }
 
-GBytes *read_bytes(const char *path, GError **error) {
-    char *bytes = NULL;
+const AssetFile *asset_read(Loader *loader, const char *path, GError **error) {
+    AssetFile *file = g_hash_table_lookup(loader->files, path);
+    if (file)
+        return file;
+    asset_note_tried(loader, path);
+    char *content = NULL;
     gsize size = 0;
-    return g_file_get_contents(path, &bytes, &size, error) ? g_bytes_new_take(bytes, size) : NULL;
-}
-
-GBytes *read_asset(Loader *loader, const char *written, GError **error) {
-    const char *path = locate_asset(loader, written, error);
-    return path ? read_bytes(path, error) : NULL;
+    if (!check_file(path, error) || !g_file_get_contents(path, &content, &size, error))
+        return NULL;
+    file = arena_allocate(loader->scratch, 1, sizeof *file);
+    file->path = arena_adopt(loader->kept, g_strdup(path));
+    file->content = arena_adopt(loader->scratch, content);
+    file->size = size;
+    file->digest = arena_adopt(
+        loader->scratch, g_compute_checksum_for_data(G_CHECKSUM_MD5, (guchar *)content, size));
+    g_hash_table_insert(loader->files, (char *)file->path, file);
+    g_ptr_array_add(loader->asset_paths, (char *)file->path);
+    return file;
 }

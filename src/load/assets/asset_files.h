@@ -1,11 +1,13 @@
-// Finds and reads the files that a scene names.
+// The files that a scene names, and those that they name in turn, such as a glTF's .bin.
 #pragma once
 
 #include "load/binding/loader.h"
 
-char *resolve_path(Loader *loader, const char *written);
-const char *locate_asset(Loader *loader, const char *written, GError **error);
-GBytes *read_bytes(const char *path, GError **error);
+// Where a path that the scene holds leads. It lives as long as the scene.
+const char *asset_path(Loader *loader, const char *written);
 
-// The content of a file that the scene names, if it is within the limit.
-GBytes *read_asset(Loader *loader, const char *written, GError **error);
+// Notes that the load depends on a path, whether or not anything is there.
+void asset_note_tried(Loader *loader, const char *path);
+
+// Reads a file once, if it is within the limit. The loader owns the result.
+const AssetFile *asset_read(Loader *loader, const char *path, GError **error);

@@ -12,7 +12,7 @@
 #include "load/types/text_types.h"
 #include "load/yaml/spelling.h"
 
-typedef const void *AssetReader(Loader *loader, const char *path, GError **error);
+typedef const void *AssetReader(Loader *loader, const AssetFile *file, GError **error);
 
 typedef struct {
     const void *content;
@@ -31,8 +31,8 @@ static const void *load_asset(Loader *loader, const Field *field, const Node *no
         g_hash_table_insert(loader->assets, arena_adopt(loader->scratch, g_steal_pointer(&key)),
                             asset);
         g_autoptr(GError) error = NULL;
-        const char *path = locate_asset(loader, node->text, &error);
-        asset->content = path ? read(loader, path, &error) : NULL;
+        const AssetFile *file = asset_read(loader, asset_path(loader, node->text), &error);
+        asset->content = file ? read(loader, file, &error) : NULL;
         if (error)
             asset->complaint = arena_adopt(loader->scratch, g_strdup(error->message));
     }
@@ -42,25 +42,21 @@ static const void *load_asset(Loader *loader, const Field *field, const Node *no
 }
 
 // The file's bytes stand for the picture, as they are far fewer than its floats.
-static const Image *keep_image(Loader *loader, const char *path, const Image *image,
-                               GError **error) {
+static const Image *keep_image(Loader *loader, const AssetFile *file, const Image *image) {
     arena_adopt(loader->kept, image->pixels);
     Image *kept = arena_adopt(loader->kept, g_memdup2(image, sizeof *image));
-    g_autoptr(GBytes) bytes = read_bytes(path, error);
-    if (!bytes)
-        return NULL;
-    loader_identify_content(loader, kept, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    loader_identify(loader, kept, file->digest);
     return kept;
 }
 
-static const void *read_picture(Loader *loader, const char *path, GError **error) {
+static const void *read_picture(Loader *loader, const AssetFile *file, GError **error) {
     Image image = {0};
-    return image_read_light(path, &image, error) ? keep_image(loader, path, &image, error) : NULL;
+    return image_read_light(file->path, &image, error) ? keep_image(loader, file, &image) : NULL;
 }
 
-static const void *read_mask(Loader *loader, const char *path, GError **error) {
+static const void *read_mask(Loader *loader, const AssetFile *file, GError **error) {
     Image mask = {0};
-    return image_read_mask(path, &mask, error) ? keep_image(loader, path, &mask, error) : NULL;
+    return image_read_mask(file->path, &mask, error) ? keep_image(loader, file, &mask) : NULL;
 }
 
 static bool bind_image(Loader *loader, const Field *field, const Node *node, void *member) {
@@ -73,8 +69,8 @@ static bool bind_image(Loader *loader, const Field *field, const Node *node, voi
 const FieldType type_image = {IMAGE_NOUN, "{'type':'string'}", bind_image, .is_pointer = true};
 const FieldType type_mask = {IMAGE_NOUN, "{'type':'string'}", bind_image, .is_pointer = true};
 
-static const void *read_mesh(Loader *loader, const char *path, GError **error) {
-    const Mesh *mesh = mesh_file_read(loader->kept, path, error);
+static const void *read_mesh(Loader *loader, const AssetFile *file, GError **error) {
+    const Mesh *mesh = mesh_file_read(loader, file, error);
     if (mesh) {
         loader_identify_content(loader, mesh, mesh->vertices,
                                 (size_t)mesh->vertex_count * sizeof *mesh->vertices);
@@ -104,8 +100,9 @@ static bool bind_mesh(Loader *loader, const Field *field, const Node *node, void
     return true;
 }
 
-const FieldType type_mesh = {"plane, cube, sphere or a mesh file (OBJ, glTF, PLY, STL, FBX)",
-                             "{'type':'string'}", bind_mesh, .is_pointer = true};
+const FieldType type_mesh = {
+    "plane, cube, sphere or a mesh file (such as OBJ, glTF, FBX, PLY or STL)", "{'type':'string'}",
+    bind_mesh, .is_pointer = true};
 
 static bool bind_sequence(Loader *loader, const Field *field, const Node *node, void *member) {
     if (!type_file_path.bind(loader, field, node, NULL))
@@ -115,12 +112,14 @@ static bool bind_sequence(Loader *loader, const Field *field, const Node *node, 
     if (pattern.digits > 0 && earlier.digits > 0)
         return problems_add(loader->problems, node->place, "'%.200s' has more than one frame mark",
                             node->text);
-    const char *path = resolve_path(loader, node->text);
+    const char *path = asset_path(loader, node->text);
     // Which frames of a sequence must be there depends on which are rendered.
     g_autofree char *needed = pattern.digits > 0 ? g_path_get_dirname(path) : g_strdup(path);
-    if (!g_file_test(needed, G_FILE_TEST_EXISTS))
+    if (!g_file_test(needed, G_FILE_TEST_EXISTS)) {
+        asset_note_tried(loader, needed);
         return problems_add(loader->problems, node->place, "cannot open '%s': %s", needed,
                             g_strerror(ENOENT));
+    }
     loader_identify(loader, path, node->text);
     *(const char **)member = path;
     return true;

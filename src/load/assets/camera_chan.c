@@ -1,6 +1,7 @@
+#include "load/assets/camera_chan.h"
+
 #include <string.h>
 
-#include "load/assets/camera_file.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
@@ -11,16 +12,15 @@ enum { FRAME, TRANSLATION, ROTATION = 4, FOV = 7, MOST_COLUMNS };
 typedef struct {
     double numbers[MOST_COLUMNS];
     int count;
+    int line;
 } Row;
 
 // UTF-16 is what PowerShell's redirection writes.
-static char *decode(GBytes *bytes, GError **error) {
-    gsize size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
+static char *decode(const char *data, size_t size, GError **error) {
     bool wide = size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0);
     gsize length = 0;
-    g_autofree char *text = g_convert(data ? data : "", (gssize)size, "UTF-8",
-                                      wide ? "UTF-16" : "UTF-8", NULL, &length, NULL);
+    g_autofree char *text =
+        g_convert(data, (gssize)size, "UTF-8", wide ? "UTF-16" : "UTF-8", NULL, &length, NULL);
     if (text && strlen(text) == length)
         return g_steal_pointer(&text);
     error_set(error, STATUS_BAD_INPUT, "it is not UTF-8 text");
@@ -42,8 +42,7 @@ static bool read_row(char *line, Row *row, GError **error) {
     return true;
 }
 
-static bool check_row(const Row *row, const Row *previous, bool order_is_known, GError **error) {
-    const double *angles = &row->numbers[ROTATION];
+static bool check_row(const Row *row, const Row *previous, GError **error) {
     if (row->count != FOV && row->count != MOST_COLUMNS)
         return error_set(error, STATUS_BAD_INPUT,
                          "expected 'frame tx ty tz rx ry rz [fov]', not %d numbers", row->count);
@@ -55,27 +54,23 @@ static bool check_row(const Row *row, const Row *previous, bool order_is_known, 
                          row->numbers[FRAME], previous->numbers[FRAME]);
     if (row->count > FOV && (row->numbers[FOV] <= 0 || row->numbers[FOV] >= 180))
         return error_set(error, STATUS_BAD_INPUT, "the field of view must lie between 0 and 180");
-    if (!order_is_known && (angles[0] != 0) + (angles[1] != 0) + (angles[2] != 0) > 1)
-        return error_set(error, STATUS_BAD_INPUT,
-                         "the file does not say in which order its angles apply; set "
-                         "`rotation_order` to zxy (Nuke's default) or xyz (Blender's)");
     return true;
 }
 
-static bool read_rows(char *text, bool order_is_known, GArray *rows, int *line, GError **error) {
+static bool read_rows(char *text, GArray *rows, int *line, GError **error) {
     char *next = text + (g_str_has_prefix(text, "\ufeff") ? 3 : 0);
     for (*line = 1; *next; ++*line) {
         char *start = next;
         char *end = start + strcspn(start, "\r\n");
         next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0);
         *end = 0;
-        Row row = {0};
+        Row row = {.line = *line};
         if (!read_row(start, &row, error))
             return false;
         if (row.count == 0)
             continue;
         const Row *previous = rows->len ? &g_array_index(rows, Row, rows->len - 1) : NULL;
-        if (!check_row(&row, previous, order_is_known, error))
+        if (!check_row(&row, previous, error))
             return false;
         if (rows->len == MOST_CAMERA_KEYS)
             return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d frames",
@@ -117,15 +112,25 @@ static ImportedCamera camera_of(Arena *arena, const GArray *rows, const ChanSett
     return camera;
 }
 
-bool chan_parse(Arena *arena, const char *name, GBytes *bytes, const ChanSettings *settings,
-                ImportedCamera *camera, GError **error) {
-    g_autofree char *text = decode(bytes, error);
+static int line_needing_order(const GArray *rows) {
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        const double *angles = &row->numbers[ROTATION];
+        if ((angles[0] != 0) + (angles[1] != 0) + (angles[2] != 0) > 1)
+            return row->line;
+    }
+    return 0;
+}
+
+bool chan_parse(Arena *arena, const AssetFile *file, const ChanSettings *settings, Chan *chan,
+                GError **error) {
+    g_autofree char *text = decode(file->content, file->size, error);
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Row));
     int line = 1;
-    if (!text || !read_rows(text, settings->order_is_known, rows, &line, error)) {
-        g_prefix_error(error, "%s:%d: ", name, line);
+    if (!text || !read_rows(text, rows, &line, error)) {
+        g_prefix_error(error, "%s:%d: ", file->path, line);
         return false;
     }
-    *camera = camera_of(arena, rows, settings);
+    *chan = (Chan){camera_of(arena, rows, settings), line_needing_order(rows)};
     return true;
 }

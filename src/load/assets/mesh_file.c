@@ -2,95 +2,191 @@
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
-#include <assimp/scene.h>
 
+#include "load/assets/assimp_files.h"
+#include "load/assets/gltf.h"
+#include "load/assets/mesh_space.h"
+#include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 typedef struct aiScene Model;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, aiReleaseImport)
 
-static vec3s vector_of(struct aiVector3D vector) {
-    return (vec3s){{vector.x, vector.y, vector.z}};
-}
+// One showing of a part. assimp could place the parts itself, but it drops transforms that are
+// within a hundredth of none, and leaves mirrored parts inside out.
+typedef struct {
+    const struct aiMesh *part;
+    mat4s transform;
+} Placement;
 
-static bool append_part(GArray *vertices, GArray *indices, const struct aiMesh *part) {
-    uint32_t first = vertices->len;
-    for (unsigned i = 0; i < part->mNumVertices; i++) {
-        MeshVertex vertex = {.position = vector_of(part->mVertices[i]), .normal = {{0, 1, 0}}};
-        if (!(glms_vec3_norm(vertex.position) <= MOST_MAGNITUDE))
-            return false;
-        vec3s normal = part->mNormals ? vector_of(part->mNormals[i]) : vertex.normal;
-        if (isnormal(glms_vec3_norm(normal)))
-            vertex.normal = glms_vec3_normalize(normal);
-        g_array_append_val(vertices, vertex);
-    }
-    for (unsigned i = 0; i < part->mNumFaces; i++) {
-        for (int corner = 0; part->mFaces[i].mNumIndices == 3 && corner < 3; corner++) {
-            uint32_t index = first + part->mFaces[i].mIndices[corner];
-            g_array_append_val(indices, index);
-        }
-    }
-    return true;
+typedef struct {
+    GArray *vertices, *indices;
+} Triangles;
+
+static bool has_surface(const struct aiMesh *part) {
+    return part->mPrimitiveTypes & (aiPrimitiveType_TRIANGLE | aiPrimitiveType_POLYGON);
 }
 
 // A part counts once for each node that shows it. Counting stops once past the limit.
 static void count_triangles(const Model *model, const struct aiNode *node, size_t *count) {
     for (unsigned i = 0; i < node->mNumMeshes && *count <= MOST_MESH_TRIANGLES; i++) {
         const struct aiMesh *part = model->mMeshes[node->mMeshes[i]];
-        for (unsigned face = 0; face < part->mNumFaces; face++)
-            *count += MAX(part->mFaces[face].mNumIndices, 2) - 2;
+        for (unsigned face = 0; has_surface(part) && face < part->mNumFaces; face++)
+            *count += MAX(part->mFaces[face].mNumIndices, 3) - 2;
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         count_triangles(model, node->mChildren[i], count);
 }
 
 // The limit comes before the processing, which takes most of the time and memory.
-static Model *import_triangles(const char *path, GError **error) {
-    const Model *model = aiImportFile(path, aiProcess_ValidateDataStructure);
+static Model *import_triangles(Loader *loader, const AssetFile *file, GError **error) {
+    g_auto(AssimpFiles) files;
+    assimp_files_init(&files, loader, file);
+    // The validation refuses an STL file for one empty solid, and STL has no indices to get wrong.
+    unsigned checks =
+        spelling_has_extension(file->path, ".stl") ? 0 : aiProcess_ValidateDataStructure;
+    const Model *model = aiImportFileEx(file->path, checks, &files.io);
     size_t count = 0;
     if (model && model->mRootNode)
         count_triangles(model, model->mRootNode, &count);
-    if (count > MOST_MESH_TRIANGLES) {
+    if (model && (count == 0 || count > MOST_MESH_TRIANGLES)) {
         aiReleaseImport(model);
-        error_set(error, STATUS_BAD_INPUT, "'%s' passes the limit of %d triangles", path,
-                  MOST_MESH_TRIANGLES);
+        if (count == 0)
+            error_set(error, STATUS_BAD_INPUT, "it holds no triangles");
+        else
+            error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d triangles",
+                      MOST_MESH_TRIANGLES);
         return NULL;
     }
     if (model) // which assimp releases if this fails
-        model = aiApplyPostProcessing(
-            model, aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_PreTransformVertices |
-                       aiProcess_GenNormals | aiProcess_JoinIdenticalVertices);
+        model = aiApplyPostProcessing(model, aiProcess_Triangulate | aiProcess_GenNormals |
+                                                 aiProcess_JoinIdenticalVertices);
     if (!model)
-        error_set(error, STATUS_BAD_INPUT, "cannot read the mesh '%s': %s", path,
-                  aiGetErrorString());
+        error_set(error, STATUS_BAD_INPUT, "%s",
+                  files.refusal ? files.refusal->message : aiGetErrorString());
     return (Model *)model;
 }
 
-static bool gather(const char *path, GArray *vertices, GArray *indices, GError **error) {
-    g_autoptr(Model) model = import_triangles(path, error);
-    if (!model)
-        return false;
-    for (unsigned i = 0; i < model->mNumMeshes; i++)
-        if (model->mMeshes[i]->mPrimitiveTypes & aiPrimitiveType_TRIANGLE &&
-            !append_part(vertices, indices, model->mMeshes[i]))
-            return error_set(error, STATUS_BAD_INPUT, "'%s' has a vertex out of range", path);
-    return indices->len > 0 || error_set(error, STATUS_BAD_INPUT, "'%s' holds no triangles", path);
+// assimp gets a glTF file only once its nodes are checked and its indices are integers.
+static Model *import_gltf(Loader *loader, const AssetFile *file, GError **error) {
+    g_auto(Gltf) gltf;
+    if (!gltf_open(&gltf, loader, file, error))
+        return NULL;
+    json_object_del(gltf.root, "animations"); // not needed, and assimp refuses some
+    g_autoptr(GBytes) bytes = gltf_pack(&gltf);
+    AssetFile checked = {.path = file->path};
+    checked.content = g_bytes_get_data(bytes, &checked.size);
+    return import_triangles(loader, &checked, error);
 }
 
-const Mesh *mesh_file_read(Arena *arena, const char *path, GError **error) {
+static void place_parts(const Model *model, const struct aiNode *node, mat4s transform,
+                        GArray *placements) {
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        Placement placement = {model->mMeshes[node->mMeshes[i]], transform};
+        if (has_surface(placement.part))
+            g_array_append_val(placements, placement);
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        const struct aiNode *child = node->mChildren[i];
+        place_parts(model, child,
+                    glms_mat4_mul(transform, matrix_from_assimp(&child->mTransformation)),
+                    placements);
+    }
+}
+
+static int compare_materials(const void *first, const void *second) {
+    return (int)((const Placement *)first)->part->mMaterialIndex -
+           (int)((const Placement *)second)->part->mMaterialIndex;
+}
+
+static vec3s vector_of(struct aiVector3D vector) {
+    return (vec3s){{vector.x, vector.y, vector.z}};
+}
+
+// Returns false, and leaves the vector as it is, if it has no direction.
+static bool make_unit(vec3s *vector) {
+    float length = glms_vec3_norm(*vector);
+    if (isnormal(length))
+        *vector = glms_vec3_scale(*vector, 1 / length);
+    return isnormal(length);
+}
+
+static vec3s face_normal(const MeshVertex corners[3]) {
+    vec3s normal = glms_vec3_cross(glms_vec3_sub(corners[1].position, corners[0].position),
+                                   glms_vec3_sub(corners[2].position, corners[0].position));
+    return make_unit(&normal) ? normal : (vec3s){{0, 1, 0}};
+}
+
+static bool append_part(Triangles *triangles, const Placement *placement) {
+    const struct aiMesh *part = placement->part;
+    mat3s linear = glms_mat4_pick3(placement->transform);
+    mat3s for_normals = glms_mat3_transpose(glms_mat3_inv(linear));
+    bool mirrors = glms_mat3_det(linear) < 0;
+    // For each vertex of the part, 1 + its index in the whole, or 0 before its first use.
+    g_autofree uint32_t *shared = g_new0(uint32_t, part->mNumVertices);
+    for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
+        if (face->mNumIndices != 3)
+            continue;
+        const unsigned own[3] = {face->mIndices[0], face->mIndices[mirrors ? 2 : 1],
+                                 face->mIndices[mirrors ? 1 : 2]};
+        MeshVertex corners[3] = {0};
+        for (int i = 0; i < 3; i++) {
+            corners[i].position =
+                glms_mat4_mulv3(placement->transform, vector_of(part->mVertices[own[i]]), 1);
+            if (!(glms_vec3_norm(corners[i].position) <= MOST_MAGNITUDE))
+                return false;
+            if (part->mNormals)
+                corners[i].normal = glms_mat3_mulv(for_normals, vector_of(part->mNormals[own[i]]));
+        }
+        for (int i = 0; i < 3; i++) {
+            // Many STL files hold zeros for normals.
+            bool has_normal = make_unit(&corners[i].normal);
+            if (!has_normal)
+                corners[i].normal = face_normal(corners);
+            if (!has_normal || !shared[own[i]]) {
+                g_array_append_val(triangles->vertices, corners[i]);
+                shared[own[i]] = triangles->vertices->len;
+            }
+            uint32_t index = shared[own[i]] - 1;
+            g_array_append_val(triangles->indices, index);
+        }
+    }
+    return true;
+}
+
+static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, GError **error) {
+    g_autoptr(Model) model =
+        (gltf_is_named(file->path) ? import_gltf : import_triangles)(loader, file, error);
+    mat4s root;
+    if (!model || !mesh_root_transform(model, file, &root, error))
+        return false;
+    g_autoptr(GArray) placements = g_array_new(false, false, sizeof(Placement));
+    place_parts(model, model->mRootNode, root, placements);
+    // The order of the triangles decides where on a mesh each particle is born.
+    g_array_sort(placements, compare_materials);
+    for (guint i = 0; i < placements->len; i++)
+        if (!append_part(triangles, &g_array_index(placements, Placement, i)))
+            return error_set(error, STATUS_BAD_INPUT, "it has a vertex out of range");
+    return triangles->indices->len > 0 ||
+           error_set(error, STATUS_BAD_INPUT, "its faces have no area");
+}
+
+const Mesh *mesh_file_read(Loader *loader, const AssetFile *file, GError **error) {
     g_autoptr(GArray) vertices = g_array_new(false, false, sizeof(MeshVertex));
     g_autoptr(GArray) indices = g_array_new(false, false, sizeof(uint32_t));
     // assimp keeps its last error in a global.
     G_LOCK_DEFINE_STATIC(assimp);
     G_LOCK(assimp);
-    bool valid = gather(path, vertices, indices, error);
+    bool valid = gather(loader, file, &(Triangles){vertices, indices}, error);
     G_UNLOCK(assimp);
-    if (!valid)
+    if (!valid) {
+        g_prefix_error(error, "cannot read the mesh '%s': ", file->path);
         return NULL;
-    Mesh *mesh = arena_allocate(arena, 1, sizeof *mesh);
+    }
+    Mesh *mesh = arena_allocate(loader->kept, 1, sizeof *mesh);
     mesh->vertex_count = (int)vertices->len;
     mesh->triangle_count = (int)indices->len / 3;
-    mesh->vertices = arena_adopt(arena, g_array_steal(vertices, NULL));
-    mesh->triangles = arena_adopt(arena, g_array_steal(indices, NULL));
+    mesh->vertices = arena_adopt(loader->kept, g_array_steal(vertices, NULL));
+    mesh->triangles = arena_adopt(loader->kept, g_array_steal(indices, NULL));
     return mesh;
 }

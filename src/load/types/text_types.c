@@ -71,4 +71,6 @@ static bool bind_name(Loader *loader, const Field *field, const Node *node, void
 const FieldType type_name = {"a name", "{'type':'string'}", bind_name, .is_pointer = true};
 
 const FieldType type_unstored_name = {"a name", "{'type':'string'}", .bind = expect_text};
+const FieldType type_name_or_number = {"a name or a number", "{'type':['string','integer']}",
+                                       .bind = expect_text};
 const FieldType type_file_path = {"a file's path", "{'type':'string'}", .bind = expect_text};

@@ -9,4 +9,4 @@ extern const FieldType type_ease;
 extern const FieldType type_name; // const char *
 
 // These store nothing: the table's own rules look at what was written.
-extern const FieldType type_unstored_name, type_file_path;
+extern const FieldType type_unstored_name, type_name_or_number, type_file_path;

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "load/yaml/surrogates.h"
 #include "scene/limits.h"
 
 typedef struct {
@@ -296,6 +297,8 @@ static const Node *read_stream(Reader *reader) {
 
 const Node *document_parse(Arena *arena, Problems *problems, const Origin *origin, const char *text,
                            size_t length) {
+    g_autofree char *joined = memcpy(g_malloc(length + 1), text, length);
+    join_surrogate_pairs(joined, length);
     Reader reader = {
         .arena = arena,
         .problems = problems,
@@ -307,7 +310,7 @@ const Node *document_parse(Arena *arena, Problems *problems, const Origin *origi
         .open_entries = g_array_sized_new(false, false, sizeof(Entry), 64),
     };
     yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, length);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)joined, length);
     const Node *root = read_stream(&reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);

@@ -20,6 +20,11 @@ int spelling_find(const char *word, const char *const *words) {
     return -1;
 }
 
+bool spelling_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && spelling_same(dot, extension);
+}
+
 // Returns where the number ends, or NULL. strtod alone would take hexadecimals and "nan" too.
 static const char *read_decimal(const char *text, double *number) {
     text += strspn(text, " ");

@@ -9,6 +9,9 @@ bool spelling_same(const char *a, const char *b);
 // The index of `word` in a list that ends with NULL, or -1.
 int spelling_find(const char *word, const char *const *words);
 
+// Whether a path ends in an extension such as ".chan", in any letter case.
+bool spelling_has_extension(const char *path, const char *extension);
+
 // A finite decimal such as 5, -.5 or 1e3, or a fraction such as 1/60, in any locale.
 bool spelling_number(const char *text, double *number);
 
