@@ -90,5 +90,8 @@ const Command help_command = {
     .operands = "[COMMAND|FIELD]",
     .most_operands = 1,
     .summary = "explain a command or a scene's field",
+    .description =
+        "Explains a command, or a field of a scene, such as radius or bloom.radius. It also "
+        "explains the forms that a value can take: min, max, pick, keys, ease, path and over_life.",
     .run = run_help,
 };

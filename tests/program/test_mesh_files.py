@@ -163,7 +163,7 @@ def test_broken_files_are_named():
 
 def test_limits():
     crowd = gltf(np.zeros((3000, 3)), [{"mesh": 0}] * 2001, range(2001))
-    assert "limit of 2000000 triangles" in complaint(save_gltf(*crowd))
+    assert "limit of 2 million triangles" in complaint(save_gltf(*crowd))
     tower = [{"children": [i + 1]} for i in range(100000)] + [{"mesh": 0}]
     assert "more than 500 nodes deep" in complaint(save_gltf(*gltf(TRIANGLE, tower)))
     path = save_gltf(*gltf(TRIANGLE, [{"mesh": 0}]), "beside")

@@ -50,7 +50,8 @@ static bool check_row(const Row *row, const Row *previous, GError **error) {
         return error_set(error, STATUS_BAD_INPUT, "%d numbers follow a line of %d", row->count,
                          previous->count);
     if (previous && row->numbers[FRAME] < previous->numbers[FRAME] + 1e-3)
-        return error_set(error, STATUS_BAD_INPUT, "frame %g follows frame %g; they must rise",
+        return error_set(error, STATUS_BAD_INPUT,
+                         "frame %g follows frame %g; frames must be in rising order",
                          row->numbers[FRAME], previous->numbers[FRAME]);
     if (row->count > FOV && (row->numbers[FOV] <= 0 || row->numbers[FOV] >= 180))
         return error_set(error, STATUS_BAD_INPUT, "the field of view must lie between 0 and 180");
@@ -73,8 +74,8 @@ static bool read_rows(char *text, GArray *rows, int *line, GError **error) {
         if (!check_row(&row, previous, error))
             return false;
         if (rows->len == MOST_CAMERA_KEYS)
-            return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d frames",
-                             MOST_CAMERA_KEYS);
+            return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %s frames",
+                             spelling_words(MOST_CAMERA_KEYS).text);
         g_array_append_val(rows, row);
     }
     return rows->len > 0 || error_set(error, STATUS_BAD_INPUT, "it holds no frames");

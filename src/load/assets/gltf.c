@@ -225,8 +225,8 @@ static bool check_accessor(const json_t *accessor, const json_t *view, int width
         return error_set(error, STATUS_BAD_INPUT,
                          "an animation's keys are compressed or sparse; export it without that");
     return (count > 0 && count <= MOST_CAMERA_KEYS) ||
-           error_set(error, STATUS_BAD_INPUT, "an animation must have 1 to %d keys",
-                     MOST_CAMERA_KEYS);
+           error_set(error, STATUS_BAD_INPUT, "an animation must have 1 to %s keys",
+                     spelling_words(MOST_CAMERA_KEYS).text);
 }
 
 GArray *gltf_read_accessor(Gltf *gltf, const json_t *accessor, int width, GError **error) {

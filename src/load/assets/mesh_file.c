@@ -54,8 +54,8 @@ static Model *import_triangles(Loader *loader, const AssetFile *file, GError **e
         if (count == 0)
             error_set(error, STATUS_BAD_INPUT, "it holds no triangles");
         else
-            error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d triangles",
-                      MOST_MESH_TRIANGLES);
+            error_set(error, STATUS_BAD_INPUT, "it passes the limit of %s triangles",
+                      spelling_words(MOST_MESH_TRIANGLES).text);
         return NULL;
     }
     if (model) // which assimp releases if this fails

@@ -73,7 +73,8 @@ static const Node *set_in_list(const Override *override, const Node *list, Level
     guint64 index = g_ascii_strtoull(path, &end, 10);
     if (end == path || (*end && *end != '.') || index >= (guint64)list->count) {
         problems_add(override->loader->problems, override->place,
-                     "'%.60s' is not a place in a list of %d; the first is 0", path, list->count);
+                     "'%.60s' is not an index into a list of %d; the first is 0", path,
+                     list->count);
         return NULL;
     }
     Node *copy = node_copy(override->loader->scratch, list, 0);

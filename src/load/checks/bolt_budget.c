@@ -1,6 +1,7 @@
 #include "load/checks/bolt_budget.h"
 
 #include "load/binding/block.h"
+#include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 // What a bolt adds to the frames from `time` on, or takes from them when it is over.
@@ -63,8 +64,9 @@ static bool within_limits(Block *block, const Load *total) {
             total->flashes, MOST_LIVE_FLASHES);
     if (total->segments > MOST_LIVE_BOLT_SEGMENTS)
         return block_error(block, NULL,
-                           "with this bolt about %.0f segments are lit at once; the limit is %d",
-                           total->segments, MOST_LIVE_BOLT_SEGMENTS);
+                           "with this bolt about %s segments are lit at once; the limit is %s",
+                           spelling_rough_words(total->segments).text,
+                           spelling_words(MOST_LIVE_BOLT_SEGMENTS).text);
     if (sqrt(total->pairs) > MOST_BREAKDOWN_SEGMENTS)
         return block_error(block, "segments",
                            "the breakdowns in one frame take as long to grow as one of %.0f "

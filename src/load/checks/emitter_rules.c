@@ -83,11 +83,11 @@ const Condition with_velocity = {"with `parent`, or when `position` or `follow` 
 const Condition with_rotation = {"with `rotation`", has_rotation, NAMES("rotation")};
 const Condition with_forces = {"with `forces`", has_forces, NAMES("forces")};
 const Condition with_temperature = {"with `temperature`", has_temperature, NAMES("temperature")};
-const Condition with_sprites = {"without a solid `mesh`", draws_sprites, NAMES("mesh")};
-const Condition with_own_sprite = {"without `image` or a solid `mesh`", draws_own_sprite,
-                                   NAMES("image", "mesh")};
-const Condition with_picture = {"with `image` or `alpha_map`, and no solid `mesh`", has_picture,
-                                NAMES("image", "alpha_map", "mesh")};
+const Condition with_sprites = {"without a `mesh` other than plane", draws_sprites, NAMES("mesh")};
+const Condition with_own_sprite = {"without `image`, and with no `mesh` other than plane",
+                                   draws_own_sprite, NAMES("image", "mesh")};
+const Condition with_picture = {"with `image` or `alpha_map`, and no `mesh` other than plane",
+                                has_picture, NAMES("image", "alpha_map", "mesh")};
 const Condition with_velocity_facing = {"with `facing: velocity`", faces_velocity, NAMES("facing")};
 
 // The other fields of these blocks only shape what the first one switches on.
@@ -152,7 +152,8 @@ static void finish_forces(Block *block, Emitter *emitter) {
         block_error(block, "reverse",
                     "'reverse' cannot go with `forces`, which only step forwards");
     if (turns_back(emitter->ease))
-        block_error(block, "ease", "%s turns back, but `forces` only step forwards",
+        block_error(block, "ease",
+                    "the easing %s runs backwards at times, but `forces` only step forwards",
                     ease_names[emitter->ease]);
 }
 

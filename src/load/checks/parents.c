@@ -32,7 +32,8 @@ static void check_trigger(Block *block, Emitter *emitter) {
     if (!parent->floor.present)
         block_error(block, "trigger", "'%s' has no `floor` to bounce on", parent->name);
     else if (parent->ease != EASE_LINEAR || parent->reverse)
-        block_error(block, "trigger", "bounces cannot fire while '%s' has `ease` or `reverse`",
+        block_error(block, "trigger",
+                    "`trigger: bounce` cannot be used while '%s' has `ease` or `reverse`",
                     parent->name);
 }
 

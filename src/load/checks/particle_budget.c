@@ -1,6 +1,7 @@
 #include "load/checks/particle_budget.h"
 
 #include "load/binding/block.h"
+#include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 // Of a Value's first component, at its keys.
@@ -97,8 +98,9 @@ static const char *spawning_field(const Block *block) {
 static void check_limit(Block *block, const char *field, double amount, int limit,
                         const char *what) {
     if (amount > limit && block->valid)
-        block_error(block, field, "'%s' needs about %.3g %s; the limit is %d",
-                    ((const Emitter *)block->object)->name, amount, what, limit);
+        block_error(block, field, "'%s' needs about %s %s; the limit is %s",
+                    ((const Emitter *)block->object)->name, spelling_rough_words(amount).text, what,
+                    spelling_words(limit).text);
 }
 
 static void check_emitter(Budget *budget, Block *block, double age) {
@@ -108,13 +110,13 @@ static void check_emitter(Budget *budget, Block *block, double age) {
                     MOST_PARTICLES_AN_EVENT, "particles from one event");
     if (emitter->trigger == TRIGGER_LIFE)
         check_limit(block, "rate", births_an_event(budget, emitter, age), MOST_EVENTS_A_PARENT,
-                    "live particles behind each parent (rate times lifetime)");
+                    "live particles behind each parent (`rate` times `lifetime`)");
     if (emitter->force_count == 0)
         return;
     check_limit(block, block_get(block, "step") ? "step" : "lifetime", age / emitter->step,
-                MOST_STEPS, "steps in one life (lifetime over step)");
+                MOST_STEPS, "steps in one life (`lifetime` divided by `step`)");
     check_limit(block, "trail", emitter->trail.length / emitter->step, MOST_TRAIL_STEPS,
-                "steps in a trail (its length over step)");
+                "steps in a trail (its `length` divided by `step`)");
 }
 
 void check_particle_budget(Loader *loader, const Scene *scene) {
@@ -140,10 +142,10 @@ void check_particle_budget(Loader *loader, const Scene *scene) {
     }
     int limit = costly ? MOST_LIVE_COSTLY_PARTICLES : MOST_LIVE_PARTICLES;
     if (largest && largest->valid && total > limit)
-        block_error(
-            largest, spawning_field(largest),
-            "the scene needs about %.3g live particles and trail segments, %.3g of them for "
-            "'%s'; the limit is %d%s",
-            total, most, ((const Emitter *)largest->object)->name, limit,
-            costly ? " where any has `forces` or a `blend` other than add" : "");
+        block_error(largest, spawning_field(largest),
+                    "the scene needs about %s live particles and trail segments, %s of them for "
+                    "'%s'; the limit is %s%s",
+                    spelling_rough_words(total).text, spelling_rough_words(most).text,
+                    ((const Emitter *)largest->object)->name, spelling_words(limit).text,
+                    costly ? " when any emitter has `forces` or a `blend` other than add" : "");
 }

@@ -4,9 +4,11 @@
 
 #include "base/suggest.h"
 #include "load/binding/field_text.h"
+#include "load/describe/forms.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/fields/scene_fields.h"
 #include "load/types/text_types.h"
+#include "load/yaml/spelling.h"
 
 // A field, where it stands in a scene.
 typedef struct {
@@ -41,16 +43,17 @@ static GArray *list_topics(void) {
 }
 
 static char *describe_value(const Field *field) {
-    GString *text = g_string_new(NULL);
     g_autofree char *forms = field_describe(field);
-    g_autofree char *range = field_describe_range(field);
-    g_string_append(text, forms);
-    if (field->most > field->least)
-        g_string_append_printf(text, field->table ? "; %s of them" : "; %s", range);
-    if (field->unit)
-        g_string_append_printf(text, field->most > field->least ? " %s" : "; in %s", field->unit);
+    GString *text = g_string_new(forms);
     if (field_is_block(field) && field->table->shorthand)
-        g_string_append_printf(text, ", or just its `%s`", field->table->shorthand);
+        g_string_append_printf(text, ", or the value of its `%s` alone", field->table->shorthand);
+    g_autofree char *range = field->most > field->least ? field_describe_range(field) : NULL;
+    if (range && field->table)
+        g_string_append_printf(text, "; at most %g entries", field->most);
+    else if (range)
+        g_string_append_printf(text, "; %s", range);
+    if (field->unit)
+        g_string_append_printf(text, "; in %s", field->unit);
     return g_string_free(text, false);
 }
 
@@ -61,9 +64,9 @@ static char *describe_default(const Topic *topic) {
         g_string_printf(text, "`%s`", field->default_yaml);
     for (int variant = 0; variant < MOST_VARIANTS; variant++)
         if (field->default_by_variant[variant])
-            g_string_append_printf(text, "%s%s: `%s`", text->len ? "; " : "",
-                                   topic->table->fields->choices[variant],
-                                   field->default_by_variant[variant]);
+            g_string_append_printf(text, "%s`%s` for `%s: %s`", text->len ? "; " : "",
+                                   field->default_by_variant[variant], topic->table->fields->name,
+                                   topic->table->fields->choices[variant]);
     return g_string_free(text, false);
 }
 
@@ -72,19 +75,27 @@ static char *describe_meaning(const Topic *topic) {
     GString *text = g_string_new(field->help);
     if (field->variants) {
         g_autofree char *variants = field_list_choices(topic->table->fields, field->variants);
-        g_string_append_printf(text, " Only for %s.", variants);
+        g_string_append_printf(text, " Applies when `%s` is %s.", topic->table->fields->name,
+                               variants);
     }
     if (field->only)
-        g_string_append_printf(text, " Only %s.", field->only->words);
+        g_string_append_printf(text, " Applies only %s.", field->only->words);
     return g_string_free(text, false);
 }
 
+static const char INTRODUCTION[] =
+    "# Scene fields\n\n"
+    "This page lists every field of a scene, and [Scene files](scenes.md) explains how to write "
+    "one.\n"
+    "`fulmen schema --markdown` writes the page from the program's own tables.\n\n"
+    "Lengths are in world units, which are metres in an imported mesh or camera. A number with no\n"
+    "stated bound still has one, 10 million or more from zero. `fulmen schema` lists each bound.\n";
+
 char *reference_page(void) {
-    GString *page = g_string_new("# Scene fields\n\n"
-                                 "Every field of a scene. [Scene files](scenes.md) explains the "
-                                 "forms `{min, max}`, `{pick}`\n"
-                                 "and `{keys}`. `fulmen schema --markdown` writes this page from "
-                                 "the program's own tables.\n");
+    GString *page = g_string_new(INTRODUCTION);
+    g_string_append(page, "\n## Forms of a value\n\n| example | meaning |\n| --- | --- |\n");
+    for (const FormHelp *form = form_helps; form->names; form++)
+        g_string_append_printf(page, "| `%s` | %s |\n", form->example, form->help);
     g_autoptr(GArray) topics = list_topics();
     for (guint i = 0; i < topics->len; i++) {
         const Topic *topic = &g_array_index(topics, Topic, i);
@@ -134,24 +145,34 @@ static void explain(GString *text, const Topic *topic) {
          inner++)
         g_string_append_printf(text, inner == field->table->fields ? "\n  Fields: %s" : ", %s",
                                inner->name);
-    for (int i = 0; field->type == &type_ease && ease_names[i]; i++)
-        g_string_append_printf(text, i ? ", %s" : "\n  Easings: %s", ease_names[i]);
 }
 
 char *reference_explain(const char *topic) {
     GString *text = g_string_new(NULL);
+    for (const FormHelp *form = form_helps; form->names; form++)
+        if (spelling_find(topic, form->names) >= 0)
+            g_string_append_printf(text, "%s\n  %s", form->example, form->help);
     g_autoptr(GArray) topics = list_topics();
-    for (guint i = 0; i < topics->len; i++)
-        if (path_ends_with(g_array_index(topics, Topic, i).path, topic))
-            explain(text, &g_array_index(topics, Topic, i));
+    bool takes_easing = false;
+    for (guint i = 0; i < topics->len; i++) {
+        const Topic *found = &g_array_index(topics, Topic, i);
+        if (!path_ends_with(found->path, topic))
+            continue;
+        explain(text, found);
+        takes_easing |= found->field->type == &type_ease;
+    }
+    for (int i = 0; takes_easing && ease_names[i]; i++)
+        g_string_append_printf(text, i ? ", %s" : "\n\nEasings: %s", ease_names[i]);
     return g_string_free(text, text->len == 0);
 }
 
 const char *reference_suggest(const char *topic) {
     g_autoptr(GArray) topics = list_topics();
-    g_autofree const char **names = g_new0(const char *, topics->len + 1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(topics->len, NULL, true);
     for (guint i = 0; i < topics->len; i++)
-        names[i] = g_array_index(topics, Topic, i).field->name;
+        g_ptr_array_add(names, (char *)g_array_index(topics, Topic, i).field->name);
+    for (const FormHelp *form = form_helps; form->names; form++)
+        g_ptr_array_add(names, (char *)form->names[0]);
     const char *dot = strrchr(topic, '.');
-    return suggest_nearest(dot ? dot + 1 : topic, names);
+    return suggest_nearest(dot ? dot + 1 : topic, (const char *const *)names->pdata);
 }

@@ -57,11 +57,12 @@ static const Condition with_aperture = {"with `aperture`", has_aperture,
 
 #define OWNER Camera
 static const Field camera_fields[] = {
-    {FIELD(projection, type_choice), "perspective", "Whether distant things look smaller.",
+    {FIELD(projection, type_choice), "perspective",
+     "With `perspective`, distant things look smaller. With `orthographic`, they do not.",
      CHOICES("perspective", "orthographic")},
     {FIELD(position, type_position), "[0, 0, 10]", "Where the camera is.", .forms = KEYED,
      .only = &aimed},
-    {FIELD(look_at, type_position), "[0, 0, 0]", "What is in the middle of the picture.",
+    {FIELD(look_at, type_position), "[0, 0, 0]", "The point that is in the middle of the picture.",
      .forms = KEYED, .only = &aimed},
     {FIELD(up, type_axis), "[0, 1, 0]", "The direction that points up in the picture.",
      .forms = KEYED, .only = &aimed},
@@ -73,7 +74,9 @@ static const Field camera_fields[] = {
      "takes the angle in that file as the picture's vertical field of view.",
      "degrees", RANGE(0.01, 179), .forms = KEYED, .keyword = "file", .only = &without_lens,
      PERSPECTIVE},
-    {FIELD(focal_length, type_number), NULL, "Sets the field of view from a lens and a sensor.",
+    {FIELD(focal_length, type_number), NULL,
+     "The focal length of the lens. With the sensor's size it sets the field of view, in place of "
+     "`fov`.",
      "mm", RANGE(0.1, 100000), .forms = KEYED, PERSPECTIVE},
     {FIELD(sensor_width, type_number), "36",
      "The width of the sensor, which the picture's width spans. A `program` brings its own "
@@ -87,10 +90,13 @@ static const Field camera_fields[] = {
     {FIELD(height, type_number), NULL, "How much of the world the picture's height shows.", "units",
      RANGE(1e-6, 1e9), .forms = KEYED, .variants = VARIANT(PROJECTION_ORTHOGRAPHIC),
      .otherwise = "the pixel height in the scene file, so that a unit is a pixel"},
-    {FIELD(aperture, type_number), "0", "The lens's diameter. Above 0 it gives depth of field.",
+    {FIELD(aperture, type_number), "0",
+     "The diameter of the lens's opening. Above 0, things are blurred unless they are at "
+     "`focus_distance`.",
      "units", RANGE(0, 1e6), .forms = KEYED, PERSPECTIVE},
-    {FIELD(focus_distance, type_number), NULL, "The depth that is sharp.", "units",
-     RANGE(1e-3, 1e9), .forms = KEYED, .only = &with_aperture,
+    {FIELD(focus_distance, type_number), NULL,
+     "The distance from the camera at which things are sharp.", "units", RANGE(1e-3, 1e9),
+     .forms = KEYED, .only = &with_aperture,
      .otherwise = "the distance to `look_at`, or with `file` to the origin"},
     {UNSTORED("file", type_file_path), NULL,
      .help = "A .chan, .gltf or .glb file that moves the camera and sets its field of view."},

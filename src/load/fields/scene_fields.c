@@ -9,17 +9,20 @@
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
 #include "load/types/value_forms.h"
+#include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 #define OWNER Bloom
 static const Field bloom_fields[] = {
     {FIELD(strength, type_number), "0.5",
-     "How much of the light above `threshold` is added as glow.", RANGE(0, 1000), .forms = KEYED},
-    {FIELD(radius, type_number), "0.5", "Moves the glow from a tight halo to a wide one.",
-     RANGE(0, 1), .forms = KEYED},
-    {FIELD(threshold, type_number), "0", "Only the light above this glows.", RANGE(0, 1e9),
+     "How much of the light above `threshold` is added to the picture as glow.", RANGE(0, 1000),
      .forms = KEYED},
-    {FIELD(tint, type_color), "white", "Multiplies the glow.", .forms = KEYED},
+    {FIELD(radius, type_number), "0.5",
+     "How wide the glow is, from a tight halo at 0 to a wide one at 1.", RANGE(0, 1),
+     .forms = KEYED},
+    {FIELD(threshold, type_number), "0", "Only light brighter than this glows. White is 1.",
+     RANGE(0, 1e9), .forms = KEYED},
+    {FIELD(tint, type_color), "white", "A colour that multiplies the glow.", .forms = KEYED},
     {0},
 };
 #undef OWNER
@@ -28,7 +31,8 @@ static const Table bloom_table = {sizeof(Bloom), bloom_fields, .shorthand = "str
 
 #define OWNER Sun
 static const Field light_fields[] = {
-    {FIELD(direction, type_axis), "[-0.4, 0.8, 0.45]", .help = "Points towards the light."},
+    {FIELD(direction, type_axis), "[-0.4, 0.8, 0.45]",
+     .help = "The direction from the scene towards the light."},
     {FIELD(color, type_color), "[0.8, 0.8, 0.8]", .help = "The light on a surface that faces it."},
     {FIELD(ambient, type_color), "[0.2, 0.2, 0.2]", .help = "The light that comes from all sides."},
     {0},
@@ -39,10 +43,12 @@ static const Table light_table = {sizeof(Sun), .fields = light_fields};
 
 #define OWNER Holdout
 static const Field holdout_fields[] = {
-    {FIELD(shape, type_mesh), NULL, "Built-in shapes are centred and 1 across; the plane faces +Z.",
+    {FIELD(shape, type_mesh), NULL,
+     "The holdout's shape. The built-in shapes are centred and 1 unit across, and the plane faces "
+     "+Z.",
      .required = true},
-    {FIELD(position, type_position), "[0, 0, 0]", "Where its centre is.", .forms = KEYED},
-    {FIELD(rotation, type_angles), "0", "Turns it about X, then Y, then Z.", "degrees",
+    {FIELD(position, type_position), "[0, 0, 0]", "Where the holdout's centre is.", .forms = KEYED},
+    {FIELD(rotation, type_angles), "0", "Turns the holdout about X, then Y, then Z.", "degrees",
      .forms = KEYED},
     {FIELD(size, type_size), "1", "Scales the shape.", "units", RANGE(0, 1e9), .forms = KEYED},
     {0},
@@ -80,46 +86,57 @@ static const Field scene_fields[] = {
      RANGE(1, IMAGE_MAX_SIDE)},
     {FIELD(fps, type_frame_rate), "24",
      "The frame rate. 23.976, 29.97 and 59.94 mean the exact rates 24000/1001 and so on.",
-     "frames a second", RANGE(0.001, 100000)},
-    {FIELD(duration, type_number), "2", "The scene has ceil(duration * fps) frames.", "seconds",
+     "frames per second", RANGE(0.001, 100000)},
+    {FIELD(duration, type_number), "2",
+     "The length of the scene. It has `duration` times `fps` frames, rounded up.", "seconds",
      ABOVE(0, MOST_SECONDS)},
     {FIELD(first_frame, type_integer), "1", .help = "The number of the frame that shows time 0."},
-    {FIELD(seed, type_integer), "0", "Another seed gives another take of the same effect.",
+    {FIELD(seed, type_integer), "0",
+     "Chooses all the random values. Another seed gives another variation of the same effect.",
      RANGE(-0x1p63, 0x1p63)},
-    {FIELD(loop, type_bool), "false", .help = "Makes the frame after the last equal the first."},
+    {FIELD(loop, type_bool), "false",
+     .help = "Makes the scene repeat without a seam: the frame after the last is the same as the "
+             "first."},
     {FIELD(shutter, type_number), "0.5",
-     "Motion blur: how long the shutter is open, centred on the frame's time.", "frames",
-     RANGE(0, 4)},
+     "The amount of motion blur: how long the shutter is open, centred on the frame's time. 0 "
+     "turns it off.",
+     "frames", RANGE(0, 4)},
     {FIELD(antialias, type_bool), "true",
      .help = "Smooths the edges of meshes. Sprites and bolts are always smooth."},
     {FIELD(background, type_color), NULL,
      "A colour under the effect, which makes the image opaque.", .keyword = "transparent",
      .otherwise = "transparent"},
     {FIELD(plate, type_sequence), NULL,
-     .help = "An image, or a sequence such as shot.####.png, to render over."},
+     .help = "Footage to render the effect over: an image, or a sequence such as shot.####.png."},
     {FIELD(matte, type_sequence), NULL,
-     .help = "An image or a sequence that hides the effect, before bloom, where it is white."},
-    {FIELD(exposure, type_number), "0", "Each stop doubles the effect's light.", "stops",
-     RANGE(-40, 40), .forms = KEYED},
+     .help = "An image or a sequence that hides the effect where it is white. It acts before "
+             "bloom, so glow still spills over its edges."},
+    {FIELD(exposure, type_number), "0",
+     "Brightens or darkens the effect. Each stop doubles its light.", "stops", RANGE(-40, 40),
+     .forms = KEYED},
     {FIELD(tonemap, type_choice), "neutral",
-     "How bright light is brought into range; none clips it.",
+     "The curve that fits bright light into the range of a display. `none` clips it at white.",
      CHOICES("none", "neutral", "aces", "agx")},
-    {FIELD(dither, type_bool), "false", .help = "Hides banding in 8-bit glow with fine noise."},
+    {FIELD(dither, type_bool), "false",
+     .help = "Adds fine noise, which hides the bands in an 8-bit glow."},
     {UNSTORED("points", type_points), NULL,
-     .help = "Named places, fixed or moving, that any position may use."},
+     .help = "Named places, fixed or moving. Any position may be the name of one."},
     {UNSTORED("particles", type_kinds), NULL,
-     "Named kinds of particle. Each holds any emitter fields, for emitters to use with `kind`.",
+     "Kinds of particle. A kind is a named set of emitter fields, which an emitter takes over with "
+     "`kind`.",
      .table = &emitter_table},
     {FIELD(bloom, type_block), NULL, "The glow around bright light.", .table = &bloom_table},
     {FIELD(camera, type_block), NULL, "What the scene is seen through.", .table = &camera_table},
-    {FIELD(light, type_block), NULL, "What shines on `lit` particles, besides lightning.",
+    {FIELD(light, type_block), NULL,
+     "The light that shines on particles with `lit: true`, besides that of lightning.",
      .table = &light_table, .only = &with_lit},
     {FIELDS(emitters, emitter_count, type_named), NULL, "The sources of particles.",
      .table = &emitter_table},
-    {FIELDS_AS("lightning", bolts, bolt_count, type_named), NULL, "Strikes, arcs and ribbons.",
-     .table = &bolt_table},
+    {FIELDS_AS("lightning", bolts, bolt_count, type_named), NULL,
+     "The bolts: strikes, arcs and ribbons.", .table = &bolt_table},
     {FIELDS(holdouts, holdout_count, type_named), NULL,
-     "Unseen objects that hide what is behind them.", .table = &holdout_table},
+     "Stand-ins for objects in the footage. They are not drawn, but hide what is behind them.",
+     .table = &holdout_table},
     {0},
 };
 static const Field scene_derived[] = {{FIELD(has_background, type_bool)}, {0}};
@@ -131,7 +148,7 @@ static void finish_scene(Block *block) {
         block_get(block, "background") && !block_has_keyword(block, "background");
     if (scene_frame_count(scene) > MOST_FRAMES && block_trusts(block, NAMES("duration", "fps")))
         block_error(block, block_get(block, "duration") ? "duration" : "fps",
-                    "the scene passes the limit of %d frames", MOST_FRAMES);
+                    "the scene passes the limit of %s frames", spelling_words(MOST_FRAMES).text);
 }
 
 const Table scene_table = {sizeof(Scene), scene_fields, .derived = scene_derived,

@@ -160,10 +160,10 @@ const FieldType type_size = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(
                              .read = read_size, .spreads_number = true};
 const FieldType type_extent = {"a number, [x, y] or [x, y, z]", NUMBER_OR(NUMBERS(2)),
                                bind_quantity, .read = read_extent, .spreads_number = true};
-const FieldType type_span = {"[x, y, z] or a number for x", NUMBER_OR(NUMBERS(2)), bind_quantity,
-                             .read = read_span};
-const FieldType type_angles = {"[x, y, z] or a number for z", NUMBER_OR(NUMBERS(3)), bind_quantity,
-                               .read = read_angles};
+const FieldType type_span = {"[x, y, z], or one number for x alone", NUMBER_OR(NUMBERS(2)),
+                             bind_quantity, .read = read_span};
+const FieldType type_angles = {"[x, y, z], or one number for z alone", NUMBER_OR(NUMBERS(3)),
+                               bind_quantity, .read = read_angles};
 const FieldType type_color = {
     "a colour (\"#rrggbb\", a CSS name or [r, g, b])",
     "{'anyOf':[{'type':'string','pattern':'^(#([0-9a-fA-F]{3}){1,2}|[a-zA-Z]+)$'}," NUMBERS(3) "]}",

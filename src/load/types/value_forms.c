@@ -22,7 +22,7 @@ bool read_number(Loader *loader, const Field *field, const Node *node, double *n
     // Compared as a float, in which a tiny number is zero.
     if (*number >= least && *number <= most && (!field->above_least || (float)*number > least))
         return true;
-    g_autofree char *range = field_describe_range(field);
+    g_autofree char *range = field_describe_bound(field, *number);
     return report_expected(loader, field, node, range);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "load/yaml/spelling.h"
 #include "load/yaml/surrogates.h"
 #include "scene/limits.h"
 
@@ -126,8 +127,8 @@ static bool add_weight(Reader *reader, Place place, int weight) {
     reader->weight += weight;
     return reader->weight <= MOST_NODES ||
            problems_add(reader->problems, place,
-                        "with its aliases expanded, the scene passes the limit of %d values",
-                        MOST_NODES);
+                        "with its aliases expanded, the scene passes the limit of %s values",
+                        spelling_words(MOST_NODES).text);
 }
 
 static const Node *read_alias(Reader *reader, Place place) {

@@ -46,6 +46,28 @@ bool spelling_number(const char *text, double *number) {
     return isfinite(*number);
 }
 
+NumberWords spelling_words(double number) {
+    NumberWords words;
+    double size = fabs(number);
+    if (isfinite(size) && size >= 1e12)
+        g_snprintf(words.text, sizeof words.text, "%.3ge%.0f", number / pow(10, floor(log10(size))),
+                   floor(log10(size)));
+    else if (isfinite(size) && size >= 1e6)
+        g_snprintf(words.text, sizeof words.text, "%.9g %s", number / (size < 1e9 ? 1e6 : 1e9),
+                   size < 1e9 ? "million" : "billion");
+    else if (size > 0 && size < 1e-4)
+        g_snprintf(words.text, sizeof words.text, "%.*f", (int)ceil(-log10(size) - 1e-9), number);
+    else
+        g_snprintf(words.text, sizeof words.text, "%.9g", number);
+    return words;
+}
+
+NumberWords spelling_rough_words(double number) {
+    char rounded[G_ASCII_DTOSTR_BUF_SIZE];
+    return spelling_words(
+        g_ascii_strtod(g_ascii_formatd(rounded, sizeof rounded, "%.3g", number), NULL));
+}
+
 const char *spelling_number_hint(const char *text) {
     const char *comma = strchr(text, ',');
     if (comma && comma > text && g_ascii_isdigit(comma[-1]) && g_ascii_isdigit(comma[1]))
