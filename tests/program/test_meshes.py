@@ -32,7 +32,7 @@ def test_cube_outline(blend, angle):
     frame = light_frame(stage({**CUBE, "blend": blend, "angle": angle, "size": [2, 4, 6]},
                               camera=FLAT))
     assert area(frame) == approx(sight @ [24, 12, 8], rel=0.005)
-    assert (frame[..., 0].max(), frame[..., 3].max()) == approx((1, blend != "add"))
+    assert (frame[..., 0].max(), frame[..., 3].max()) == approx((1, float(blend != "add")))
 
 
 def test_cube_in_perspective_shows_its_side():
