@@ -13,7 +13,7 @@ static const Option check_options[] = {
 static bool check_scene(const Arguments *arguments, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) text = scene_read(path, &error);
-    SceneSource source = {path, text, arguments_all(arguments, "set")};
+    SceneSource source = {path, text, .overrides = arguments_all(arguments, "set")};
     g_autoptr(Scene) scene = text ? scene_load(&source, &error) : NULL;
     if (!scene)
         print_error(error);

@@ -5,6 +5,7 @@
 
 #include "image/read.h"
 #include "job/range.h"
+#include "load/scene_file.h"
 
 enum { CHUNK_BYTES = 1 << 16 };
 
@@ -21,8 +22,7 @@ static guint64 digest_file(const char *path) {
 }
 
 Footage footage_new(FootageRole role, const Scene *scene) {
-    Footage footage = {role, scene, role == FOOTAGE_PLATE ? scene->plate : scene->matte,
-                       .fps = scene->fps};
+    Footage footage = {role, scene, .name = role == FOOTAGE_PLATE ? scene->plate : scene->matte};
     if (footage.name)
         footage.pattern = pattern_parse_input(footage.name);
     if (footage_is_still(&footage))
@@ -37,7 +37,7 @@ const char *footage_noun(const Footage *footage) {
 char *footage_path(const Footage *footage, int frame) {
     const Scene *scene = footage->scene;
     Scene as_shot = *scene;
-    as_shot.fps = footage->fps;
+    as_shot.fps = scene_saved_fps(scene);
     double index = (double)frame - scene->first_frame;
     double exact = index * (scene_frame_seconds(scene) / scene_frame_seconds(&as_shot));
     // Half way between two files the earlier is taken, whichever way the division rounded.

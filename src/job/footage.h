@@ -11,7 +11,6 @@ typedef struct {
     const Scene *scene;
     const char *name; // as the scene has it; NULL when it has none
     Pattern pattern;
-    FrameRate fps; // that a sequence's files are numbered at; at first the scene's
     guint64 still_digest;
 } Footage;
 

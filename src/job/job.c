@@ -6,7 +6,6 @@
 #include "job/pipeline.h"
 #include "job/range.h"
 #include "job/resume.h"
-#include "load/scene_file.h"
 
 typedef struct {
     const Request *request;
@@ -38,28 +37,17 @@ static void fail_shot(Job *job, const Shot *shot, const GError *error) {
         shot_notify(shot, job->listener, (Event){EVENT_ERROR, .error = error});
 }
 
-static void report_inputs(const Plan *plan, const Listener *listener) {
-    for (const char *const *path = scene_asset_paths(plan->scene); *path; path++)
-        shot_notify(plan->shot, listener, (Event){EVENT_INPUT, .path = *path});
+// The files are reported first, so that a watch also sees a missing one arrive.
+static bool check_footage(const Plan *plan, GError **error) {
     for (const Footage *footage = plan->footage; footage < plan->footage + FOOTAGE_COUNT;
          footage++) {
-        // A file of just that name would be a still, whatever marks the name holds.
-        if (footage->name)
-            shot_notify(plan->shot, listener, (Event){EVENT_INPUT, .path = footage->name});
-        guint count = footage_is_sequence(footage) ? plan->frames->len : footage_is_still(footage);
-        for (guint i = 0; i < count; i++) {
+        for (guint i = 0; footage_is_sequence(footage) && i < plan->frames->len; i++) {
             g_autofree char *path = footage_path(footage, range_at(plan->frames, i));
-            shot_notify(plan->shot, listener, (Event){EVENT_INPUT, .path = path});
+            shot_notify(plan->shot, plan->listener, (Event){EVENT_INPUT, .path = path});
         }
-    }
-}
-
-// The inputs are reported first, so that a watch also sees a missing one arrive.
-static bool check_inputs(const Plan *plan, const Listener *listener, GError **error) {
-    report_inputs(plan, listener);
-    for (int i = 0; i < FOOTAGE_COUNT; i++)
-        if (!footage_check(&plan->footage[i], plan->frames, error))
+        if (!footage_check(footage, plan->frames, error))
             return false;
+    }
     return true;
 }
 
@@ -75,8 +63,8 @@ static bool survey(Job *job, GError **error) {
         Shot *shot = job->shots->pdata[i];
         claims_add_scene(claims, shot);
         g_autoptr(GError) failure = NULL;
-        g_autoptr(Plan) plan = plan_new(job->request, shot, &failure);
-        if (!plan || !check_inputs(plan, job->listener, &failure)) {
+        g_autoptr(Plan) plan = plan_new(job->request, shot, job->listener, &failure);
+        if (!plan || !check_footage(plan, &failure)) {
             fail_shot(job, shot, failure);
             continue;
         }
@@ -183,7 +171,7 @@ static bool run(const Request *request, const Listener *listener, ShotWork work,
         g_autoptr(GError) failure = NULL;
         g_autoptr(Plan) plan = g_steal_pointer(&job.first_plan);
         if (!plan)
-            plan = plan_new(request, shot, &failure);
+            plan = plan_new(request, shot, listener, &failure);
         if (!plan || !work(&job, plan, &failure))
             fail_shot(&job, shot, failure);
     }

@@ -4,13 +4,20 @@
 #include "job/range.h"
 #include "load/scene_file.h"
 
-static Scene *load_scene(const Shot *shot, const GPtrArray *overrides, GError **error) {
+static void report_input(const char *path, void *context) {
+    const Plan *plan = context;
+    shot_notify(plan->shot, plan->listener, (Event){EVENT_INPUT, .path = path});
+}
+
+static Scene *load_scene(Plan *plan, const GPtrArray *overrides, GError **error) {
+    const Shot *shot = plan->shot;
     if (!shot->text) {
         g_propagate_error(error, g_error_copy(shot->read_error));
         return NULL;
     }
-    return scene_load(&(SceneSource){shot->path, shot->text, (const char *const *)overrides->pdata},
-                      error);
+    SceneSource source = {shot->path, shot->text, (const char *const *)overrides->pdata,
+                          .paths_tried = {report_input, plan}};
+    return scene_load(&source, error);
 }
 
 static bool choose_frames(Plan *plan, GError **error) {
@@ -36,7 +43,7 @@ static bool shrink_for_contact_sheet(Plan *plan, GError **error) {
     g_ptr_array_extend(overrides, plan->shot->overrides, NULL, NULL);
     g_ptr_array_add(overrides, resize);
     scene_free(plan->scene);
-    plan->scene = load_scene(plan->shot, overrides, error);
+    plan->scene = load_scene(plan, overrides, error);
     return plan->scene;
 }
 
@@ -54,38 +61,18 @@ static GArray *frames_of_shard(const Plan *plan) {
     return own;
 }
 
-// A sequence is numbered at the frame rate that the scene file states, as a camera file is. So
-// where that rate is overridden, the scene is loaded once more without the override.
-static bool keep_footage_in_time(Plan *plan, GError **error) {
-    const GPtrArray *overrides = plan->shot->overrides;
-    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, true);
-    for (guint i = 0; i < overrides->len; i++)
-        if (!g_str_has_prefix(overrides->pdata[i], "fps="))
-            g_ptr_array_add(others, overrides->pdata[i]);
-    Footage *plate = &plan->footage[FOOTAGE_PLATE];
-    Footage *matte = &plan->footage[FOOTAGE_MATTE];
-    if (others->len == overrides->len ||
-        !(footage_is_sequence(plate) || footage_is_sequence(matte)))
-        return true;
-    g_autoptr(Scene) as_saved = load_scene(plan->shot, others, error);
-    if (as_saved)
-        plate->fps = matte->fps = as_saved->fps;
-    return as_saved;
-}
-
-Plan *plan_new(const Request *request, const Shot *shot, GError **error) {
+Plan *plan_new(const Request *request, const Shot *shot, const Listener *listener, GError **error) {
     g_autoptr(Plan) plan = g_atomic_rc_box_new0(Plan);
     plan->request = request;
     plan->shot = shot;
-    plan->scene = load_scene(shot, shot->overrides, error);
+    plan->listener = listener;
+    plan->scene = load_scene(plan, shot->overrides, error);
     if (!plan->scene || !choose_frames(plan, error) ||
         (request->contact_cells && !shrink_for_contact_sheet(plan, error)))
         return NULL;
     plan->own_frames = frames_of_shard(plan);
     for (FootageRole role = 0; role < FOOTAGE_COUNT; role++)
         plan->footage[role] = footage_new(role, plan->scene);
-    if (!keep_footage_in_time(plan, error))
-        return NULL;
     plan->pictures = g_array_new(false, false, sizeof(Picture));
     plan->outputs =
         outputs_choose(request, shot, plan->scene, plan->frames->len, plan->pictures, error);

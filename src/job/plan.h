@@ -8,6 +8,7 @@
 typedef struct {
     const Request *request;
     const Shot *shot;
+    const Listener *listener; // hears of the files that the scene names
     Scene *scene;
     GArray *frames;     // ints, rising: those of all shards
     GArray *own_frames; // those of this shard
@@ -18,7 +19,7 @@ typedef struct {
 
 // Loads the scene and checks the request against it. Needs no GL and writes nothing. Whether the
 // footage has all its files is left to footage_check.
-Plan *plan_new(const Request *request, const Shot *shot, GError **error);
+Plan *plan_new(const Request *request, const Shot *shot, const Listener *listener, GError **error);
 Plan *plan_ref(Plan *plan);
 void plan_unref(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_unref)

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     const char *fingerprint;
     const char *const *asset_paths;
+    FrameRate saved_fps;
 } LoadedScene;
 
 GBytes *scene_read(const char *path, GError **error) {
@@ -95,6 +96,7 @@ Scene *scene_load(const SceneSource *source, GError **error) {
     g_autofree char *folder = g_path_get_dirname(source->path);
     g_auto(Loader) loader;
     loader_init(&loader, loaded->arena, folder);
+    loader.paths_tried = source->paths_tried;
 
     Origin origin = {.name = source->path};
     const Node *root = parse_scene(&loader, &origin, text);
@@ -103,6 +105,7 @@ Scene *scene_load(const SceneSource *source, GError **error) {
     if (!problems_check(loader.problems, error))
         return NULL;
     loaded->fingerprint = arena_adopt(loaded->arena, compute_fingerprint(&loader, scene));
+    loaded->saved_fps = loader.as_saved.fps;
     g_ptr_array_add(loader.asset_paths, NULL);
     loaded->asset_paths = arena_adopt(loaded->arena, g_ptr_array_steal(loader.asset_paths, NULL));
     return g_steal_pointer(&scene);
@@ -120,4 +123,8 @@ const char *scene_fingerprint(const Scene *scene) {
 
 const char *const *scene_asset_paths(const Scene *scene) {
     return ((const LoadedScene *)scene)->asset_paths;
+}
+
+FrameRate scene_saved_fps(const Scene *scene) {
+    return ((const LoadedScene *)scene)->saved_fps;
 }

@@ -1,6 +1,7 @@
 // From a scene file to a typed scene.
 #pragma once
 
+#include "load/path_observer.h"
 #include "scene/scene.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     GBytes *text;     // the content, or NULL to read `path`
     // "PATH=VALUE" each, applied in order; ends with NULL; may be NULL.
     const char *const *overrides;
+    PathObserver paths_tried; // optional
 } SceneSource;
 
 // A scene file's text, up to the limit on its size; "-" is standard input.
@@ -24,3 +26,6 @@ const char *scene_fingerprint(const Scene *scene);
 
 // The paths of the assets that were read, with side files such as a glTF's .bin; ends with NULL.
 const char *const *scene_asset_paths(const Scene *scene);
+
+// The frame rate before any override, which is the one that a sequence's files are numbered at.
+FrameRate scene_saved_fps(const Scene *scene);

@@ -19,8 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autofree char *rest = feed ? g_strndup((const char *)feed + 1, size - length - 1) : NULL;
     g_auto(GStrv) overrides = rest ? g_strsplit(rest, "\f", -1) : NULL;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Scene) scene =
-        scene_load(&(SceneSource){"scene.yaml", text, (const char *const *)overrides}, &error);
+    g_autoptr(Scene) scene = scene_load(
+        &(SceneSource){"scene.yaml", text, .overrides = (const char *const *)overrides}, &error);
     if (scene) {
         g_assert_cmpint(scene_frame_count(scene), >, 0);
         check_camera(scene);

@@ -6,11 +6,18 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import FULMEN, stage
+from PIL import Image
+
+from harness import FULMEN, STILL, stage
 
 SPRAY = stage({"rate": 100, "start": -1, "speed": {"min": 2, "max": 8}, "size": 1.5},
               size=[48, 32], duration=0.6)
 ENDLESS = ["--frames", "1-1000000"]
+
+
+def sprite_scene(colour="white"):
+    Image.new("RGB", (4, 4), colour).save("sprite.png")
+    return stage({**STILL, "size": 8, "image": "sprite.png"}, size=[16, 16], duration=0.1)
 
 
 def files(folder="."):

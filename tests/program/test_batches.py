@@ -1,4 +1,4 @@
-"""Many scenes, variations, collisions, resuming and watching."""
+"""Many scenes, variations, collisions and resuming."""
 import json
 import os
 from pathlib import Path
@@ -7,12 +7,7 @@ import pytest
 from PIL import Image
 
 from harness import STILL, fulmen, render, stage, write_scene
-from jobs import SPRAY, events, files, running, wait_until
-
-
-def sprite_scene(colour="white"):
-    Image.new("RGB", (4, 4), colour).save("sprite.png")
-    return stage({**STILL, "size": 8, "image": "sprite.png"}, size=[16, 16], duration=0.1)
+from jobs import SPRAY, events, files, sprite_scene
 
 
 def test_a_batch_equals_single_runs_and_outlasts_a_bad_scene():
@@ -137,35 +132,3 @@ def test_leftovers_are_reported_and_kept():
     result = render({**SPRAY, "duration": 0.4}, "-o", "f/##.png", "--json")
     assert [event["path"] for event in events(result, "leftover")] == ["f/05.png", "f/06.png"]
     assert "f/05.png and 1 more are left over" in result.stderr and len(files("f")) == 6
-
-
-def shows(colour):
-    return Path("f.png").exists() and Image.open("f.png").getpixel((8, 8))[:3] == colour
-
-
-@pytest.mark.parametrize("name", ["p1.png", "p#.png"])
-def test_watch_sees_a_missing_plate_arrive(name):
-    scene = write_scene(stage(size=[16, 16], duration=0.1, plate="p#.png"))
-    with open("log", "w") as log, running("render", scene, "-o", "f.png", "--watch", stderr=log):
-        wait_until(lambda: "waiting" in Path("log").read_text())
-        assert "no file p1.png" in Path("log").read_text()
-        Image.new("RGB", (4, 4), "red").save(name)
-        wait_until(lambda: shows((255, 0, 0)))
-
-
-def test_watch_follows_renames_mistakes_and_assets():
-    def save(scene):
-        os.rename(write_scene(scene, "draft"), "scene.json")
-
-    scene = sprite_scene()
-    with open("log", "w") as log, running("render", write_scene(scene), "-o", "f.png", "--watch",
-                                          stderr=log) as process:
-        wait_until(lambda: shows((255, 255, 255)))
-        save("sead: 1")
-        wait_until(lambda: "did you mean 'seed'" in Path("log").read_text())
-        scene["emitters"]["a"]["color"] = "yellow"
-        save(scene)
-        wait_until(lambda: shows((255, 255, 0)))
-        sprite_scene("cyan")
-        wait_until(lambda: shows((0, 255, 0)))
-        assert process.poll() is None

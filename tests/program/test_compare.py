@@ -112,8 +112,8 @@ def test_a_faint_local_shift_fails_on_a_busy_picture():
 WIDE_Y, WIDE_X = np.mgrid[:360, :640]
 SPARKS = sum(0.5 * np.exp(-((WIDE_X - x) ** 2 + (WIDE_Y - y) ** 2) / 2.5)
              for x, y in np.random.default_rng(5).uniform(20, 340, (12, 2)))
-BACKDROPS = {"black": 0 * WIDE_X, "grey": 0.18 + 0 * WIDE_X,
-             "plate": 0.05 + WIDE_X / 3000 + np.random.default_rng(6).uniform(0, 0.05, WIDE_X.shape)}
+GRAIN = np.random.default_rng(6).uniform(0, 0.05, WIDE_X.shape)
+BACKDROPS = {"black": 0 * WIDE_X, "grey": 0.18 + 0 * WIDE_X, "plate": 0.05 + WIDE_X / 3000 + GRAIN}
 
 
 def over_backdrop(path, backdrop, light):

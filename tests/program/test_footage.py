@@ -72,13 +72,19 @@ def test_a_changed_file_makes_stale_the_frames_that_show_it():
         "stale", "out/1003.png", "stale", "out/1004.png"]
 
 
-@pytest.mark.parametrize("name", ["take #2.png", "50%d.png", "cost$F.png"])
+@pytest.mark.parametrize("name", ["take #2.png", "#1 of #2.png", "50%d.png", "cost$F.png"])
 def test_a_file_that_exists_is_a_still_whatever_its_name(name):
     Image.new("L", (8, 8), 255).save(name)
     assert plate_light(name) == pytest.approx(1)
     result = render(stage(plate=name), "--frames=1", "-o", name.replace("#", r"\#").replace(
         "%", r"\%").replace("$", r"\$"), status=2)
     assert "would overwrite the plate" in result.stderr
+
+
+def test_the_name_of_a_sequence_can_escape_a_mark():
+    Image.new("L", (8, 8), 255).save("take #2.0001.png")
+    assert plate_light(r"take \#2.####.png") == pytest.approx(1)
+    assert "put a backslash" in render(stage(plate="take #2.####.png"), status=2).stderr
 
 
 def test_an_output_name_can_escape_a_mark():

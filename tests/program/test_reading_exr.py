@@ -5,7 +5,6 @@ import ctypes.util
 import numpy as np
 import pytest
 
-from harness import fulmen
 from pictures import assert_same, plate_light, refusal, tool
 
 GRAIN = "--pattern noise:type=uniform:max=3"

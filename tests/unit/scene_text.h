@@ -16,7 +16,7 @@
 static inline Scene *load_with_overrides(const char *const *words) {
     g_autoptr(GBytes) text = g_bytes_new(words[0], strlen(words[0]));
     g_autoptr(GError) error = NULL;
-    Scene *scene = scene_load(&(SceneSource){"test.yaml", text, words + 1}, &error);
+    Scene *scene = scene_load(&(SceneSource){"test.yaml", text, .overrides = words + 1}, &error);
     if (!scene)
         g_error("%s", error->message);
     return scene;

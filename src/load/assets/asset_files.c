@@ -13,7 +13,8 @@ const char *asset_path(Loader *loader, const char *written) {
 }
 
 void asset_note_tried(Loader *loader, const char *path) {
-    g_hash_table_add(loader->paths_tried, g_strdup(path));
+    if (loader->paths_tried.notice)
+        loader->paths_tried.notice(path, loader->paths_tried.context);
 }
 
 static bool check_file(const char *path, GError **error) {

@@ -65,7 +65,7 @@ static bool bind_image(Loader *loader, const Field *field, const Node *node, voi
     return *image;
 }
 
-#define IMAGE_NOUN "an image file (PNG, EXR, JPEG, TGA or HDR)"
+#define IMAGE_NOUN "an image file (PNG, EXR, JPEG, TIFF, WebP, TGA or HDR)"
 const FieldType type_image = {IMAGE_NOUN, "{'type':'string'}", bind_image, .is_pointer = true};
 const FieldType type_mask = {IMAGE_NOUN, "{'type':'string'}", bind_image, .is_pointer = true};
 
@@ -107,19 +107,22 @@ const FieldType type_mesh = {
 static bool bind_sequence(Loader *loader, const Field *field, const Node *node, void *member) {
     if (!type_file_path.bind(loader, field, node, NULL))
         return false;
-    g_auto(Pattern) pattern = pattern_parse(node->text);
-    g_auto(Pattern) earlier = pattern_parse(pattern.before);
-    if (pattern.digits > 0 && earlier.digits > 0)
-        return problems_add(loader->problems, node->place, "'%.200s' has more than one frame mark",
-                            node->text);
     const char *path = asset_path(loader, node->text);
+    // A file of just this name is a still, whatever marks the name holds.
+    asset_note_tried(loader, path);
+    g_auto(Pattern) pattern = pattern_parse_input(path);
+    if (pattern.mark_count > 1)
+        return problems_add(loader->problems, node->place,
+                            "'%.200s' has more than one frame mark; put a backslash before one "
+                            "that is plain text",
+                            node->text);
     // Which frames of a sequence must be there depends on which are rendered.
-    g_autofree char *needed = pattern.digits > 0 ? g_path_get_dirname(path) : g_strdup(path);
-    if (!g_file_test(needed, G_FILE_TEST_EXISTS)) {
-        asset_note_tried(loader, needed);
+    g_autofree char *needed =
+        pattern.digits > 0 ? g_path_get_dirname(pattern.before) : g_strdup(pattern.before);
+    asset_note_tried(loader, needed);
+    if (!g_file_test(needed, G_FILE_TEST_EXISTS))
         return problems_add(loader->problems, node->place, "cannot open '%s': %s", needed,
                             g_strerror(ENOENT));
-    }
     loader_identify(loader, path, node->text);
     *(const char **)member = path;
     return true;

@@ -16,17 +16,15 @@ void loader_init(Loader *loader, Arena *kept, const char *folder) {
         .relevance = g_hash_table_new(NULL, NULL),
         .assets = g_hash_table_new(g_str_hash, g_str_equal),
         .files = g_hash_table_new(g_str_hash, g_str_equal),
-        .paths_tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .identities = g_hash_table_new(NULL, NULL),
         .asset_paths = g_ptr_array_new(),
     };
 }
 
 void loader_clear(Loader *loader) {
-    GHashTable *tables[] = {loader->points,    loader->kinds,  loader->elements,
-                            loader->defaults,  loader->values, loader->relevance,
-                            loader->assets,    loader->files,  loader->paths_tried,
-                            loader->identities};
+    GHashTable *tables[] = {loader->points,   loader->kinds,  loader->elements,
+                            loader->defaults, loader->values, loader->relevance,
+                            loader->assets,   loader->files,  loader->identities};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_ptr_array_unref(loader->asset_paths);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "load/binding/field.h"
+#include "load/path_observer.h"
 #include "scene/scene.h"
 
 typedef struct {
@@ -16,21 +17,21 @@ struct Loader {
     Arena *scratch; // lives until it is loaded
     Problems *problems;
     const char *folder;
+    PathObserver paths_tried;
     const Node *root;   // with the overrides applied
     const Scene *scene; // as far as it is bound
     Scene as_saved;     // only the size and the frame rate, before any override
 
-    bool within_kind;        // a kind is being checked, which need not be complete
-    GHashTable *points;      // name -> Value
-    GHashTable *kinds;       // name -> the kind's map, or NULL if it holds a mistake
-    GHashTable *elements;    // a named struct -> its Block
-    GHashTable *defaults;    // YAML text -> Node
-    GHashTable *values;      // Node -> what it was bound to, as many emitters may share it
-    GHashTable *relevance;   // a key's Node -> how often it applied
-    GHashTable *assets;      // type and path -> what was made of the file
-    GHashTable *files;       // path -> AssetFile
-    GHashTable *paths_tried; // a set
-    GHashTable *identities;  // pointer -> the text that stands for it in the fingerprint
+    bool within_kind;       // a kind is being checked, which need not be complete
+    GHashTable *points;     // name -> Value
+    GHashTable *kinds;      // name -> the kind's map, or NULL if it holds a mistake
+    GHashTable *elements;   // a named struct -> its Block
+    GHashTable *defaults;   // YAML text -> Node
+    GHashTable *values;     // Node -> what it was bound to, as many emitters may share it
+    GHashTable *relevance;  // a key's Node -> how often it applied
+    GHashTable *assets;     // type and path -> what was made of the file
+    GHashTable *files;      // path -> AssetFile
+    GHashTable *identities; // pointer -> the text that stands for it in the fingerprint
     const Mesh *primitives[MESH_FILE];
     GPtrArray *asset_paths; // of `files`, in the order of reading
     int suggestions;        // made among the names that the user chose
