@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from gltf_files import crane, save_gltf
 from harness import fulmen, read_png, render, stage
-from test_camera_files import crane, save_gltf
 
 FADE = {0: 1, 1: 0.2}
 SWEEP = {"keys": {-1: [-3, 0, 0], 1: [3, 0, 0]}}

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from gltf_files import crane, gltf, save_gltf
 from harness import STILL, stage, write_scene
 from jobs import running, sprite_scene, wait_until
-from test_camera_files import crane, save_gltf
-from test_mesh_files import TRIANGLE, gltf
 
 TINY = {"size": [16, 16], "duration": 0.1}
+TRIANGLE = [[0, 0, 0], [4, 0, 0], [0, 4, 0]]
 
 
 def log():

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gltf_files import gltf, pointer_to, save_gltf
 from harness import STILL, fulmen, light_frame, mismatch, render, stage, write_scene
-from test_camera_files import pointer_to, save_gltf
 
 # In metres with Y up. It leans, so that a wrong axis or a wrong side shows.
 TRIANGLE = np.array([[-4, -3, 0], [5, -1, 2], [1, 6, -3]], dtype=float)
@@ -116,16 +116,6 @@ def test_stl_with_empty_solids_and_no_normals():
     vertices = "".join(f"vertex {numbers(corner)}\n" for corner in TRIANGLE)
     solid = f"solid one\nfacet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\nendsolid\n"
     assert_is_the_triangle(write_scene(EMPTY_SOLID + solid + EMPTY_SOLID, "mesh.stl"))
-
-
-def gltf(corners, nodes, roots=(0,)):
-    data = np.float32(corners).tobytes()
-    return {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(roots)}],
-            "nodes": nodes, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-            "accessors": [{"bufferView": 0, "componentType": 5126, "count": len(corners),
-                           "type": "VEC3"}],
-            "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-            "buffers": [{"byteLength": len(data)}]}, data
 
 
 @pytest.mark.parametrize("packing", ["glb", "inline", "beside"])
