@@ -139,7 +139,7 @@ bench: $(BUILD)/fulmen $(BUILD)/bench/context
 	$(PYTHON) bench/scaling.py $^
 	$(PYTHON) bench/race.py $<
 
-# See docs/formats.md.
+# See docs/measurements.md.
 png-bench: $(BUILD)/fulmen $(BUILD)/bench/png_deflate
 	$< render scenes/*.yaml -q --size 1920x1080 --frames 12,24 --skip-existing -o $(BUILD)/bench/frames/
 	$(BUILD)/bench/png_deflate $(BUILD)/bench/frames/*.png

@@ -3,15 +3,19 @@
 A YAML block that starts with `# NAME.yaml` is saved under that name. A block after a line
 `<!-- not run: REASON -->` is passed over.
 """
+import json
 import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+import yaml
 
-from harness import FULMEN, ROOT, fulmen
+from harness import FULMEN, ROOT, STILL, fulmen, stage, write_scene
+from pictures import tool
 
 BLOCK = re.compile(r"^(<!-- not run: [^\n]+ -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
@@ -31,16 +35,28 @@ def examples(page):
             if not passed_over and language in ("yaml", "sh")]
 
 
-def furnish_folder():
+# Strong colours, which the wrong matrix shifts by 10 levels or more.
+FOOTAGE_COLOR, EFFECT_COLOR = (40, 200, 70), (220, 50, 90)
+# From Y, Cb and Cr in video range, less their zeros, to RGB.
+BT709 = np.array([[1.1644, 0, 1.7927], [1.1644, -0.2132, -0.5329], [1.1644, 2.1124, 0]])
+ZEROS = np.array([16, 128, 128])
+
+
+def write_footage(tags):
+    samples = np.rint(np.linalg.solve(BT709, FOOTAGE_COLOR) + ZEROS).astype(np.uint8)
+    Path("footage.yuv").write_bytes(samples.repeat([64 * 36, 32 * 18, 32 * 18]).tobytes() * 24)
+    tool(f"ffmpeg -f rawvideo -pixel_format yuv420p -video_size 64x36 -framerate 24 -i footage.yuv "
+         f"-vf setparams={tags} -crf 1 footage.mp4")
+
+
+def furnish_folder(footage_tags="range=tv"):
     for folder in "scenes", "scripts":
         shutil.copytree(ROOT / folder, folder)
-    for folder in "build", "plate":
-        Path(folder).mkdir()
+    Path("build").mkdir()
     Path("build/fulmen").write_text(SHRINKER)
     Path("build/fulmen").chmod(0o755)
-    subprocess.run("ffmpeg -v error -f lavfi -i testsrc=size=64x36:rate=24:duration=2 "
-                   "-pix_fmt yuv420p footage.mp4 plate/plate.%04d.png "
-                   "-frames:v 1 background.png".split(), stdin=subprocess.DEVNULL, check=True)
+    write_footage(footage_tags)
+    tool("ffmpeg -i footage.mp4 -frames:v 1 background.png")
 
 
 def check_scene(text):
@@ -67,10 +83,58 @@ def test_examples_work(page):
         (check_scene if language == "yaml" else run_commands)(text)
 
 
+def colors_at_the_sides(video):
+    """Decoded here as a player of HD video would, once the file's tags are seen to agree."""
+    stream = json.loads(tool(f"ffprobe -of json -show_streams {video}"))["streams"][0]
+    is_rgb = stream["pix_fmt"] == "bgra"
+    assert is_rgb or (stream["color_space"], stream["color_primaries"], stream["color_range"]) == (
+        "bt709", "bt709", "tv")
+    planes = tool(f"ffmpeg -i {video} -frames:v 1 -f rawvideo -pix_fmt {stream['pix_fmt']} -")
+    width, height = stream["width"], stream["height"]
+    samples = np.frombuffer(planes, np.uint8)
+    if is_rgb:
+        pixels = samples.reshape(height, width, 4)[0, [2, -2]]
+        return pixels[:, 2::-1] * (pixels[:, 3:] / 255)
+    luma = samples[:width * height].reshape(height, width)[0, [2, -2]]
+    chroma = samples[width * height:].reshape(2, height // 2, width // 2)[:, 0, [1, -1]]
+    return (np.vstack([luma, chroma]).T - ZEROS) @ BT709.T
+
+
+@pytest.mark.parametrize("footage_tags", [
+    "range=tv", "range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"],
+    ids=["untagged", "tagged"])
+@pytest.mark.parametrize("name, backdrops", [
+    ("batch.md", dict.fromkeys(["piped.mp4", "lossless.mkv", "farm.mp4"], (0, 0, 0))),
+    ("compositing.md", dict.fromkeys(["over-plate.mp4", "shot.mp4"], FOOTAGE_COLOR)),
+    ("tutorial.md", {"shot.mp4": FOOTAGE_COLOR})])
+def test_ffmpeg_recipes_keep_colours(name, backdrops, footage_tags):
+    """The page's scene keeps its frame numbers, but becomes a flat colour on the left."""
+    furnish_folder(footage_tags)
+    swatch = {**STILL, "sprite": "square", "size": 40, "position": [-20, 0, 0], "blend": "over",
+              "color": "#" + bytes(EFFECT_COLOR).hex()}
+    for language, text in examples(ROOT / "docs" / name):
+        if language == "yaml":
+            first_frame = yaml.safe_load(text).get("first_frame", 1)
+            write_scene(stage(swatch, first_frame=first_frame, fps=24, duration=0.2),
+                        text.split()[1])
+        elif "ffmpeg " in text:
+            run_commands(text)
+    assert {path.name for path in Path().glob("*.m??")} == {"footage.mp4", *backdrops}
+    for video, backdrop in backdrops.items():
+        np.testing.assert_allclose(colors_at_the_sides(video), [EFFECT_COLOR, backdrop], atol=3.5,
+                                   err_msg=video)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", BLOCK.sub("", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", BLOCK.sub("", page.read_text())):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
 
 
 def test_every_option_of_render_is_documented():

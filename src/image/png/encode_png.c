@@ -1,4 +1,4 @@
-// libpng writes the header. The pixels go past it, to faster deflates; docs/formats.md has figures.
+// libpng writes the header. The pixels go to faster deflates; docs/measurements.md has figures.
 #include "image/codecs/encoders.h"
 
 #include <isa-l/crc.h>
