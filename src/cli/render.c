@@ -31,8 +31,8 @@ const Command render_command = {
         "standard input. A scene that fails does not stop the others.\n\n"
         "An output may end in .png, .exr, .jpg, .tga, .hdr, .raw, .mov, .webm, .mp4, .gif or "
         ".apng. Its name may hold {name} (the scene file's name without its extension), {shot} "
-        "(the same with the "
-        "varied values), {seed}, {layer} and the {PATH} of a --vary. A backslash makes a frame "
+        "(the same with the varied values), {seed}, {layer} and the {PATH} of a --vary. A "
+        "backslash makes a frame "
         "mark plain text, as in take\\#2.####.png.",
     .options = {file_options, frame_options, scene_options, picture_options, resume_options,
                 watch_options, device_options, progress_options},

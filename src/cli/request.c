@@ -33,8 +33,7 @@ const Option picture_options[] = {
 const Option file_options[] = {
     {"output", "PATTERN",
      "where the frames go; #### stands for the frame number, the extension picks the format, and - "
-     "is standard "
-     "output; may be repeated",
+     "is standard output; may be repeated",
      'o'},
     {"format", "png|raw|exr|jpg|tga|hdr", .help = "the format of the frames on standard output"},
     {"sheet", "FILE", .help = "write all frames as a sprite sheet, with its JSON beside it"},

@@ -126,10 +126,11 @@ static bool to_standard(Image *stored, const ImageTags *tags, const int size[2],
         return false;
     if (has_size(stored, size) && light_decoder_is_plain(decoder))
         return hand_over(stored, image);
+    // Such alpha blends encoded values, which a picture of light cannot say.
+    bool has_display_alpha = stored->encoding == ENCODING_DISPLAY && !is_opaque(stored);
     if (!decode_light(stored, decoder, size, image, error))
         return false;
-    // Such alpha blends encoded values, which a picture of light cannot say.
-    if (stored->encoding == ENCODING_DISPLAY && !is_opaque(stored))
+    if (has_display_alpha)
         encode_with_straight_alpha(image);
     return true;
 }
