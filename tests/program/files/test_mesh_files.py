@@ -144,11 +144,15 @@ def test_broken_files_are_named():
     assert "UpAxis" in complaint(fbx(TRIANGLE, UpAxis=2))
     assert "UpAxis" in complaint(fbx(TRIANGLE, UpAxis=1, FrontAxis=-1))
     assert "out of range" in complaint(fbx(TRIANGLE, UnitScaleFactor=1e12))
-    Path("mesh.fbx").write_text(Path("mesh.fbx").read_text()[:250])
-    assert "FBX" in complaint("mesh.fbx")
     path = save_gltf(*gltf(TRIANGLE, [{"mesh": 0}]), "beside")
     Path("the keys.bin").unlink()
     assert "keys.bin" in complaint(path)
+
+
+def test_a_cut_fbx_is_named(monkeypatch):
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")  # assimp's parser leaks when it gives up
+    Path("mesh.fbx").write_text(Path(fbx(TRIANGLE, UpAxis=1)).read_text()[:250])
+    assert "FBX" in complaint("mesh.fbx")
 
 
 def test_limits():
