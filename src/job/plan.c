@@ -1,19 +1,23 @@
 #include "job/plan.h"
 
-#include "image/read.h"
 #include "job/contact_sheet.h"
-#include "job/footage.h"
-#include "job/outputs.h"
 #include "job/range.h"
 #include "load/scene_file.h"
 
-static Scene *load_scene(const Shot *shot, const GPtrArray *overrides, GError **error) {
+static void report_input(const char *path, void *context) {
+    const Plan *plan = context;
+    shot_notify(plan->shot, plan->listener, (Event){EVENT_INPUT, .path = path});
+}
+
+static Scene *load_scene(Plan *plan, const GPtrArray *overrides, GError **error) {
+    const Shot *shot = plan->shot;
     if (!shot->text) {
         g_propagate_error(error, g_error_copy(shot->read_error));
         return NULL;
     }
-    return scene_load(&(SceneSource){shot->path, shot->text, (const char *const *)overrides->pdata},
-                      error);
+    SceneSource source = {shot->path, shot->text, (const char *const *)overrides->pdata,
+                          .paths_tried = {report_input, plan}};
+    return scene_load(&source, error);
 }
 
 static bool choose_frames(Plan *plan, GError **error) {
@@ -39,39 +43,40 @@ static bool shrink_for_contact_sheet(Plan *plan, GError **error) {
     g_ptr_array_extend(overrides, plan->shot->overrides, NULL, NULL);
     g_ptr_array_add(overrides, resize);
     scene_free(plan->scene);
-    plan->scene = load_scene(plan->shot, overrides, error);
+    plan->scene = load_scene(plan, overrides, error);
     return plan->scene;
 }
 
-// Frames are dealt like cards, on through all shots, so that each shard gets as many of the costly
-// ones as the others.
-static GArray *deal_frames(const Plan *plan) {
+// The shards take frames in turn, counting on through all shots, so that each gets as many of the
+// slow ones as the others.
+static GArray *frames_of_shard(const Plan *plan) {
     const Request *request = plan->request;
     if (request->shard_count < 2)
         return g_array_ref(plan->frames);
     GArray *own = range_new(0, 0);
-    gint64 dealt = (gint64)plan->shot->index * plan->frames->len;
+    gint64 earlier_frames = (gint64)plan->shot->index * plan->frames->len;
     for (guint i = 0; i < plan->frames->len; i++)
-        if ((dealt + i) % request->shard_count == request->shard - 1)
+        if ((earlier_frames + i) % request->shard_count == request->shard - 1)
             g_array_append_vals(own, &g_array_index(plan->frames, int, i), 1);
     return own;
 }
 
-Plan *plan_new(const Request *request, const Shot *shot, GError **error) {
+Plan *plan_new(const Request *request, const Shot *shot, const Listener *listener, GError **error) {
     g_autoptr(Plan) plan = g_atomic_rc_box_new0(Plan);
     plan->request = request;
     plan->shot = shot;
-    plan->scene = load_scene(shot, shot->overrides, error);
+    plan->listener = listener;
+    plan->scene = load_scene(plan, shot->overrides, error);
     if (!plan->scene || !choose_frames(plan, error) ||
         (request->contact_cells && !shrink_for_contact_sheet(plan, error)))
         return NULL;
-    plan->own_frames = deal_frames(plan);
-    plan->footage[FOOTAGE_PLATE] = footage_new("plate", image_read_plate, plan->scene->plate);
-    plan->footage[FOOTAGE_MATTE] = footage_new("matte", image_read_mask, plan->scene->matte);
-    for (int i = 0; i < FOOTAGE_COUNT; i++)
-        if (!footage_check(&plan->footage[i], plan->frames, error))
-            return NULL;
-    return outputs_plan(plan, error) ? g_steal_pointer(&plan) : NULL;
+    plan->own_frames = frames_of_shard(plan);
+    for (FootageRole role = 0; role < FOOTAGE_COUNT; role++)
+        plan->footage[role] = footage_new(role, plan->scene);
+    plan->pictures = g_array_new(false, false, sizeof(Picture));
+    plan->outputs =
+        outputs_choose(request, shot, plan->scene, plan->frames->len, plan->pictures, error);
+    return plan->outputs ? g_steal_pointer(&plan) : NULL;
 }
 
 Plan *plan_ref(Plan *plan) {
@@ -91,4 +96,16 @@ static void plan_clear(void *data) {
 
 void plan_unref(Plan *plan) {
     g_atomic_rc_box_release_full(plan, plan_clear);
+}
+
+SheetLayout plan_sheet_layout(const Plan *plan, const Output *output) {
+    return (SheetLayout){
+        .path = output->pattern.before,
+        .cell = output->image,
+        .name = plan->shot->label,
+        .numbers = &g_array_index(plan->frames, int, 0),
+        .count = (int)plan->frames->len,
+        .columns = plan->request->columns,
+        .fps = (double)plan->scene->fps.numerator / plan->scene->fps.denominator,
+    };
 }

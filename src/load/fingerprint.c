@@ -1,8 +1,10 @@
-// Hashes the typed scene by walking its tables.
+#include "load/fingerprint.h"
+
 #include <string.h>
 
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/assets/asset_types.h"
+#include "load/binding/bind.h"
+#include "load/fields/scene_fields.h"
 
 typedef struct {
     Loader *loader;
@@ -54,7 +56,7 @@ static void add_member(Fingerprint *fingerprint, const Field *field, const void 
     if (field->table) {
         add_fields(fingerprint, field->table->fields, member);
         add_fields(fingerprint, field->table->derived, member);
-    } else if (field->type->by_reference) {
+    } else if (field->type->is_pointer) {
         add_text(checksum, g_hash_table_lookup(fingerprint->loader->identities,
                                                *(const void *const *)member));
     } else if (field->storage == STORE_VALUE) {
@@ -78,10 +80,24 @@ static void add_fields(Fingerprint *fingerprint, const Field *fields, const char
     }
 }
 
+static int compare_digests(const void *first, const void *second) {
+    return strcmp(((const AssetFile *)first)->digest, ((const AssetFile *)second)->digest);
+}
+
+// Side files too, in an order that hangs on neither their folder nor the scene's layout.
+static void add_files(Fingerprint *fingerprint) {
+    g_autoptr(GList) files =
+        g_list_sort(g_hash_table_get_values(fingerprint->loader->files), compare_digests);
+    for (const GList *link = files; link; link = link->next)
+        if (!link->prev || compare_digests(link->prev->data, link->data) != 0)
+            add_text(fingerprint->checksum, ((const AssetFile *)link->data)->digest);
+}
+
 char *compute_fingerprint(Loader *loader, const Scene *scene) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     g_autoptr(GHashTable) key_digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Fingerprint fingerprint = {loader, checksum, key_digests};
     add_member(&fingerprint, &(Field){.type = &type_block, .table = &scene_table}, scene);
+    add_files(&fingerprint);
     return g_strdup(g_checksum_get_string(checksum));
 }

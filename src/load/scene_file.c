@@ -3,8 +3,14 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "load/binding/loader.h"
-#include "load/fields/field_tables.h"
+#include "load/binding/bind.h"
+#include "load/binding/override.h"
+#include "load/binding/relevance.h"
+#include "load/checks/bolt_budget.h"
+#include "load/checks/parents.h"
+#include "load/checks/particle_budget.h"
+#include "load/fields/scene_fields.h"
+#include "load/fingerprint.h"
 #include "scene/limits.h"
 
 typedef struct {
@@ -12,6 +18,7 @@ typedef struct {
     Arena *arena;
     const char *fingerprint;
     const char *const *asset_paths;
+    FrameRate saved_fps;
 } LoadedScene;
 
 GBytes *scene_read(const char *path, GError **error) {
@@ -67,10 +74,11 @@ static void bind_scene(Loader *loader, const Node *root, const char *const *over
     loader->scene = scene;
     bind_as_saved(root, &loader->as_saved);
     for (int i = 0; overrides && overrides[i]; i++)
-        root = apply_override(loader, root, overrides[i], i + 1);
+        root = apply_override(loader, &scene_table, root, overrides[i], i + 1);
+    loader->root = root;
     Block block = bind_block(loader, &scene_table, root, root->place, scene);
     link_emitters(loader, scene);
-    if (block.sound && problems_check(loader->problems, NULL)) {
+    if (block.valid && problems_check(loader->problems, NULL)) {
         check_bolt_budget(loader, scene);
         check_particle_budget(loader, scene);
     }
@@ -88,6 +96,7 @@ Scene *scene_load(const SceneSource *source, GError **error) {
     g_autofree char *folder = g_path_get_dirname(source->path);
     g_auto(Loader) loader;
     loader_init(&loader, loaded->arena, folder);
+    loader.paths_tried = source->paths_tried;
 
     Origin origin = {.name = source->path};
     const Node *root = parse_scene(&loader, &origin, text);
@@ -96,6 +105,7 @@ Scene *scene_load(const SceneSource *source, GError **error) {
     if (!problems_check(loader.problems, error))
         return NULL;
     loaded->fingerprint = arena_adopt(loaded->arena, compute_fingerprint(&loader, scene));
+    loaded->saved_fps = loader.as_saved.fps;
     g_ptr_array_add(loader.asset_paths, NULL);
     loaded->asset_paths = arena_adopt(loaded->arena, g_ptr_array_steal(loader.asset_paths, NULL));
     return g_steal_pointer(&scene);
@@ -113,4 +123,8 @@ const char *scene_fingerprint(const Scene *scene) {
 
 const char *const *scene_asset_paths(const Scene *scene) {
     return ((const LoadedScene *)scene)->asset_paths;
+}
+
+FrameRate scene_saved_fps(const Scene *scene) {
+    return ((const LoadedScene *)scene)->saved_fps;
 }

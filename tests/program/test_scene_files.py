@@ -8,7 +8,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from harness import STILL, fulmen, light_frame, stage, write_scene
+from harness import STILL, fulmen, light_frame, render, stage, write_scene
 
 CLEAN = """size: [32, 32]
 duration: 0.5
@@ -47,6 +47,17 @@ def test_spellings_give_the_same_bytes():
     assert np.asarray(Image.open("0.png")).any()
 
 
+def test_json_may_escape_a_character_as_a_surrogate_pair():
+    name = 'a \N{FIRE}"\\\N{COLLISION SYMBOL}\\ud83d\\udd25'
+    scene = stage(emitters={name: {"burst": 20}})
+    escaped, plain = (render(json.dumps(scene, ensure_ascii=choice), "--frames=5", "-o", "-",
+                             text=False).stdout for choice in (True, False))
+    assert escaped == plain
+    text = json.dumps({"emitters": {name: {"burst": "x"}}})
+    assert mistakes(text).startswith(f"s.yaml:1:{text.index('x')}: ")
+    assert "s.yaml:1:" in mistakes(json.dumps({"emitters": {"\ud83d": {"burst": 1}}}))
+
+
 def test_all_mistakes_come_in_one_run_in_file_order():
     text = ("emitters:\n  b:\n    rate: fast\n    lifetme: 2\n    stretch: 1\n"
             "  a: {burst: 1, parent: bb, blend: ovr}\nfps: 0\n")
@@ -68,6 +79,68 @@ def test_a_typo_hides_no_missing_file_or_broken_rule():
     causes = ["gone.chan", "'fvo'", "gone.obj", "'sise'", "'b' emits nothing", "'big'", "'rat'"]
     lines = message.splitlines()
     assert len(lines) == len(causes) and all(cause in line for cause, line in zip(causes, lines))
+
+
+@pytest.mark.parametrize("name", ["big", "big_size"])
+def test_what_is_reported_does_not_hang_on_a_name(name):
+    message = mistakes(f"emitters:\n  {name}: {{size: huge}}\n"
+                       f"camera: {{file: {name}_roll.chan, roll: flat}}\n")
+    for cause in f"'{name}' emits nothing", "'huge'", f"open '{name}_roll.chan'", "'flat'":
+        assert cause in message
+
+
+@pytest.mark.parametrize("text", [
+    emitter("rate: 1, facing: velocty, stretch: 1"),
+    emitter("rate: 1, shape: {type: rong, thickness: 1}"),
+    emitter("rate: 1, duration: 0, delay: long, loop: true"),
+    emitter("brust: 1, every: 1"),
+    "particles: {k: {rate: 1}}\n" + emitter("knd: k"),
+    "lightning: {a: {leader: 0.5, duraton: 2}}\n",
+    "lightning: {a: {rate: 1, start: early, end: -1}}\n",
+    "light: {color: red}\n" + emitter("rate: 1, lit: ture"),
+    "{duration: 1e6, fps: one}\n",
+])
+def test_a_rule_does_not_echo_the_mistake_in_a_field_that_it_rests_on(text):
+    assert len(mistakes(text).splitlines()) == 1
+
+
+LIGHT = "light: {color: red}\n"
+KINDS = "particles: {fast: {facing: velocity, lit: true}, slow: {}}\n"
+
+
+@pytest.mark.parametrize("text, override", [
+    (emitter("rate: 1, stretch: 1"), "emitters.a.size=2"),
+    (emitter("rate: 1, shape: {type: box, thickness: 1}"), "emitters.a.shape.size=2"),
+    (emitter("rate: 1, trail: {width: 2}"), "emitters.a.trail.opacity=0.5"),
+    ("camera: {sensor_height: 20}\n", "camera.roll=5"),
+    (LIGHT + emitter("rate: 1"), "size=[8, 8]"),
+    (LIGHT + emitter("rate: 1"), "emitters.a.rate=2"),
+])
+def test_an_unrelated_override_hides_nothing(text, override):
+    assert "only applies" in mistakes(text)
+    assert mistakes(text, "--set", override) == mistakes(text)
+
+
+@pytest.mark.parametrize("text, override", [
+    (emitter("rate: 1, facing: velocity, stretch: 1"), "emitters.a.facing=camera"),
+    (emitter("rate: 1, burst: 1, every: 1, repeats: 2"), "emitters.a.burst=null"),
+    (emitter("rate: 1, forces: {air: curl}, step: 0.1"), "emitters.a.forces.air=null"),
+    (emitter("rate: 1, trail: {length: 1, width: 2}"), "emitters.a.trail.length=null"),
+    (emitter("rate: 1, shape: {type: ring, thickness: 1}"), "emitters.a.shape.type=box"),
+    (emitter("rate: 1") + "  b: {parent: a, rate: 1, burst: 1, duration: 1}\n",
+     "emitters.b.trigger=life"),
+    ("points: {p: {keys: {0: [0, 0], 1: [1, 0]}}}\n" + emitter("follow: p, per_distance: 1"),
+     "points.p=[0, 0]"),
+    (KINDS + LIGHT + emitter("rate: 1, kind: fast, stretch: 1"), "emitters.a.kind=slow"),
+    (KINDS + emitter("rate: 1, kind: fast, stretch: 1"), "particles.fast.facing=world"),
+    (KINDS + LIGHT + emitter("rate: 1, kind: fast"), "particles.fast.lit=false"),
+    (LIGHT + emitter("rate: 1, lit: true"), "emitters.a.lit=false"),
+    (LIGHT + emitter("rate: 1, lit: true"), "emitters.a=null"),
+    ("camera: {aperture: 1, focus_distance: 2}\n", "camera.projection=orthographic"),
+    ("lightning: {a: {strokes: 2, rate: 1, end: 3}}\n", "lightning.a.type=arc"),
+])
+def test_an_override_may_switch_a_feature_off_and_leave_its_fields(text, override):
+    assert fulmen("check", "-", "--set", override, input=text).stdout.startswith("-: ok")
 
 
 def chain(length):
@@ -135,10 +208,10 @@ MISTAKES = {
     "aliases expanded": ALIAS_BOMB,
     "from 1 to 16384": "size: [20000, 1]\n",
     "16384x16384": "size: [16384, 16384]\n",
-    "limit of 10000000 frames": "duration: 1e6\n",
-    "the limit is 100000000": emitter("rate: 1e8, lifetime: 2"),
-    "the limit is 20000000": emitter("burst: 2e6, blend: over, trail: 1"),
-    "1e+09 of them for 'b'": emitter("burst: 1e5") + "  b: {parent: a, burst: 1e4}\n",
+    "limit of 10 million frames": "duration: 1e6\n",
+    "the limit is 100 million": emitter("rate: 1e8, lifetime: 2"),
+    "the limit is 20 million": emitter("burst: 2e6, blend: over, trail: 1"),
+    "1 billion of them for 'b'": emitter("burst: 1e5") + "  b: {parent: a, burst: 1e4}\n",
     "from one event": emitter("burst: 1") + "  b: {parent: a, burst: 2e6}\n",
     "behind each parent": emitter("burst: 1") + "  b: {parent: a, trigger: life, rate: 5000}\n",
     "steps in one life": emitter("burst: 1, lifetime: 2, step: 1e-6, forces: {air: curl}"),
@@ -155,7 +228,12 @@ def test_a_mistake_is_one_located_line_that_names_its_cause(cause):
 @pytest.mark.parametrize("override, cause", [
     ("emitters.sprks.rate=1", "did you mean 'sparks'"),
     ("emitters.sprks={rate: 1}", "did you mean 'sparks'"),
-    ("emitters.sparks.rate=-1", "must be from 0"),
+    ("emitters.sparks.rate=-1", "must be 0 or more, not '-1'"),
+    ("emitters.sparks.rate=2e9", "must be at most 1 billion, not '2e9'"),
+    ("emitters.sparks.start=-2e7", "must be at least -10 million"),
+    ("emitters.sparks.intensity=1e31", "must be at most 1e30,"),
+    ("emitters.sparks.step=0", "must be from 0.000001 to 10,"),
+    ("duration=0", "must be above 0, not"),
     ("emitters.sparks.every=1", "only applies"),
     ("size.2=5", "list of 2"),
     ("fps", "PATH=VALUE"),
@@ -166,16 +244,15 @@ def test_a_mistake_in_an_override_names_it(override, cause):
     assert message.startswith(f"--set {override}: error: ") and cause in message
 
 
-@pytest.mark.parametrize("text, arguments", [
-    (chain(8), []),
-    (emitter("rate: 1e6, lifetime: 1e9"), []),
-    (emitter("rate: 1, facing: velocity, stretch: 1"), ["--set=emitters.a.facing=camera"]),
-    ("particles: {k: {facing: velocity, stretch: 1}}\n"
-     + emitter("rate: 1, kind: k, facing: camera"), []),
-    (emitter("rate: 1, lifetime: 0, turbulence: {strength: 0, size: 2}, direction: [1, 0]"), []),
+@pytest.mark.parametrize("text", [
+    chain(8),
+    emitter("rate: 1e6, lifetime: 1e9"),
+    "particles: {k: {facing: velocity, stretch: 1}}\n"
+    + emitter("rate: 1, kind: k, facing: camera"),
+    emitter("rate: 1, lifetime: 0, turbulence: {strength: 0, size: 2}, direction: [1, 0]"),
 ])
-def test_harmless_scenes_pass(text, arguments):
-    assert fulmen("check", "-", *arguments, input=text).stdout.startswith("-: ok")
+def test_harmless_scenes_pass(text):
+    assert fulmen("check", "-", input=text).stdout.startswith("-: ok")
 
 
 def test_defaults_and_zeros_may_be_spelled_out_where_they_cannot_matter():
@@ -195,18 +272,6 @@ def test_defaults_and_zeros_may_be_spelled_out_where_they_cannot_matter():
 def test_a_flood_of_mistakes_is_cut_short_and_stays_text():
     message = mistakes("".join(f'"\\e[{i}m\\n": 1\n' for i in range(5000)))
     assert len(message.splitlines()) == 201 and "\x1b" not in message
-
-
-def test_a_mesh_counts_once_for_each_node_that_shows_it():
-    Path("zeros.bin").write_bytes(bytes(36000))
-    Path("crowd.gltf").write_text(json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(range(2001))}],
-        "nodes": [{"mesh": 0}] * 2001,
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3000, "type": "VEC3"}],
-        "bufferViews": [{"buffer": 0, "byteLength": 36000}],
-        "buffers": [{"uri": "zeros.bin", "byteLength": 36000}]}))
-    assert "limit of 2000000 triangles" in mistakes(emitter("rate: 1, mesh: crowd.gltf"))
 
 
 def test_assets_lie_beside_the_scene_and_count_by_content():

@@ -57,6 +57,8 @@ static void patterns_give_paths_and_match_them(G_GNUC_UNUSED void **state) {
         {"%d.png", 12, "12.png"},
         {"$F.png", 12, "12.png"},
         {"c#/take#2.##.png", 5, "c#/take#2.05.png"},
+        {"take\\#2.##.\\%d\\$F\\@@.png", 5, "take#2.05.%d$F@@.png"},
+        {"c\\#/a\\b.#.png", 5, "c#/a\\b.5.png"},
         {"100%_$FOO.#@2x.png", 5, "100%_$FOO.5@2x.png"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -129,20 +131,20 @@ static void control_groups_limit_threads_and_memory(G_GNUC_UNUSED void **state) 
     assert_int_equal(first_version.threads, 1);
 }
 
-static void staffing_suits_the_device_and_the_memory(G_GNUC_UNUSED void **state) {
+static void concurrency_suits_the_device_and_the_memory(G_GNUC_UNUSED void **state) {
     Resources plenty = {.threads = 16, .memory = 64e9};
     Workload film = {.frames = 48, .pixels = 2e6, .bytes = 8e6, .software = true};
-    Staffing staffing = resources_staff(plenty, film);
-    assert_true(staffing.renderers > 1 && staffing.frames_in_flight > staffing.renderers);
+    Concurrency concurrency = resources_concurrency(plenty, film);
+    assert_true(concurrency.renderers > 1 && concurrency.frames_in_flight > concurrency.renderers);
 
-    Staffing cramped = resources_staff((Resources){.threads = 16, .memory = 1e7}, film);
+    Concurrency cramped = resources_concurrency((Resources){.threads = 16, .memory = 1e7}, film);
     assert_true(cramped.renderers == 1 && cramped.frames_in_flight == 1);
 
     Workload still = film;
     still.frames = 1;
-    assert_int_equal(resources_staff(plenty, still).renderers, 1);
+    assert_int_equal(resources_concurrency(plenty, still).renderers, 1);
     film.software = false;
-    assert_int_equal(resources_staff(plenty, film).renderers, 1);
+    assert_int_equal(resources_concurrency(plenty, film).renderers, 1);
 }
 
 int main(void) {
@@ -153,7 +155,7 @@ int main(void) {
         cmocka_unit_test(other_names_do_not_match),
         cmocka_unit_test(suggestions_are_near),
         cmocka_unit_test(control_groups_limit_threads_and_memory),
-        cmocka_unit_test(staffing_suits_the_device_and_the_memory),
+        cmocka_unit_test(concurrency_suits_the_device_and_the_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,9 @@
-// Refuses the fields that are written but cannot matter.
-#include "load/binding/loader.h"
+#include "load/binding/relevance.h"
+
+#include <string.h>
+
+#include "load/binding/field_text.h"
+#include "load/binding/merge.h"
 #include "load/yaml/spelling.h"
 
 // One key may serve many blocks, through a kind or an anchor. It is a mistake only if it matters
@@ -19,8 +23,53 @@ static Relevance *relevance_of(Loader *loader, const Node *key) {
     return relevance;
 }
 
-static bool is_overridden(const Entry *entry) {
-    return entry->key->place.origin && entry->key->place.origin->is_override;
+static bool is_override(const Node *node) {
+    return node && node->place.origin && node->place.origin->is_override;
+}
+
+// Whether --set changed anything in the entry.
+static bool holds_override(const Entry *entry) {
+    const Node *value = entry->value;
+    if (is_override(entry->key) || is_override(value))
+        return true;
+    for (int i = 0; i < value->count; i++)
+        if (holds_override(&value->entries[i]))
+            return true;
+    return false;
+}
+
+// Whether --set changed what lies at a path of `depends_on`, or replaced a map on the way there.
+static bool path_holds_override(const Node *map, const char *path) {
+    size_t length = strcspn(path, ".");
+    g_autofree char *step = g_strndup(path, length);
+    for (int i = 0; map->type == NODE_MAP && i < map->count; i++) {
+        const Entry *entry = &map->entries[i];
+        if (!g_str_equal(step, "*") && !g_str_equal(step, entry->key->text))
+            continue;
+        if (path[length]
+                ? is_override(entry->key) || path_holds_override(entry->value, path + length + 1)
+                : holds_override(entry))
+            return true;
+    }
+    return false;
+}
+
+static bool names_overridden_point(const Block *block, const char *name) {
+    const Field *field = table_find(block->table, name);
+    const Node *value = field && field->type->takes_points ? block_get(block, name) : NULL;
+    const Entry *points = value ? node_find(block->loader->root, "points") : NULL;
+    const Entry *point = points ? node_find(points->value, value->text) : NULL;
+    return point && holds_override(point);
+}
+
+// --set may switch a feature off without having to remove the fields that go with it.
+static bool is_decided_by_override(const Block *block, const char *const *depends_on) {
+    for (; *depends_on; depends_on++)
+        if (path_holds_override(block->map, *depends_on) ||
+            names_overridden_point(block, *depends_on))
+            return true;
+    // Another kind may bring any field.
+    return block->table->inherit && path_holds_override(block->map, "kind");
 }
 
 static bool same_value(const Node *a, const Node *b) {
@@ -40,7 +89,7 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
     static const char *const off[] = {"false", "no", "off", NULL};
     if (field->count_offset)
         return node->count == 0;
-    if (field->type == &type_block) {
+    if (field_is_block(field)) {
         const Node *map = expand_shorthand(loader, field->table, node);
         for (const Entry *entry = map->entries; entry && entry < map->entries + map->count;
              entry++) {
@@ -53,21 +102,20 @@ static bool asks_for_nothing(Loader *loader, const Field *field, const Node *nod
     if (node->type == NODE_NULL || (field->choices && spelling_same(node->text, "none")))
         return true;
     // Without a default, as for an end in time, 0 is a value like any other.
-    const Node *fallback = parse_default(loader, field->default_yaml);
+    const Node *fallback = loader_default(loader, field->default_yaml);
     double number = 0;
     return fallback && (same_value(node, fallback) || spelling_find(node->text, off) >= 0 ||
                         (spelling_number(node->text, &number) && number == 0));
 }
 
-void block_refuse(const Block *block, const char *name, const char *words) {
+void refuse_field(const Block *block, const char *name, const char *words,
+                  const char *const *depends_on) {
     const Entry *entry = written_entry(block->map, name);
-    if (!entry || block_doubts(block, words) ||
+    if (!entry || !block_trusts(block, depends_on) ||
         asks_for_nothing(block->loader, table_find(block->table, name), entry->value))
         return;
-    // --set may switch a feature off without having to remove the fields that go with it.
-    for (int i = 0; !is_overridden(entry) && i < block->map->count; i++)
-        if (is_overridden(&block->map->entries[i]))
-            return;
+    if (!is_override(entry->key) && is_decided_by_override(block, depends_on))
+        return;
     Relevance *relevance = relevance_of(block->loader, entry->key);
     if (relevance->last_refuser == block->object)
         return;
@@ -76,14 +124,14 @@ void block_refuse(const Block *block, const char *name, const char *words) {
     relevance->words = arena_adopt(block->loader->scratch, g_strdup(words));
 }
 
-static void check_type(const Block *block, const Field *field) {
+static void check_variant(const Block *block, const Field *field) {
     const Field *selector = block->table->fields;
-    const int *type = (const void *)((const char *)block->object + selector->offset);
-    if (field->types & TYPE(*type))
+
+    if (field->variants & VARIANT(block_variant(block)))
         return;
-    g_autofree char *types = field_list_choices(selector, field->types);
-    g_autofree char *words = g_strdup_printf("when `%s` is %s", selector->name, types);
-    block_refuse(block, field->name, words);
+    g_autofree char *variants = field_list_choices(selector, field->variants);
+    g_autofree char *words = g_strdup_printf("when `%s` is %s", selector->name, variants);
+    refuse_field(block, field->name, words, NAMES(selector->name));
 }
 
 void check_relevance(const Block *block) {
@@ -93,10 +141,10 @@ void check_relevance(const Block *block) {
         if (!field)
             continue;
         relevance_of(block->loader, key)->uses++;
-        if (field->types)
-            check_type(block, field);
+        if (field->variants)
+            check_variant(block, field);
         if (field->only && !field->only->holds(block))
-            block_refuse(block, field->name, field->only->words);
+            refuse_field(block, field->name, field->only->words, field->only->depends_on);
     }
 }
 
