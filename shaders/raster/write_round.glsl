@@ -46,10 +46,12 @@ bool is_finite(float number) {
 // The least and the most nearness over which a ball of this radius fades where it enters a surface.
 float fades_for(vec3 eye, float radius) {
     float depth = abs(eye.z);
+    // Small things that rest on a surface need more than their own size to show.
     vec2 spans = vec2(min(radius / 4.0, depth / 20.0),
-                      max(3.0 * radius, stage.canvas_size.y / 12.0 / pixels_per_unit_at(eye)));
-    return pack_fades(
-        stage.orthographic ? spans : spans / max(depth * max(depth - spans, depth / 20.0), 1e-30));
+                      max(1.5 * radius, stage.canvas_size.y / 12.0 / pixels_per_unit_at(eye)));
+    if (!stage.orthographic)
+        spans = 1.0 / max(depth - min(spans, depth / 3.0), 1e-18) - 1.0 / max(depth, 1e-18);
+    return pack_fades(max(spans, 0.0));
 }
 
 vec4 depth_along(vec3 from, vec3 to, float radius) {

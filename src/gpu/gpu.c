@@ -1,5 +1,7 @@
 #include "gpu/gpu.h"
 
+#include <string.h>
+
 void program_free(Program *program) {
     glDeleteProgram(program->handle);
     g_hash_table_unref(program->uniforms);
@@ -10,6 +12,9 @@ void program_free(Program *program) {
 static void GLAPIENTRY fail_on_message(GLenum source, GLenum type, G_GNUC_UNUSED GLuint id,
                                        G_GNUC_UNUSED GLenum severity, G_GNUC_UNUSED GLsizei length,
                                        const GLchar *message, const void *gpu) {
+    // gpu_check() has advice for this one.
+    if (strstr(message, "GL_OUT_OF_MEMORY"))
+        return;
     if (source != GL_DEBUG_SOURCE_SHADER_COMPILER && type != GL_DEBUG_TYPE_PERFORMANCE &&
         type != GL_DEBUG_TYPE_OTHER)
         gpu_fail((Gpu *)gpu, STATUS_NO_OPENGL, "OpenGL's debug output: %s", message);

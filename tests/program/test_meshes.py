@@ -159,7 +159,7 @@ def test_tilted_sprite_is_cut_where_it_enters_a_holdout(draw):
 
 def test_ground_holdout_that_passes_under_the_camera(draw):
     ground = {"shape": "plane", "size": 1000, "rotation": [-90, 0, 0], "position": [0, -2, 0]}
-    red = draw(stage({**PANE, "size": 30}, holdouts={"ground": ground}))[..., 0]
+    red = draw(stage({**PANE, "size": 30, "facing": "world"}, holdouts={"ground": ground}))[..., 0]
     assert red == approx(1.0 * (Y > -2), abs=0.01)
 
 

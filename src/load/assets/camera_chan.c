@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/rotation.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
@@ -82,13 +83,10 @@ static bool read_rows(char *text, GArray *rows, int *line, GError **error) {
 }
 
 static vec4s quaternion_of(const double *degrees, RotationOrder order) {
-    versors turn = glms_quat_identity();
-    for (const char *letter = rotation_order_names[order]; *letter; letter++) {
-        vec3s axis = {0};
-        axis.raw[*letter - 'x'] = 1;
-        float angle = (float)(remainder(degrees[*letter - 'x'], 360) * G_PI / 180);
-        turn = glms_quat_mul(glms_quatv(angle, axis), turn);
-    }
+    vec3s angles;
+    for (int axis = 0; axis < 3; axis++)
+        angles.raw[axis] = (float)remainder(degrees[axis], 360);
+    versors turn = turn_from_degrees(angles, rotation_order_names[order]);
     return (vec4s){{turn.x, turn.y, turn.z, turn.w}};
 }
 

@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, aiReleaseImport)
 typedef struct {
     const struct aiMesh *part;
     mat4s transform;
-} Placement;
+} PlacedPart;
 
 typedef struct {
     GArray *vertices, *indices;
@@ -82,7 +82,7 @@ static Model *import_gltf(Loader *loader, const AssetFile *file, GError **error)
 static void place_parts(const Model *model, const struct aiNode *node, mat4s transform,
                         GArray *placements) {
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        Placement placement = {model->mMeshes[node->mMeshes[i]], transform};
+        PlacedPart placement = {model->mMeshes[node->mMeshes[i]], transform};
         if (has_surface(placement.part))
             g_array_append_val(placements, placement);
     }
@@ -95,8 +95,8 @@ static void place_parts(const Model *model, const struct aiNode *node, mat4s tra
 }
 
 static int compare_materials(const void *first, const void *second) {
-    return (int)((const Placement *)first)->part->mMaterialIndex -
-           (int)((const Placement *)second)->part->mMaterialIndex;
+    return (int)((const PlacedPart *)first)->part->mMaterialIndex -
+           (int)((const PlacedPart *)second)->part->mMaterialIndex;
 }
 
 static vec3s vector_of(struct aiVector3D vector) {
@@ -117,7 +117,7 @@ static vec3s face_normal(const MeshVertex corners[3]) {
     return make_unit(&normal) ? normal : (vec3s){{0, 1, 0}};
 }
 
-static bool append_part(Triangles *triangles, const Placement *placement) {
+static bool append_part(Triangles *triangles, const PlacedPart *placement) {
     const struct aiMesh *part = placement->part;
     mat3s linear = glms_mat4_pick3(placement->transform);
     mat3s for_normals = glms_mat3_transpose(glms_mat3_inv(linear));
@@ -160,12 +160,12 @@ static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, 
     mat4s root;
     if (!model || !mesh_root_transform(model, file, &root, error))
         return false;
-    g_autoptr(GArray) placements = g_array_new(false, false, sizeof(Placement));
+    g_autoptr(GArray) placements = g_array_new(false, false, sizeof(PlacedPart));
     place_parts(model, model->mRootNode, root, placements);
     // The order of the triangles decides where on a mesh each particle is born.
     g_array_sort(placements, compare_materials);
     for (guint i = 0; i < placements->len; i++)
-        if (!append_part(triangles, &g_array_index(placements, Placement, i)))
+        if (!append_part(triangles, &g_array_index(placements, PlacedPart, i)))
             return error_set(error, STATUS_BAD_INPUT, "it has a vertex out of range");
     return triangles->indices->len > 0 ||
            error_set(error, STATUS_BAD_INPUT, "its faces have no area");

@@ -37,6 +37,8 @@ void quads_draw(Gpu *gpu, Quads *quads, Canvas *canvas, const Batch *batch) {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC1_ALPHA);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, batch->count);
     glDisable(GL_BLEND);
+    // Even unused, a second source would bar drawing to two targets.
+    glBlendFunc(GL_ONE, GL_ZERO);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
