@@ -94,3 +94,15 @@ def centroid(channel):
 def soft_sprite_light(size):
     """The sum over all pixels of one soft sprite on that plane."""
     return np.pi * (size * PIXELS_PER_UNIT / 2) ** 2 / 3
+
+
+def mean_of_instants(scene, number, *arguments):
+    """What a frame should be with `shutter: 0.5`: the mean of 32 sharp instants."""
+    middle = 1 + (number - 1) * 128
+    return light_frames({**scene, "shutter": 0}, f"{middle - 31}-{middle + 31}x2",
+                        "--fps", scene["fps"] * 128, *arguments).mean(axis=0)
+
+
+def shrunk(picture, times):
+    height, width = picture.shape[:2]
+    return picture.reshape(height // times, times, width // times, times, -1).mean(axis=(1, 3))

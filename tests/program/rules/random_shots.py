@@ -1,0 +1,118 @@
+"""Mixed scenes with a camera and a set, from a seed, at any scale and place.
+
+Each sort of emitter always has the same fields, so that many seeds share their shaders.
+"""
+import numpy as np
+
+from harness import stage
+from random_scenes import IMAGE, Dice
+
+CAMERAS = ["outside", "inside", "flying"]
+
+
+class Shot:
+    def __init__(self, seed, scale=1, offset=(0, 0, 0)):
+        self.dice, self.scale, self.offset = Dice(seed), scale, np.array(offset)
+        self.camera_type = CAMERAS[seed % len(CAMERAS)]
+        sorts = [self.sparks, self.streaks, self.trails, self.smoke, self.confetti, self.flashes,
+                 self.cubes, self.glass, self.decals, self.pictures, self.beads]
+        emitters = {sort.__name__: {**self.births(), **sort()}
+                    for sort in self.dice.sample(sorts, 2)}
+        self.scene = stage(size=[96, 64], fps=24, shutter=0.5, seed=seed, emitters=emitters,
+                           camera=self.camera(), lightning=self.dice.some(0.3, bolt=self.bolt()),
+                           holdouts=self.holdouts() if self.dice.random() < 0.5 else {})
+
+    def length(self, low, high):
+        return self.dice.uniform(low, high) * self.scale
+
+    def lengths(self, low, high):
+        return {"min": low * self.scale, "max": self.length(low, high) * 1.01}
+
+    def place(self, *point):
+        return ((np.array(point) + self.offset) * self.scale).tolist()
+
+    def near(self, reach, centre=(0, 1.5, 0)):
+        return self.place(*(middle + self.dice.uniform(-reach, reach) for middle in centre))
+
+    def births(self):
+        return {"rate": self.dice.uniform(20, 60), "start": -2, "position": self.near(0.5),
+                "shape": {"type": "sphere", "radius": self.length(0.5, 1.4)},
+                "speed": self.lengths(0.5, 6), "gravity": [0, -self.length(0.1, 6), 0],
+                "floor": {"position": self.place(0, 0, 0)}, "lifetime": {"min": 0.6, "max": 1.5},
+                "color": [self.dice.uniform(0.3, 1) for _ in range(3)],
+                "order": self.dice.choice([0, 0, 0, -1, 1])}
+
+    def tumbling(self):
+        fastest = self.dice.uniform(50, 900)
+        return {"angle": {"min": [0, 0, 0], "max": [360, 360, 360]},
+                "spin": {"min": [-fastest] * 3, "max": [fastest] * 3}}
+
+    def sparks(self):
+        return {"rate": 600, "size": self.lengths(0.02, 0.15), "speed": self.lengths(2, 20),
+                "twinkle": {"amount": 0.8, "rate": self.dice.uniform(2, 40)}}
+
+    def streaks(self):
+        return {"rate": 400, "size": self.lengths(0.03, 0.15), "speed": self.lengths(5, 20),
+                "facing": "velocity"}
+
+    def trails(self):
+        return {"size": self.lengths(0.03, 0.2), "trail": self.dice.uniform(0.02, 0.4)}
+
+    def smoke(self):
+        return {"rate": 12, "sprite": "smoke", "blend": "over", "lit": True,
+                "size": self.lengths(0.8, 2.5), "size_over_life": {0: 0.3, 1: 1},
+                "opacity_over_life": {0: 0, 0.2: 0.7, 1: 0}, "spin": {"min": -90, "max": 90}}
+
+    def confetti(self):
+        return {"rate": 150, "mesh": "plane", "blend": "over", "lit": True,
+                "size": self.lengths(0.08, 0.3), **self.tumbling()}
+
+    def flashes(self):
+        return {"rate": 200, "lifetime": {"min": 0.01, "max": 0.08}, "size": self.lengths(0.3, 1),
+                "size_over_life": {0: 0.1, 1: 1}, "intensity_over_life": {0: 10, 0.2: 1, 1: 0}}
+
+    def cubes(self):
+        return {"mesh": "cube", "blend": "opaque", "lit": True, "size": self.lengths(0.1, 0.5),
+                "opacity_over_life": {0.7: 1, 1: 0}, **self.tumbling()}
+
+    def glass(self):
+        return {"rate": 10, "mesh": "sphere", "blend": "over", "lit": True, "opacity": 0.5,
+                "size": self.lengths(0.3, 0.9)}
+
+    def decals(self):
+        return {"rate": 3, "position": self.place(0, 0, 0), "speed": 0, "gravity": [0, 0, 0],
+                "shape": {"type": "disc", "radius": self.length(1, 3)}, "sprite": "ring",
+                "facing": "world", "angle": [-90, 0, 0], "size": self.lengths(3, 9),
+                "size_over_life": {0: 0.2, 1: 1}}
+
+    def pictures(self):
+        return {"rate": 15, "image": IMAGE, "size": self.lengths(0.4, 1.2),
+                "spin": {"min": -400, "max": 400}}
+
+    def beads(self):
+        return {"blend": "opaque", "size": self.lengths(0.15, 0.5), "sprite": "disc"}
+
+    def bolt(self):
+        arc = self.dice.random() < 0.6
+        return {"type": "arc" if arc else "ribbon", "width": self.length(0.05, 0.2),
+                "from": {"keys": {0: self.near(2, (-2, 2.5, 0)), 1: self.near(2, (-2, 2.5, 0))}},
+                "to": self.near(2, (2, 2.5, 0)), "intensity": 2, "duration": 1,
+                **({"flicker": 0} if arc else {})}
+
+    def camera(self):
+        if self.camera_type == "flying":
+            path = self.near(1, (0, 1.5, 6)), self.near(1, (0, 1.5, -5))
+            aims = self.near(4, (0, 1, -12)), self.near(4, (0, 1, -12))
+        else:
+            centre = (0, 3, 10) if self.camera_type == "outside" else (0, 1.5, 1.5)
+            path = self.near(1, centre), self.near(1, centre)
+            aims = self.near(2, (-3, 1, -3)), self.near(2, (3, 1, -3))
+        return {"position": {"keys": dict(enumerate(path))}, "fov": self.dice.uniform(35, 70),
+                "look_at": {"keys": dict(enumerate(aims))}}
+
+    def holdouts(self):
+        return {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "size": 100 * self.scale,
+                           "position": self.place(0, 0, 0)},
+                "prop": {"shape": self.dice.choice(["cube", "sphere"]), "size": self.length(0.5, 1),
+                         "position": {"keys": {0: self.near(0.4, (2.5, 0.5, 2)),
+                                               1: self.near(0.4, (2.5, 0.5, -1))}}}}
