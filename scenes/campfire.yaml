@@ -46,7 +46,7 @@ emitters:
     lifetime: {min: 0.3, max: 0.55}
     size: {min: [0.3, 0.3, 1], max: [0.45, 0.55, 1]}
     intensity: 0.9
-  glow: # shows through the cracks between the coals
+  bed: # glows through the cracks between the coals
     kind: heap
     burst: 500
     shape: {type: cone, radius: 0.44, height: -0.15, surface: true}

@@ -4,4 +4,4 @@ set -eu
 
 root=$(dirname "$0")/..
 exec "${FULMEN:-$root/build/fulmen}" test "$root"/scenes/*.yaml --golden "$root/tests/golden" \
-    --size 160x90 --frames 9,22 "$@"
+    --size 480x270 --frames 9,22 "$@"

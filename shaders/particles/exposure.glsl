@@ -6,6 +6,7 @@
 // One of `count` equal parts of the time for which a particle is seen.
 struct Piece {
     int particle, index, count;
+    bool has_shape; // a mesh that is drawn as one
 };
 
 // Each vector holds a start, a middle and an end.

@@ -42,9 +42,9 @@ int instance_pieces(Particle p, Exposure e, Piece piece, float scale, float trav
     return whole_pieces(at_most(pieces, MOST_PIECES_OF_PERSPECTIVE, piece), piece);
 }
 
-// Returns false, and writes none, where the mesh is too small or smeared for its shape to show.
-bool write_instance(int number, Particle p, Exposure e, Piece piece, Appearance appearance,
-                    out int wanted) {
+// Writes none where the mesh is too small or smeared for its shape to show. Returns how many pieces
+// it wants instead.
+int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appearance appearance) {
     mat3 eye = e.eyes;
     vec3 size = appearance.size * stage.scales.y;
     float reach = max(size.x, max(size.y, size.z)) * MESH_REACH.x;
@@ -58,16 +58,17 @@ bool write_instance(int number, Particle p, Exposure e, Piece piece, Appearance 
 
     float scale = pixels_per_unit_at(vec3(0, 0, min(eye[1].z, -reach)));
     float pixels = reach * scale, defocus = confusion_at(eye[1]) * scale;
-    // In the whole shutter's time, so that all the pieces of a particle are drawn alike.
+    // In the whole shutter's time.
     float travel =
         float(piece.count) * (at_lens ? 2.0 * length(sweep) * scale
                                       : distance(to_pixel(eye[0]), to_pixel(eye[1])) +
                                             distance(to_pixel(eye[1]), to_pixel(eye[2])));
-    bool shaped = pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
-    bool seen = p.exists && shaped && reach > 0.0 && appearance.opacity > 0.0 &&
+    if (piece.count == 1)
+        piece.has_shape = pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
+    bool seen = p.exists && piece.has_shape && reach > 0.0 && appearance.opacity > 0.0 &&
                 (!passes_unseen(eye, 2.0 * zoomed, reach, 1.0) || pieces_for_orbit(p, e) > 2.0) &&
                 is_finite(centre.x + centre.y + bound + travel);
-    wanted = MOTION_BLUR == 1 && seen ? instance_pieces(p, e, piece, scale, travel) : 1;
+    int wanted = MOTION_BLUR == 1 && seen ? instance_pieces(p, e, piece, scale, travel) : 1;
     vec2 outside = abs(centre - stage.canvas_size / 2.0) - stage.canvas_size / 2.0 - bound;
     bool drawn = seen && wanted == 1 && outside.x < 0.0 && outside.y < 0.0;
 
@@ -77,9 +78,12 @@ bool write_instance(int number, Particle p, Exposure e, Piece piece, Appearance 
         vec4(centre, drawn ? bound : 0.0, nearness_of(paint.a == 1.0 ? nearest : eye[1]));
     if (drawn) {
         // Being seen for only a part of the time needs samples as motion does.
-        float smear = max(travel + spin_of(p, e) * float(piece.count) * pixels,
-                          e.share < 1.0 ? max(8.0, 1.5 / e.share) : 0.0) +
-                      defocus * defocus;
+        float smear =
+            max(travel + spin_of(p, e) * float(piece.count) * pixels,
+                e.share < 1.0
+                    ? clamp(6.0 * (stage.shutter.y - stage.shutter.x) / p.lifetime, 8.0, 90.0)
+                    : 0.0) +
+            defocus * defocus;
         instances[at + 1] = paint;
         instances[at + 2] = vec4(to_middle_eye(e.places[0]), e.moments.x);
         instances[at + 3] = vec4(to_middle_eye(e.places[1]), smear);
@@ -88,5 +92,5 @@ bool write_instance(int number, Particle p, Exposure e, Piece piece, Appearance 
         instances[at + 6] = then(orientation_at(p, e.ages.z, e.landed), stage.turn);
         instances[at + 7] = vec4(size, bound);
     }
-    return shaped;
+    return wanted;
 }

@@ -23,16 +23,18 @@ Piece piece_at(int place) {
     ivec4 given = texelFetch(pieces, place);
     is_piece = MOTION_BLUR == 1 && piece_count > 0;
     whole_nearness = intBitsToFloat(given.w);
-    return is_piece ? Piece(given.x, given.y, given.z) : Piece(place, 0, 1);
+    return is_piece ? Piece(given.x, given.y & 0xffff, given.y >> 16, given.z != 0)
+                    : Piece(place, 0, 1, false);
 }
 
 // Returns how many pieces it wants instead.
-int write_particle(int place, int slot, Particle p, Exposure e, Piece piece,
+int write_particle(int place, int slot, Particle p, Exposure e, inout Piece piece,
                    Appearance appearance) {
     bool is_sprite = p.exists;
     int wanted = 1;
 #if MESH
-    is_sprite = !write_instance(place, p, e, piece, appearance, wanted) && is_sprite;
+    wanted = write_instance(place, p, e, piece, appearance);
+    is_sprite = is_sprite && !piece.has_shape;
     appearance.size = vec3(diameter_seen(p, e, appearance.size));
 #endif
     Card card = dress(p, e, appearance);
@@ -70,7 +72,7 @@ void main() {
     if (HAS_TRAIL == 0 || slot_counts.y > 0)
         wanted.y = write_particle(place, slot + slot_counts.x, p, e, piece, appearance);
     if (MOTION_BLUR == 1 && wanted != ivec2(1)) {
-        wishes[place] = ivec2(wanted.x | wanted.y << 16,
+        wishes[place] = ivec2(wanted.x | wanted.y << 8 | int(piece.has_shape) << 16,
                               floatBitsToInt(is_piece ? whole_nearness : nearness_of(e.eyes[1])));
         feedback.split = 1u;
     }

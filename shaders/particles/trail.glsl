@@ -6,13 +6,15 @@
 
 const float MOST_PIECES_OF_TRAIL = 12.0;
 
-// With blur, the first and last segments are those that the tail and the head sweep over.
+// With blur, the last segment is the one that the head sweeps over. An even trail's first is the
+// same for its tail.
 float trail_age(Exposure e, int node, int segments) {
     float tail = max(e.ages.x - TRAIL.x, 0.0);
 #if MOTION_BLUR
+    const int first = 1 - TRAIL_TAPERS;
     float last_tail = e.ages.z - TRAIL.x;
-    float within = mix(max(min(e.ages.x, last_tail), 0.0), max(e.ages.x, last_tail),
-                       float(node - 1) / float(segments - 2));
+    float within = mix(TRAIL_TAPERS == 1 ? tail : max(min(e.ages.x, last_tail), 0.0),
+                       max(e.ages.x, last_tail), float(node - first) / float(segments - 1 - first));
     return node == 0 ? tail : node == segments ? e.ages.z : within;
 #else
     // Counted from the head, so that the head is exact.
@@ -41,15 +43,17 @@ int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure 
     float age = trail_age(e, 0, segments);
     vec3 from = position_at(p, cursor, age);
     vec2 from_shape = trail_shape(e, age);
+    mat3 last_segment;
     int segment = 0;
     do {
+        float from_age = age;
         age = max(trail_age(e, segment + 1, segments), age);
         vec3 to = position_at(p, cursor, age);
         vec2 to_shape = trail_shape(e, age);
         if (age < e.ages.x - 2.0 * GLANCE)
             kept = cursor;
         Smear smear = Smear(vec2(0), piece.count > 1);
-        vec3 head = to_eye(to, e.moments.y);
+        vec3 tail = to_eye(from, e.moments.y), head = to_eye(to, e.moments.y);
 #if CAMERA_BLURS
         mat3 middle = mat3(to_eye((from + to) / 2.0, e.moments.x), head,
                            to_eye((from + to) / 2.0, e.moments.z));
@@ -59,12 +63,23 @@ int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure 
             pieces = max(pieces, distance(to_pixel(middle[0]), to_pixel(middle[2])) / step);
 #endif
         vec3 light = LIT == 1 ? lighting_at(to_middle_eye(to), CLOUD, vec3(0)).color : vec3(1);
-        write_line(slot + segment, to_eye(from, e.moments.y), head,
-                   vec2(from_shape.x, to_shape.x) * width, vec2(from_shape.y, to_shape.y),
+        vec2 widths = vec2(from_shape.x, to_shape.x), gains = vec2(from_shape.y, to_shape.y);
+        if (MOTION_BLUR == 1) {
+            // Its light is not linear between the ends, so Simpson's rule gives the total.
+            vec2 halfway = trail_shape(e, (from_age + age) / 2.0);
+            gains *= (dot(widths, gains) + 4.0 * halfway.x * halfway.y) /
+                     max(6.0 * mean_product(widths, gains), 1e-9);
+        }
+        write_line(slot + segment, tail, head, widths * width, gains,
                    from == to ? vec4(0) : color * vec4(light, 1), smear);
         from = to;
         from_shape = to_shape;
+        last_segment = mat3(tail, (tail + head) / 2.0, head);
     } while (++segment < segments);
+    // A head that looms is blurred unevenly.
+    if (!stage.orthographic && !passes_unseen(last_segment, width, 0.0, 1.0))
+        pieces = max(pieces, 3.0 * abs(last_segment[0].z - last_segment[2].z) /
+                                 max(-max(last_segment[0].z, last_segment[2].z), stage.near));
 
     if (MOTION_BLUR == 0 || !p.exists || piece.count > 1 || !(pieces > 1.0))
         return 1;

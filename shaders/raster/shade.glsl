@@ -287,6 +287,18 @@ mat4 as_depth_layer(Record record, Offsets at, mat4 shares, vec4 coverage, vec4 
     return transpose(pixels);
 }
 
+// The share of the time for which a moving round sprite's outline holds a pixel.
+vec4 time_inside(Record record, Offsets at) {
+#if WITH_STREAKS
+    vec4 along = along_axis(record, at), across = across_axis(record, at);
+    vec4 chord = sqrt(max(1.0 - across * across, 0.0));
+    vec4 inside = min(along + record.half_length, chord) - max(along - record.half_length, -chord);
+    return record.figure == FIGURE_ROUND ? saturated(inside * (0.5 / record.half_length)) : vec4(1);
+#else
+    return vec4(1);
+#endif
+}
+
 // Premultiplied light and coverage, times `shown`.
 mat4 shade(Record record, Offsets at, vec4 shown) {
     vec4 share = round_share(record, at);
@@ -305,7 +317,7 @@ mat4 shade(Record record, Offsets at, vec4 shown) {
 #endif
     for (int channel = 0; channel < 4; channel++)
         color[channel] = record.color[channel] * (shares[channel] * shown);
-    vec4 most = record.most_coverage * shown;
+    vec4 most = record.most_coverage * time_inside(record, at) * shown;
     color[3] = WITH_COVERS == 0   ? vec4(0)
                : WITH_OPAQUE == 1 ? clamp(color[3], -most, most)
                                   : color[3];

@@ -131,11 +131,9 @@ void write_round(int slot, vec3 from, vec3 to, float size, bool hard, vec4 color
     float radius = 0.5 * size * pixels_per_unit_at(eye);
     Brush brush = brush_for(radius, hard, defocus_at(eye));
     vec2 a = to_pixel(from), b = to_pixel(to);
-    // An opaque soft sprite fills its outline: its coverage is boosted, and then cut off at the
-    // share of the time that it takes to pass.
+    // An opaque soft sprite fills its outline: its coverage is boosted, and then cut off.
     bool boosted = opaque && !hard;
-    float most_coverage =
-        boosted ? color.a * min(1.6 * brush.radius / max(distance(a, b), 1e-3), 1.0) : 1.0;
+    float most_coverage = boosted ? color.a : 1.0;
     color *= radius * radius / (hard ? 1.0 : 3.0) / brush_area(brush);
     color.a *= boosted ? max(radius * radius / (EDGE * EDGE), 3.0) : 1.0;
     write_head(slot, -max(from.z, to.z) > stage.near,
@@ -178,7 +176,10 @@ void write_line(int slot, vec3 from, vec3 to, vec2 widths, vec2 gains, vec4 colo
     vec2 drawn =
         vec2(brush_for(length(vec3(radii.x, blur, 1.7 * defocus_at(from))), false, 0.0).radius,
              brush_for(length(vec3(radii.y, blur, 1.7 * defocus_at(to))), false, 0.0).radius);
-    float light = mean_product(gains, radii);
+    // By Simpson's rule, since the middle of its picture is nearer the end that is nearer.
+    float halfway = stage.orthographic ? 0.5 : clamp(from.z / min(from.z + to.z, -1e-30), 0.0, 1.0);
+    float light =
+        (dot(gains, radii) + 2.0 * mix(gains.x, gains.y, halfway) * (radii.x + radii.y)) / 6.0;
     gains *= radii / drawn;
     float sum = max(gains.x + gains.y, 1e-30);
     gains /= sum;

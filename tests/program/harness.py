@@ -96,13 +96,26 @@ def soft_sprite_light(size):
     return np.pi * (size * PIXELS_PER_UNIT / 2) ** 2 / 3
 
 
-def mean_of_instants(scene, number, *arguments):
-    """What a frame should be with `shutter: 0.5`: the mean of 32 sharp instants."""
-    middle = 1 + (number - 1) * 128
-    return light_frames({**scene, "shutter": 0}, f"{middle - 31}-{middle + 31}x2",
-                        "--fps", scene["fps"] * 128, *arguments).mean(axis=0)
+def mean_of_instants(scene, number, count=32):
+    """What a frame should be with `shutter: 0.5`: the mean of some sharp instants."""
+    middle = 1 + (number - 1) * 4 * count
+    return light_frames({**scene, "shutter": 0}, f"{middle - count + 1}-{middle + count - 1}x2",
+                        "--fps", scene["fps"] * 4 * count).mean(axis=0)
 
 
 def shrunk(picture, times):
     height, width = picture.shape[:2]
     return picture.reshape(height // times, times, width // times, times, -1).mean(axis=(1, 3))
+
+
+def misplaced(picture, wanted, least=0):
+    """The share of the wanted light and coverage that is missing, extra or elsewhere, in blocks of
+    8 pixels. A frame whose mean is under `least` is judged as if it held that much."""
+    picture, wanted = shrunk(picture, 8), shrunk(wanted, 8)
+    assert least > 0 or wanted.sum() > 0, "the reference is empty"
+    return np.abs(picture - wanted).sum() / max(wanted.sum(), least * wanted.size)
+
+
+def depth_layer(scene, number=1):
+    render(scene, f"--frames={number}", "--layers=depth", "--depth=32", "-o", "{layer}.raw")
+    return np.fromfile("depth.raw", np.float32).reshape(*scene["size"][::-1], 4)[..., 0]

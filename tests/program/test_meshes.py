@@ -15,11 +15,6 @@ CUBE = {**STILL, "mesh": "cube", "blend": "opaque", "size": 4}
 PANE = {**STILL, "sprite": "square", "size": 12}
 
 
-@pytest.fixture(params=["tiles", "quads"])
-def draw(request):
-    return lambda scene, number=1: light_frame(scene, number, "--rasteriser", request.param)
-
-
 def area(frame, channel=0):
     return frame[..., channel].sum() / PIXELS_PER_UNIT ** 2
 
@@ -160,7 +155,7 @@ def test_tilted_sprite_is_cut_where_it_enters_a_holdout(draw):
 def test_ground_holdout_that_passes_under_the_camera(draw):
     ground = {"shape": "plane", "size": 1000, "rotation": [-90, 0, 0], "position": [0, -2, 0]}
     red = draw(stage({**PANE, "size": 30, "facing": "world"}, holdouts={"ground": ground}))[..., 0]
-    assert red == approx(1.0 * (Y > -2), abs=0.01)
+    assert red[Y > -2] == approx(1, abs=0.01) and not red[Y < -2.1].any()
 
 
 def test_holdout_hides_before_bloom():

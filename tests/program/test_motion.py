@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from harness import SIDE, STILL, centroid, light_frame, soft_sprite_light, stage, world_grid
+from harness import (SIDE, STILL, centroid, light_frame, light_frames, soft_sprite_light, stage,
+                     world_grid)
 
 X, Y = world_grid()
 FLAT = {"projection": "orthographic", "height": 20}
@@ -177,3 +178,48 @@ def test_elastic_ball_is_still_bouncing_after_a_hundred_hops():
 def test_flow_does_not_lift_what_has_landed():
     dust = {**BALL, "position": [0, 0, 0], "floor": {"bounce": 0}, "forces": {"f": "curl"}}
     assert [place(dust, 3, seed=seed)[1] for seed in range(3)] == approx([0] * 3, abs=0.003)
+
+
+@pytest.mark.parametrize("push", [{"turbulence": 0.5}, {"polynomial": [0.5, 0.2, 0]},
+                                  {"orbit": {"speed": 20, "axis": [0, 0, 1]}}])
+def test_pushed_particles_land_and_splash_on_the_floor(push):
+    dust = {**STILL, "burst": 200, "position": [0, 3, 0], "speed": 1, "size": 0.2,
+            "gravity": [0, -4, 0], "floor": {}, **push}
+    splashes = {**STILL, "parent": "a", "trigger": "bounce", "size": 0.2}
+    light = light_frame(stage(dust, splashes, duration=11), 101)[..., 0]
+    assert light[98:102].sum() == approx(light.sum(), rel=0.001)
+
+
+def test_turbulence_lifts_what_is_not_bound_for_the_floor():
+    mist = {**STILL, "burst": 200, "shape": {"type": "disc", "radius": 4}, "size": 0.2,
+            "floor": {}, "turbulence": 1}
+    light = light_frame(stage(mist, duration=3), 21)[..., 0]
+    assert light[:96].sum() > 0.2 * light.sum()
+
+
+def test_turbulence_keeps_its_pace():
+    mote = stage({**STILL, "lifetime": 1000, "turbulence": 0.05}, duration=700)
+
+    def pace(first):
+        frames = light_frames(mote, f"{first}-{first + 40}")
+        return np.hypot(*np.diff([centroid(frame[..., 0]) for frame in frames], axis=0).T).mean()
+    assert max(pace(601), pace(6001)) < 2 * pace(31)
+
+
+@pytest.mark.parametrize("strength, radius", [(50, 0.2), (500, 0.2), (200, 0.02), (5000, 1)])
+def test_attractor_keeps_what_falls_in(strength, radius):
+    swarm = {**STILL, "burst": 500, "size": 0.3, "shape": {"type": "sphere", "radius": 2},
+             "forces": {"pull": {"type": "attractor", "strength": strength, "radius": radius}}}
+    scene = stage(swarm, duration=6, camera={"projection": "orthographic", "height": 20})
+    light = light_frame(scene, 51)[..., 0]
+    distance = np.hypot(X, Y)
+    assert light[distance < 2.5].sum() == approx(500 * soft_sprite_light(0.3), rel=0.03)
+    # Nor do they sink to the middle.
+    assert light[distance > 0.7].sum() > 0.25 * light.sum()
+
+
+def test_narrow_spread_has_its_width():
+    beam = {**STILL, "burst": 2000, "start": -1, "spread": 0.01, "speed": 20000, "size": 0.1,
+            "position": [0, -20000, 0]}
+    columns = np.flatnonzero(light_frame(stage(beam))[..., 0].sum(axis=0))
+    assert np.ptp(columns) == approx(SIDE * 2000 * np.radians(0.01), abs=8)

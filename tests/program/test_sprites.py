@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from harness import (PIXELS_PER_UNIT, SIDE, STILL, centroid, light_frame, soft_sprite_light, stage,
-                     world_grid)
+from harness import (PIXELS_PER_UNIT, SIDE, STILL, centroid, decode_srgb, light_frame, light_frames,
+                     soft_sprite_light, stage, world_grid)
 
 X, Y = world_grid()
 MIDDLE = SIDE // 2
@@ -210,3 +210,21 @@ def test_orthographic_units_are_pixels(draw):
 def test_perspective_shrinks_with_depth(draw):
     red = draw(stage({**STILL, "size": 4, "position": [4, 2, -10]}))[..., 0]
     assert (red.sum(), *centroid(red)) == approx((soft_sprite_light(2), 2, 1), rel=1e-3)
+
+
+@pytest.mark.parametrize("shutter", [0, 0.5])
+def test_flipbook_that_plays_once_shows_each_cell(shutter):
+    cells = np.kron(np.arange(1, 17).reshape(4, 4) * 15, np.ones((8, 8)))
+    Image.fromarray(cells.astype(np.uint8)).save("cells.png")
+    card = {**STILL, "size": 8, "lifetime": "16/24", "image": "cells.png",
+            "flipbook": {"columns": 4, "rows": 4, "blend": False}}
+    shown = light_frames(stage(card, fps=24, shutter=shutter), "1-16")[:, 100, 100, 0]
+    assert shown == approx(decode_srgb(np.arange(1, 17) * 15 / 255), abs=0.002)
+
+
+@pytest.mark.parametrize("pixels, size, wanted", [((16, 64), 10, [25, 100]), ((64, 32), 10, [100, 50]),
+                                                  ((16, 64), [10, 10], [100, 100])])
+def test_one_size_is_the_longer_side_of_an_image(pixels, size, wanted):
+    Image.new("L", pixels, 255).save("oblong.png")
+    drawn = light_frame(stage({**STILL, "size": size, "image": "oblong.png"}))[..., 0] > 0.4
+    assert [drawn.any(axis=0).sum(), drawn.any(axis=1).sum()] == approx(wanted, abs=1)

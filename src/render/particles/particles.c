@@ -8,14 +8,18 @@ typedef struct {
 
 // These two are as particles/particles.comp has them.
 typedef struct {
-    int32_t particle, index, count;
-    float nearness; // of the whole particle
+    int32_t particle;
+    uint16_t index, count;
+    // Both are the whole particle's, so that all its pieces are sorted and drawn alike.
+    int32_t has_shape;
+    float nearness;
 } Piece;
 
 typedef enum { PART_TRAIL, PART_SPRITE, PART_COUNT } Part;
 
 typedef struct {
-    uint16_t pieces[PART_COUNT]; // under 2 for a part that has been drawn
+    uint8_t pieces[PART_COUNT]; // under 2 for a part that has been drawn
+    uint16_t has_shape;
     float nearness;
 } Wish;
 
@@ -95,11 +99,12 @@ typedef struct {
 // Appends the pieces that the wishes from `next` on ask for, until there are enough for a dispatch.
 static int list_pieces(GArray *pieces, Wishes wishes, int next, Part part, int most) {
     for (; next < wishes.count && (int)pieces->len + MOST_PIECES <= most; next++) {
-        Piece whole = wishes.wishers ? wishes.wishers[next] : (Piece){next, 0, 1, 0};
-        int wanted = wishes.wishes[next].pieces[part];
+        Piece whole = wishes.wishers ? wishes.wishers[next] : (Piece){.particle = next, .count = 1};
+        Wish wish = wishes.wishes[next];
+        int wanted = wish.pieces[part];
         for (int i = 0; wanted > 1 && i < wanted; i++) {
-            Piece piece = {whole.particle, whole.index * wanted + i, whole.count * wanted,
-                           wishes.wishes[next].nearness};
+            Piece piece = {whole.particle, (uint16_t)(whole.index * wanted + i),
+                           (uint16_t)(whole.count * wanted), wish.has_shape, wish.nearness};
             g_array_append_val(pieces, piece);
         }
     }
@@ -141,7 +146,9 @@ static void evaluate(void *state, const Output *output) {
     const Particles *particles = state;
     const Trail *trail = &particles->setup->emitter->trail;
     // See trail_age() in particles/trail.glsl.
-    int trail_slots = trail->segments + (particles->spawning->emitters->stage->blurs ? 2 : 0);
+    int swept_slots = trail->style == TRAIL_RIBBON ? 1 : 2;
+    int trail_slots =
+        trail->segments + (particles->spawning->emitters->stage->blurs ? swept_slots : 0);
     Evaluation evaluation = {
         particles, output,
         .slots = {[PART_TRAIL] = trail->length > 0 ? trail_slots : 0, [PART_SPRITE] = 1}};

@@ -1,9 +1,8 @@
 """The rules of docs/picture.md on random shots. The slow, plain way is the reference."""
-import numpy as np
 import pytest
 from PIL import Image
 
-from harness import light_frame, mean_of_instants, shrunk
+from harness import light_frame, mean_of_instants, misplaced, shrunk
 from random_scenes import IMAGE, seeds
 from random_shots import Shot
 
@@ -13,16 +12,12 @@ pytestmark = pytest.mark.parametrize("seed", seeds(24))
 
 @pytest.fixture(autouse=True)
 def sprite_image(scratch_folder):
-    Image.radial_gradient("L").resize((32, 24)).point(lambda grey: max(255 - 1.5 * grey, 0)).save(IMAGE)
+    blob = Image.radial_gradient("L").point(lambda grey: max(255 - 1.5 * grey, 0))
+    blob.resize((32, 24)).save(IMAGE)
 
 
 def error(picture, wanted):
-    """The share of the light and coverage that is missing, extra or misplaced, in blocks of 8 pixels.
-
-    A nearly empty frame is judged as if it held a little.
-    """
-    picture, wanted = shrunk(picture, 8), shrunk(wanted, 8)
-    return np.abs(picture - wanted).sum() / max(wanted.sum(), 0.004 * wanted.size)
+    return misplaced(picture, wanted, least=0.004)
 
 
 def test_frame_is_the_mean_of_its_instants(seed):
@@ -44,9 +39,9 @@ def test_space_has_no_preferred_scale_or_place(seed):
 def test_holdout_hides_what_is_behind_it_and_nothing_else(seed):
     shot = Shot(seed)
     scene = {**shot.scene, "holdouts": {}}
-    room = {"shape": "cube", "size": 300}
     # A box round the camera hides everything outside it.
-    hood = {"shape": "cube", "size": 0.02, "position": scene["camera"]["position"]}
     if shot.camera_type == "outside":
+        hood = {"shape": "cube", "size": 0.02, "position": scene["camera"]["position"]}
         assert light_frame({**scene, "holdouts": {"hood": hood}}, FRAME).max() < 0.02
-    assert error(light_frame({**scene, "holdouts": {"room": room}}, FRAME), light_frame(scene, FRAME)) < 0.05
+    in_room = light_frame({**scene, "holdouts": {"room": {"shape": "cube", "size": 300}}}, FRAME)
+    assert error(in_room, light_frame(scene, FRAME)) < 0.05

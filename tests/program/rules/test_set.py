@@ -1,0 +1,105 @@
+"""A holdout hides what is behind it and nothing else."""
+import numpy as np
+import pytest
+from pytest import approx
+
+from harness import (SIDE, STILL, light_frame, mean_of_instants, misplaced, soft_sprite_light,
+                     stage)
+
+MIDDLE = SIDE // 2
+GROUND = {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "size": 100}}
+RAISED = {"position": [0, 3, 10], "fov": 60}
+DESCENDING = {"position": {"keys": {0: [-2, 6, 12], 1: [2, 1, 8]}}, "fov": 60}
+FLAT = {"projection": "orthographic", "position": [0, 3, 10], "height": 12}
+SORTS = {"sprite": {}, "smoke": {"sprite": "smoke", "blend": "over"},
+         "cube": {"mesh": "cube", "blend": "opaque"},
+         "glass": {"mesh": "cube", "blend": "over", "opacity": 0.5}}
+
+
+def wall_at(z, x=0):
+    return {"wall": {"shape": "plane", "position": [x, 0, z], "size": 100}}
+
+
+def share_on_ground(draw, emitter, camera=RAISED, **fields):
+    bare, grounded = (draw(stage(emitter, camera=camera, holdouts=holdouts, **fields), 6)
+                      for holdouts in ({}, GROUND))
+    return grounded[..., 0].sum() / bare[..., 0].sum()
+
+
+@pytest.mark.parametrize("sort", SORTS)
+@pytest.mark.parametrize("order", [-1, 0, 1])
+def test_order_does_not_matter(draw, sort, order):
+    thing = {**STILL, **SORTS[sort], "size": 3, "order": order}
+    assert draw(stage(thing, holdouts=wall_at(-20))) == approx(draw(stage(thing)), abs=1e-3)
+    assert not draw(stage(thing, holdouts=wall_at(5))).any()
+
+
+def test_hidden_smoke_does_not_dim_a_lower_order_in_front(draw):
+    scene = stage({**STILL, "position": [0, 0, 0], "order": -1},
+                  {**STILL, "position": [0, 0, -8], "size": 9, "blend": "over"},
+                  holdouts=wall_at(-3))
+    assert draw(scene)[..., 0].sum() == approx(soft_sprite_light(1), rel=0.01)
+
+
+@pytest.mark.parametrize("camera", [RAISED, FLAT, DESCENDING], ids=["still", "flat", "moving"])
+@pytest.mark.parametrize("antialias", [True, False])
+def test_ring_lies_on_the_ground(draw, camera, antialias):
+    ring = {**STILL, "size": 8, "sprite": "ring", "facing": "world", "angle": [-90, 0, 0]}
+    assert share_on_ground(draw, ring, camera, shutter=0.5, antialias=antialias) > 0.98
+    sunk = {**ring, "position": [0, -0.5, 0]}
+    assert share_on_ground(draw, sunk, camera, shutter=0.5, antialias=antialias) < 0.01
+
+
+@pytest.mark.parametrize("size", [0.01, 0.1, 0.3])
+def test_resting_sparks_keep_their_light_and_buried_ones_do_not(draw, size):
+    sparks = {**STILL, "burst": 200, "size": size, "shape": {"type": "disc", "radius": 4}}
+    assert share_on_ground(draw, sparks) > 0.85
+    assert share_on_ground(draw, {**sparks, "position": [0, -0.3, 0]}) < 0.01
+
+
+@pytest.mark.parametrize("ground", ["holdout", "mesh"])
+def test_smoke_fades_into_the_ground(draw, ground):
+    puff = {**STILL, "size": 6, "blend": "over"}
+    slab = {**STILL, "mesh": "cube", "blend": "opaque", "color": "black", "size": [90, 1, 90],
+            "position": [0, -0.5, 0]}
+    scene = (stage(puff, slab, camera=RAISED) if ground == "mesh"
+             else stage(puff, camera=RAISED, holdouts=GROUND))
+    column = draw(scene)[:, MIDDLE, 0]
+    assert column[MIDDLE - 1] > 0.95 and column[MIDDLE + 30] < 0.01
+    assert np.abs(np.diff(column)).max() < 0.1
+
+
+def test_glow_does_not_leak_through_the_rim_of_a_ball(draw):
+    ball = {"ball": {"shape": "sphere", "size": 2}}
+    glow = {**STILL, "sprite": "square", "size": 12, "position": [3, 0, -3]}
+    solid = {**STILL, "mesh": "sphere", "blend": "opaque", "size": 2, "lit": True, "order": 1,
+             "color": "black"}
+    assert draw(stage(glow, holdouts=ball))[..., 0] == approx(draw(stage(glow, solid))[..., 0],
+                                                              abs=0.01)
+
+
+def test_sprite_between_two_holdouts_has_a_clean_edge(draw):
+    pane = {**STILL, "burst": 4, "sprite": "square", "size": 9, "blend": "over"}
+    post = {"post": {"shape": "cube", "position": [0, 0, 3], "rotation": [0, 0, 20]}}
+    assert draw(stage(pane, holdouts={**post, **wall_at(-5)})) == approx(
+        draw(stage(pane, holdouts=post)), abs=0.01)
+
+
+def test_what_a_pan_carries_along_behind_a_holdout_stays_hidden(draw):
+    camera = {"look_at": {"keys": {0: [-40, 0, 0], 1: [40, 0, 0]}}, "fov": 60}
+    post = {"post": {"shape": "cube", "position": [0, 0, 2], "size": [2, 9, 0.1]}}
+    scene = stage({**STILL, "size": 1.2}, camera=camera, shutter=0.5, holdouts=post)
+    assert draw(scene, 6).sum() < 0.01 * draw({**scene, "holdouts": {}}, 6).sum()
+
+
+def test_moving_holdout_blurs_over_thick_smoke(draw):
+    smoke = {**STILL, "burst": 20, "sprite": "square", "size": 30, "blend": "over", "opacity": 0.5}
+    door = {"shape": "plane", "size": 6, "position": {"keys": {0: [-20, 0, 3], 1: [20, 0, 3]}}}
+    scene = stage(smoke, shutter=0.5, holdouts={"door": door})
+    assert misplaced(draw(scene, 6), mean_of_instants(scene, 6)) < 0.01
+
+
+def test_bolt_ends_where_it_enters_the_ground(draw):
+    arc = {"type": "arc", "from": [0, 3, 0], "to": [0, -3, 0], "branches": 0}
+    rows = draw(stage(camera=RAISED, holdouts=GROUND, lightning={"arc": arc}))[..., 0].sum(axis=1)
+    assert rows[60:MIDDLE - 12].min() > 0 and not rows[MIDDLE + 20:].any()
