@@ -62,7 +62,7 @@ Resources resources_available(const char *root) {
 // A software driver draws a frame in serial and parallel stretches, so several frames at once
 // keep the cores busy. Renderers may take half of the memory, and finished pictures a quarter.
 Concurrency resources_concurrency(Resources resources, Workload workload) {
-    int wanted = workload.software ? MIN(resources.threads, 2 + resources.threads / 4) : 1;
+    int wanted = workload.several_renderers ? MIN(resources.threads, 2 + resources.threads / 4) : 1;
     double fitting = resources.memory / 2 / (workload.pixels * RENDERER_BYTES_A_PIXEL);
     int renderers = (int)fmax(1, fmin(MIN(wanted, workload.frames), fitting));
     double in_flight = fmin(renderers + resources.threads, resources.memory / 4 / workload.bytes);

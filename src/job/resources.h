@@ -14,8 +14,8 @@ Resources resources_available(const char *root);
 
 typedef struct {
     int frames;
-    double pixels, bytes; // of one frame; the bytes are those of all its pictures
-    bool software;
+    double pixels, bytes;   // of one frame; the bytes are those of all its pictures
+    bool several_renderers; // may draw at once
 } Workload;
 
 typedef struct {

@@ -54,6 +54,25 @@ static bool report(Renderer *renderer, GError **error) {
     return false;
 }
 
+static bool is_ever_below_one(const Value *value) {
+    vec3s least;
+    vec3s greatest;
+    value_bounds(value, &least, &greatest);
+    return value->form != VALUE_ABSENT && least.x < 1;
+}
+
+// The contexts of Mesa 22's llvmpipe read each other's lists of fragment textures with no lock, and
+// now and then crash. Quads and translucent meshes are drawn with such textures.
+bool renderers_work_together(const Device *device, Rasteriser rasteriser, const Scene *scene) {
+    for (const Emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
+         emitter++)
+        if (emitter->mesh.type != MESH_NONE &&
+            (emitter->blend == BLEND_ADD || is_ever_below_one(&emitter->opacity) ||
+             is_ever_below_one(&emitter->opacity_over_life)))
+            return false;
+    return device_is_software(device) && rasteriser != RASTERISER_QUADS;
+}
+
 static bool any_particle_covers(const Scene *scene) {
     for (int i = 0; i < scene->emitter_count; i++)
         if (scene->emitters[i].blend != BLEND_ADD)

@@ -133,7 +133,7 @@ static void control_groups_limit_threads_and_memory(G_GNUC_UNUSED void **state) 
 
 static void concurrency_suits_the_device_and_the_memory(G_GNUC_UNUSED void **state) {
     Resources plenty = {.threads = 16, .memory = 64e9};
-    Workload film = {.frames = 48, .pixels = 2e6, .bytes = 8e6, .software = true};
+    Workload film = {.frames = 48, .pixels = 2e6, .bytes = 8e6, .several_renderers = true};
     Concurrency concurrency = resources_concurrency(plenty, film);
     assert_true(concurrency.renderers > 1 && concurrency.frames_in_flight > concurrency.renderers);
 
@@ -143,7 +143,7 @@ static void concurrency_suits_the_device_and_the_memory(G_GNUC_UNUSED void **sta
     Workload still = film;
     still.frames = 1;
     assert_int_equal(resources_concurrency(plenty, still).renderers, 1);
-    film.software = false;
+    film.several_renderers = false;
     assert_int_equal(resources_concurrency(plenty, film).renderers, 1);
 }
 
