@@ -7,22 +7,24 @@ PREFIX ?= /usr/local
 
 PACKAGES := glib-2.0 jansson yaml-0.1 libpng libisal libdeflate stb egl \
 	lcms2 libexif libjpeg libtiff-4 libwebp libwebpdemux
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
-	-Wundef -Wwrite-strings -Wimplicit-fallthrough $(if $(WERROR),-Werror)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wimplicit-fallthrough \
+	$(if $(WERROR),-Werror)
+C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 SYSTEM_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR))
 # Fused multiply-adds would make a frame depend on the compiler's mood.
 COMPILE_FLAGS := -std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -D_GNU_SOURCE \
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
-LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lOpenEXRCore -lOpenEXR \
-	-lassimp -lm -pthread
+LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) -lOpenEXRCore \
+	-lassimp -lstdc++ -lm -pthread
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+CXX_SOURCES := $(wildcard src/*/*/*.cpp)
 EMBEDDED := $(sort $(wildcard shaders/*.* shaders/*/*.* scenes/*.* src/*/*/*.html))
 # All that decides what the program draws. Make sorts by bytes, whatever the locale.
-HASHED := $(sort Makefile $(EMBEDDED) $(wildcard src/*/*.[ch] src/*/*/*.[ch]))
+HASHED := $(sort Makefile $(EMBEDDED) $(CXX_SOURCES) $(wildcard src/*/*.[ch] src/*/*/*.[ch]))
 GLAD := $(BUILD)/glad/src/gl.c
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES))) \
-	$(BUILD)/embedded_files.o $(BUILD)/source_hash.o $(BUILD)/glad.o
+	$(CXX_SOURCES:%.cpp=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/source_hash.o $(BUILD)/glad.o
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 
@@ -42,7 +44,12 @@ $(BUILD)/libfulmen.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/%.o: %.c | $(GLAD)
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(COMPILE_FLAGS) $(C_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# gcc and clang both take C++ by its extension, so one CC and one CFLAGS serve the whole build.
+$(BUILD)/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CC) -std=c++17 -Isrc $(SYSTEM_INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(GLAD):
 	$(PYTHON) -m glad --quiet --reproducible --api gl:core=4.5 --extensions '' --out-path $(BUILD)/glad c

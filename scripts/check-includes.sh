@@ -25,7 +25,7 @@ for folder in *; do
         echo "src/$folder may include only from: $allowed" >&2
         status=1
     fi
-    if [ "$folder" != cli ] && grep -rnE --include='*.[ch]' \
+    if [ "$folder" != cli ] && grep -rnE --include='*.[ch]' --include='*.cpp' \
         '\b(printf|puts|perror|g_print|g_printerr|exit)\(|\bstd(out|err)\b[,)]' "$folder"; then
         echo "only src/cli may print or exit" >&2
         status=1

@@ -33,6 +33,8 @@ static json_t *describe(const Event *event) {
                          event->total);
     case EVENT_VERIFIED:
         return json_pack("{s:i, s:i}", "current", event->done, "total", event->total);
+    case EVENT_WARNING:
+        return json_pack("{s:o}", "message", text(event->message));
     case EVENT_ERROR:
         return json_pack("{s:i, s:o}", "status", event->error->code, "message",
                          text(event->error->message));
@@ -45,7 +47,8 @@ void events_print(const Event *event) {
     static const char *const names[] = {
         [EVENT_START] = "start",   [EVENT_STROKE] = "stroke",     [EVENT_FILE] = "file",
         [EVENT_FRAME] = "frame",   [EVENT_FAULT] = "fault",       [EVENT_LEFTOVER] = "leftover",
-        [EVENT_FINISH] = "finish", [EVENT_VERIFIED] = "verified", [EVENT_ERROR] = "error",
+        [EVENT_FINISH] = "finish", [EVENT_VERIFIED] = "verified", [EVENT_WARNING] = "warning",
+        [EVENT_ERROR] = "error",
     };
     if (!names[event->type])
         return;

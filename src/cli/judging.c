@@ -31,13 +31,19 @@ bool judging_prepare(const Arguments *arguments, Comparison *comparison, GError 
            arguments_number(arguments, "light", 0, 100, &tolerance->light, error);
 }
 
+// Two single files go by the second one's name, which would blame it for the first one's damage.
+static const char *name_to_blame(const Pair *pair) {
+    return pair->expected_is_unreadable && g_str_equal(pair->name, pair->actual) ? pair->expected
+                                                                                 : pair->name;
+}
+
 static void print_verdicts(const Arguments *arguments, const Comparison *comparison) {
     for (guint i = 0; i < comparison->pairs->len; i++) {
         const Pair *pair = comparison_pair(comparison, i);
         if (arguments_has(arguments, "json"))
             print_json_line(report_describe_pair(pair));
         else if (pair->verdict != VERDICT_PASSED && pair->verdict != VERDICT_ERROR)
-            printf("%s: %s: %s\n", pair->name, verdict_name(pair->verdict), pair->message);
+            printf("%s: %s: %s\n", name_to_blame(pair), verdict_name(pair->verdict), pair->message);
     }
     (void)fflush(stdout);
 }

@@ -14,6 +14,10 @@ void print_error(const GError *error) {
     fprintf(stderr, "%s%s%s", prefix, error->message, ending);
 }
 
+void print_warning(const char *message) {
+    fprintf(stderr, "%s%s\n", strstr(message, ": warning: ") ? "" : "fulmen: warning: ", message);
+}
+
 bool fail_silently(GError **error, Status status) {
     return error_set(error, status, "%s", "");
 }

@@ -7,6 +7,7 @@
 
 // Prints nothing for an empty message.
 void print_error(const GError *error);
+void print_warning(const char *message);
 
 // Fails with a status whose cause has been printed already.
 bool fail_silently(GError **error, Status status);

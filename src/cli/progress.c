@@ -24,6 +24,7 @@ struct Progress {
     char *first_leftover;
     int leftovers;
     char *last_error;
+    GHashTable *warnings; // those that were shown
 };
 
 Progress *progress_new(const Arguments *arguments) {
@@ -31,6 +32,7 @@ Progress *progress_new(const Arguments *arguments) {
     progress->json = arguments_has(arguments, "json");
     progress->quiet = progress->json || arguments_has(arguments, "quiet");
     progress->terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    progress->warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return progress;
 }
 
@@ -46,6 +48,7 @@ void progress_free(Progress *progress) {
     g_free(progress->last_file);
     g_free(progress->first_leftover);
     g_free(progress->last_error);
+    g_hash_table_unref(progress->warnings);
     g_free(progress);
 }
 
@@ -166,6 +169,11 @@ static void show_problem(Progress *progress, const Event *event) {
     if (event->type == EVENT_FAULT && !progress->json)
         printf("%s %s\n", event->fault, event->path);
     // A scene's variations all share its mistakes.
+    if (event->type == EVENT_WARNING &&
+        g_hash_table_add(progress->warnings, g_strdup(event->message))) {
+        erase_bar(progress);
+        print_warning(event->message);
+    }
     if (event->type == EVENT_ERROR && g_strcmp0(event->error->message, progress->last_error) != 0) {
         erase_bar(progress);
         print_error(event->error);

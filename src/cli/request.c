@@ -9,7 +9,8 @@ enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000, MOST_COLUMNS = 65536, BEST_QU
 
 const Option scene_options[] = {
     {"size", "WxH", .help = "the image's size in pixels, such as 1920x1080"},
-    {"fps", "RATE", .help = "frames per second, such as 25, 29.97 or 24000/1001"},
+    {"fps", "RATE",
+     .help = "render at this rate, such as 25, 29.97 or 24000/1001; footage keeps its speed"},
     {"seed", "N", .help = "the random seed; a range such as 1-10 renders the scene once with each"},
     {"background", "COLOR", .help = "a colour to put under the picture, or transparent"},
     {"set", "PATH=VALUE", .help = "override a field, as in emitters.sparks.rate=500"},
@@ -80,7 +81,6 @@ static bool read_size(const char *text, Request *request, GError **error) {
 static bool read_overrides(const Arguments *arguments, Request *request, GError **error) {
     for (const char *const *text = arguments_all(arguments, "set"); *text; text++)
         g_ptr_array_add(request->overrides, g_strdup(*text));
-    override(request, "fps", arguments_text(arguments, "fps", NULL));
     override(request, "background", arguments_text(arguments, "background", NULL));
     const char *seed = arguments_text(arguments, "seed", NULL);
     if (seed && !strpbrk(seed + 1, "-,"))
@@ -129,6 +129,7 @@ bool request_from_arguments(const Arguments *arguments, Request *request, GError
     *request = (Request){
         .scenes = arguments_operands(arguments),
         .overrides = g_ptr_array_new_null_terminated(1, g_free, true),
+        .fps = arguments_text(arguments, "fps", NULL),
         .variations = arguments_all(arguments, "vary"),
         .frames = arguments_text(arguments, "frames", NULL),
         .outputs = arguments_all(arguments, "output"),

@@ -70,6 +70,8 @@ static void notice(const Event *event, void *context) {
         add_frame(run, event->shot, file_name, true);
     } else if (event->type == EVENT_FINISH && run->renders_every_frame) {
         add_frames_not_rendered(run, event->shot);
+    } else if (event->type == EVENT_WARNING) {
+        print_warning(event->message);
     } else if (event->type == EVENT_ERROR) {
         print_error(event->error);
         comparison_add_error(&run->comparison, event->scene, event->error->message);
@@ -141,6 +143,16 @@ static bool handle_failures(const Arguments *arguments, TestRun *run, GError **e
     return true;
 }
 
+static void explain_new_frames(const Comparison *comparison) {
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        Pair *pair = comparison_pair(comparison, i);
+        if (pair->verdict != VERDICT_EXTRA)
+            continue;
+        g_free(pair->message);
+        pair->message = g_strdup_printf("no golden image yet; --update writes %s", pair->expected);
+    }
+}
+
 static bool run_test(const Arguments *arguments, GError **error) {
     g_auto(TestRun) run = {.golden = arguments_text(arguments, "golden", ""),
                            .extension = arguments_has(arguments, "exr") ? "exr" : "png",
@@ -149,10 +161,14 @@ static bool run_test(const Arguments *arguments, GError **error) {
                            .comparison = comparison_start()};
     if (!*run.golden)
         return error_set(error, STATUS_BAD_INPUT, "test needs --golden DIR");
+    if (arguments_has(arguments, "layers") && !arguments_has(arguments, "exr"))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "only EXR golden images hold layers: add --exr to --layers");
     if (!judging_prepare(arguments, &run.comparison, error) ||
         !render_scenes(arguments, &run, error))
         return false;
     comparison_judge(&run.comparison);
+    explain_new_frames(&run.comparison);
     if (!handle_failures(arguments, &run, error))
         return false;
     if (judging_conclude(arguments, &run.comparison, error))

@@ -108,6 +108,7 @@ static Verdict judge_pictures(Pair *pair, const Tolerance *tolerance) {
     g_autoptr(GBytes) expected_file = read_picture(pair->expected, &expected, &error);
     g_autoptr(GBytes) actual_file = error ? NULL : read_picture(pair->actual, &actual, &error);
     if (error) {
+        pair->expected_is_unreadable = !expected_file;
         pair->message = g_strdup(error->message);
         return VERDICT_UNREADABLE;
     }

@@ -21,6 +21,7 @@ typedef struct {
     Verdict verdict;
     char *message;         // NULL when it passed
     Difference difference; // for VERDICT_PASSED and VERDICT_DIFFERENT
+    bool expected_is_unreadable;
 } Pair;
 
 typedef struct {

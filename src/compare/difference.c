@@ -193,6 +193,11 @@ Difference difference_measure(const Image *expected, const Image *actual, double
     return difference;
 }
 
+// Enough to show that a measure is past its limit.
+static int digits_for(double measure, double limit) {
+    return (int)CLAMP(ceil(log10(measure)) - floor(log10(measure - limit)), 3, 9);
+}
+
 char *difference_complaint(const Difference *difference, const Tolerance *tolerance) {
     g_autoptr(GString) text = g_string_new(NULL);
     if (difference->spots > tolerance->spots)
@@ -200,14 +205,17 @@ char *difference_complaint(const Difference *difference, const Tolerance *tolera
                                difference->spots, difference->spots == 1 ? "" : "s",
                                tolerance->spots);
     if (difference->edges > tolerance->edges)
-        g_string_append_printf(text, "%.3g%% of the effect moved (--edges %g); ", difference->edges,
+        g_string_append_printf(text, "%.*g%% of the effect moved (--edges %g); ",
+                               digits_for(difference->edges, tolerance->edges), difference->edges,
                                tolerance->edges);
     if (difference->patch > tolerance->patch)
-        g_string_append_printf(text, "a patch shifted by %.3g levels (--patch %g); ",
-                               difference->patch, tolerance->patch);
+        g_string_append_printf(text, "a patch shifted by %.*g levels (--patch %g); ",
+                               digits_for(difference->patch, tolerance->patch), difference->patch,
+                               tolerance->patch);
     if (difference->light > tolerance->light)
-        g_string_append_printf(text, "the light changed by %.3g%% (--light %g); ",
-                               difference->light, tolerance->light);
+        g_string_append_printf(text, "the light changed by %.*g%% (--light %g); ",
+                               digits_for(difference->light, tolerance->light), difference->light,
+                               tolerance->light);
     if (text->len == 0)
         return NULL;
     return g_strdup_printf("%sworst at %d,%d by %.3g levels", text->str, difference->x,

@@ -6,14 +6,22 @@ static float stored_grey(const Image *image, size_t pixel) {
            3;
 }
 
-Mask mask_of(const Image *stored) {
+MaskChannel mask_find_channel(const Image *stored) {
     bool any_clear = false;
     for (size_t i = 0; i < image_pixel_count(stored); i++) {
         if (stored_grey(stored, i) > 0)
-            return (Mask){stored, false};
+            return MASK_GREY;
         any_clear |= image_sample(stored, 4 * i + 3) < 1;
     }
-    return (Mask){stored, any_clear};
+    return any_clear ? MASK_ALPHA : MASK_AUTO;
+}
+
+Mask mask_of(const Image *stored, MaskChannel channel) {
+    if (channel == MASK_AUTO)
+        return (Mask){stored, mask_find_channel(stored) == MASK_ALPHA};
+    if (channel == MASK_AUTO_OR_ALPHA)
+        return (Mask){stored, mask_find_channel(stored) != MASK_GREY};
+    return (Mask){stored, channel == MASK_ALPHA};
 }
 
 void mask_read(const void *mask, int y, float *row) {

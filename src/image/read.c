@@ -7,7 +7,6 @@
 #include "image/codecs/decode.h"
 #include "image/exr/decode_exr.h"
 #include "image/light.h"
-#include "image/mask.h"
 #include "image/orient.h"
 #include "image/resample.h"
 
@@ -75,11 +74,14 @@ static bool to_light(Image *stored, const ImageTags *tags, const int size[2], Im
     return decoder && decode_light(stored, decoder, size, image, error);
 }
 
+static bool resample_mask(Mask mask, const int size[2], Image *image, GError **error) {
+    return resample(&(RowSource){mask.stored->width, mask.stored->height, mask_read, &mask},
+                    size[0], size[1], image, error);
+}
+
 static bool to_mask(Image *stored, G_GNUC_UNUSED const ImageTags *tags, const int size[2],
                     Image *image, GError **error) {
-    Mask mask = mask_of(stored);
-    return resample(&(RowSource){stored->width, stored->height, mask_read, &mask}, size[0], size[1],
-                    image, error);
+    return resample_mask(mask_of(stored, MASK_AUTO), size, image, error);
 }
 
 // For an image of whole numbers.
@@ -148,63 +150,86 @@ static bool find_square_size(const Image *stored, double aspect, int size[2], GE
     return false;
 }
 
-// With no `frame` to fill, the result has square pixels.
-static bool convert(Image *stored, ImageTags *tags, Conversion *conversion, const int *frame,
-                    Image *image, GError **error) {
-    if (!orient_upright(stored, tags, error))
-        return false;
+// The result has square pixels.
+static bool convert(Image *stored, ImageTags *tags, Conversion *conversion, Image *image,
+                    GError **error) {
     int size[2];
-    if (frame) {
-        size[0] = MIN(stored->width, frame[0]);
-        size[1] = MIN(stored->height, frame[1]);
-    } else if (!find_square_size(stored, tags->pixel_aspect, size, error)) {
-        return false;
-    }
-    return conversion(stored, tags, size, image, error);
-}
-
-static bool decode_and_convert(GBytes *file, Conversion *conversion, const int *frame, Image *image,
-                               GError **error) {
-    g_auto(Image) stored = {0};
-    g_auto(ImageTags) tags = {0};
     *image = (Image){0};
-    return decode_picture(file, &stored, &tags, error) &&
-           convert(&stored, &tags, conversion, frame, image, error);
+    return orient_upright(stored, tags, error) &&
+           find_square_size(stored, tags->pixel_aspect, size, error) &&
+           conversion(stored, tags, size, image, error);
 }
 
-static bool read_and_convert(const char *path, Conversion *conversion, const int *frame,
-                             Image *image, GError **error) {
-    g_autoptr(GBytes) file = image_read_bytes(path, error);
-    if (!file)
-        return false;
-    if (decode_and_convert(file, conversion, frame, image, error))
-        return true;
+static bool blame(const char *path, GError **error) {
     g_prefix_error(error, "cannot read %s: ", path);
     return false;
 }
 
+static bool read_stored(const char *path, Image *stored, ImageTags *tags, GError **error) {
+    g_autoptr(GBytes) file = image_read_bytes(path, error);
+    return file && (decode_picture(file, stored, tags, error) || blame(path, error));
+}
+
+static bool read_and_convert(const char *path, Conversion *conversion, Image *image,
+                             GError **error) {
+    g_auto(Image) stored = {0};
+    g_auto(ImageTags) tags = {0};
+    *image = (Image){0};
+    return read_stored(path, &stored, &tags, error) &&
+           (convert(&stored, &tags, conversion, image, error) || blame(path, error));
+}
+
 bool image_decode(GBytes *file, Image *image, GError **error) {
-    return decode_and_convert(file, to_standard, NULL, image, error);
+    g_auto(Image) stored = {0};
+    g_auto(ImageTags) tags = {0};
+    *image = (Image){0};
+    return decode_picture(file, &stored, &tags, error) &&
+           convert(&stored, &tags, to_standard, image, error);
 }
 
 bool image_read(const char *path, Image *image, GError **error) {
-    return read_and_convert(path, to_standard, NULL, image, error);
+    return read_and_convert(path, to_standard, image, error);
 }
 
 bool image_read_light(const char *path, Image *image, GError **error) {
-    return read_and_convert(path, to_light, NULL, image, error);
+    return read_and_convert(path, to_light, image, error);
 }
 
 bool image_read_mask(const char *path, Image *image, GError **error) {
-    return read_and_convert(path, to_mask, NULL, image, error);
+    return read_and_convert(path, to_mask, image, error);
 }
 
-bool image_read_plate(const char *path, const int size[2], Image *image, GError **error) {
-    return read_and_convert(path, to_plate, size, image, error);
+// `channel` is NULL for a plate.
+static bool read_footage(const char *path, const int frame[2], const MaskChannel *channel,
+                         Image *image, double *aspect, GError **error) {
+    g_auto(Image) stored = {0};
+    g_auto(ImageTags) tags = {0};
+    *image = (Image){0};
+    if (!read_stored(path, &stored, &tags, error))
+        return false;
+    if (!orient_upright(&stored, &tags, error))
+        return blame(path, error);
+    *aspect = (tags.pixel_aspect > 0 ? tags.pixel_aspect : 1) * stored.width / stored.height;
+    int size[2] = {MIN(stored.width, frame[0]), MIN(stored.height, frame[1])};
+    return (channel ? resample_mask(mask_of(&stored, *channel), size, image, error)
+                    : to_plate(&stored, &tags, size, image, error)) ||
+           blame(path, error);
 }
 
-bool image_read_matte(const char *path, const int size[2], Image *image, GError **error) {
-    return read_and_convert(path, to_mask, size, image, error);
+bool image_read_plate(const char *path, const int size[2], Image *image, double *aspect,
+                      GError **error) {
+    return read_footage(path, size, NULL, image, aspect, error);
+}
+
+bool image_read_matte(const char *path, const int size[2], MaskChannel channel, Image *image,
+                      double *aspect, GError **error) {
+    return read_footage(path, size, &channel, image, aspect, error);
+}
+
+MaskChannel image_find_mask_channel(const char *path) {
+    g_auto(Image) stored = {0};
+    g_auto(ImageTags) tags = {0};
+    return read_stored(path, &stored, &tags, NULL) ? mask_find_channel(&stored) : MASK_AUTO;
 }
 
 GStrv image_layer_names(GBytes *file) {
@@ -220,7 +245,7 @@ bool image_decode_layers(GBytes *file, const char *const *names, int count, Imag
     for (int i = 0; i < count; i++) {
         g_auto(Image) stored = images[i];
         images[i] = (Image){0};
-        if (!convert(&stored, &tags[i], to_standard, NULL, &images[i], error))
+        if (!convert(&stored, &tags[i], to_standard, &images[i], error))
             return false;
     }
     return true;

@@ -2,7 +2,7 @@
 // image/codecs/decode.c lists the formats.
 #pragma once
 
-#include "image/image.h"
+#include "image/mask.h"
 
 // With square pixels, and the samples as stored where they are sRGB or linear Rec. 709 already.
 // Floats are ENCODING_SCENE_LINEAR. Whole numbers are ENCODING_DISPLAY, or ENCODING_PREMULTIPLIED
@@ -17,8 +17,14 @@ bool image_read_mask(const char *path, Image *image, GError **error);
 
 // As those two, for a picture that is to fill a frame of `size`: a longer side is shrunk to the
 // frame's, by area. An opaque 8-bit sRGB plate that fits stays so, in a quarter of the memory.
-bool image_read_plate(const char *path, const int size[2], Image *image, GError **error);
-bool image_read_matte(const char *path, const int size[2], Image *image, GError **error);
+// `aspect` becomes the true width of the file's picture over its height.
+bool image_read_plate(const char *path, const int size[2], Image *image, double *aspect,
+                      GError **error);
+bool image_read_matte(const char *path, const int size[2], MaskChannel channel, Image *image,
+                      double *aspect, GError **error);
+
+// What mask_find_channel says of a file. One that cannot be read does not tell.
+MaskChannel image_find_mask_channel(const char *path);
 
 // The bytes of such a file. Refuses what is not a regular file, or is past 2 GB.
 GBytes *image_read_bytes(const char *path, GError **error);

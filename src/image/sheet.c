@@ -119,8 +119,10 @@ bool sheet_write(const Sheet *sheet, const Format *format, const FileSettings *s
 }
 
 // The descriptions are compared as values, so a formatter may have been run on the file.
-static FrameState inspect_description(const SheetLayout *layout) {
+FrameState sheet_inspect_description(const SheetLayout *layout) {
     g_autofree char *path = sheet_description_path(layout->path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return FRAME_MISSING;
     g_autoptr(GBytes) file = image_read_bytes(path, NULL);
     json_auto_t *found = file ? json_loadb(g_bytes_get_data(file, NULL), g_bytes_get_size(file),
                                            JSON_DECODE_INT_AS_REAL, NULL)
@@ -131,9 +133,4 @@ static FrameState inspect_description(const SheetLayout *layout) {
     g_autofree char *text = lay_out(&sheet, layout, NULL) ? describe(&sheet) : NULL;
     json_auto_t *wanted = text ? json_loads(text, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
     return json_equal(found, wanted) ? FRAME_CURRENT : FRAME_STALE;
-}
-
-FrameState sheet_inspect(const SheetLayout *layout, const char *fingerprint) {
-    FrameState state = inspect_frame(layout->path, fingerprint);
-    return state == FRAME_CURRENT ? inspect_description(layout) : state;
 }

@@ -31,5 +31,5 @@ char *sheet_description_path(const char *path);
 bool sheet_write(const Sheet *sheet, const Format *format, const FileSettings *settings,
                  GError **error);
 
-// Current only if the picture is, and the description on disk is the one that would be written.
-FrameState sheet_inspect(const SheetLayout *layout, const char *fingerprint);
+// Current only if the description on disk is the one that would be written.
+FrameState sheet_inspect_description(const SheetLayout *layout);

@@ -124,8 +124,8 @@ static int verify_output(Job *job, const Plan *plan, const Output *output, int *
     int current = 0;
     for (guint i = 0; i < count && !request_is_stopped(job->request); i++) {
         int frame = range_at(plan->own_frames, i);
-        FrameState state = resume_inspect(plan, output, frame);
-        g_autofree char *path = pattern_path(&output->pattern, frame);
+        g_autofree char *path = NULL;
+        FrameState state = resume_inspect(plan, output, frame, &path);
         if (state == FRAME_CURRENT)
             current++;
         else

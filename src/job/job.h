@@ -10,9 +10,10 @@
 
 // What the user asks for. Lists end with NULL. Zero and NULL mean the default.
 typedef struct {
-    const char *const *scenes;     // paths; "-" is standard input
-    GPtrArray *overrides;          // "PATH=VALUE" each; owned
-    const char *seeds;             // a range of them
+    const char *const *scenes; // paths; "-" is standard input
+    GPtrArray *overrides;      // "PATH=VALUE" each; owned
+    const char *fps;           // the rate to render at, while footage and cameras keep their time
+    const char *seeds;         // a range of them
     const char *const *variations; // "PATH=A,B,C" each
     const char *frames;
     int shard, shard_count; // `shard` counts from 1
@@ -54,6 +55,7 @@ typedef enum {
     EVENT_LEFTOVER, // `path` fits the pattern, but its `frame` is not one of the scene's
     EVENT_FINISH,   // the shot is complete; the counts are those of its start
     EVENT_VERIFIED, // `done` of the shot's `total` files are current
+    EVENT_WARNING,  // `message` tells of what looks wrong; the shot goes on
     EVENT_ERROR,    // the shot has failed with `error`; the others go on
 } EventType;
 
@@ -68,6 +70,7 @@ typedef struct {
     const char *fault; // "missing", "broken" or "stale"
     const char *element;
     const Stroke *stroke;
+    const char *message;
     const GError *error;
 } Event;
 

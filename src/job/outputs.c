@@ -159,6 +159,11 @@ static bool check_layers_are_used(const Planner *planner, const GArray *layers, 
     for (int i = 0; i < (int)planner->pictures->len; i++)
         if (g_array_index(planner->pictures, Picture, i).layer != LAYER_ALL)
             return true;
+    const char *const *sheets = planner->request->sheets;
+    if (layers->len > 1 && sheets && *sheets)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "a sheet holds one layer, even as EXR; for --layers put {layer} in its "
+                         "name, as in --sheet 'sheets/{layer}.exr'");
     return layers->len == 1 ||
            error_set(error, STATUS_BAD_INPUT,
                      "--layers needs an EXR output, or {layer} in an output's name");

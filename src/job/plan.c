@@ -9,6 +9,11 @@ static void report_input(const char *path, void *context) {
     shot_notify(plan->shot, plan->listener, (Event){EVENT_INPUT, .path = path});
 }
 
+static void report_warning(const char *message, void *context) {
+    const Plan *plan = context;
+    shot_warn(plan->shot, plan->listener, message);
+}
+
 static Scene *load_scene(Plan *plan, const GPtrArray *overrides, GError **error) {
     const Shot *shot = plan->shot;
     if (!shot->text) {
@@ -16,7 +21,7 @@ static Scene *load_scene(Plan *plan, const GPtrArray *overrides, GError **error)
         return NULL;
     }
     SceneSource source = {shot->path, shot->text, (const char *const *)overrides->pdata,
-                          .paths_tried = {report_input, plan}};
+                          .paths_tried = {report_input, plan}, .fps = plan->request->fps};
     return scene_load(&source, error);
 }
 
@@ -70,9 +75,12 @@ Plan *plan_new(const Request *request, const Shot *shot, const Listener *listene
     if (!plan->scene || !choose_frames(plan, error) ||
         (request->contact_cells && !shrink_for_contact_sheet(plan, error)))
         return NULL;
+    for (const char *const *warning = scene_warnings(plan->scene); *warning; warning++)
+        report_warning(*warning, plan);
     plan->own_frames = frames_of_shard(plan);
     for (FootageRole role = 0; role < FOOTAGE_COUNT; role++)
-        plan->footage[role] = footage_new(role, plan->scene);
+        plan->footage[role] =
+            footage_new(role, plan->scene, (FootageObserver){report_warning, plan});
     plan->pictures = g_array_new(false, false, sizeof(Picture));
     plan->outputs =
         outputs_choose(request, shot, plan->scene, plan->frames->len, plan->pictures, error);

@@ -43,23 +43,30 @@ bool resume_can_inspect(const Output *output) {
            !g_str_equal(output->format->name, "raw");
 }
 
-FrameState resume_inspect(const Plan *plan, const Output *output, int frame) {
-    g_autofree char *path = pattern_path(&output->pattern, frame);
-    if (!resume_can_inspect(output) || !g_file_test(path, G_FILE_TEST_EXISTS))
+FrameState resume_inspect(const Plan *plan, const Output *output, int frame, char **path) {
+    *path = pattern_path(&output->pattern, frame);
+    if (!resume_can_inspect(output) || !g_file_test(*path, G_FILE_TEST_EXISTS))
         return FRAME_MISSING;
     g_autofree char *fingerprint = resume_fingerprint(plan, output, frame);
-    if (output->type != OUTPUT_SHEET)
-        return inspect_frame(path, fingerprint);
+    FrameState state = inspect_frame(*path, fingerprint);
+    if (output->type != OUTPUT_SHEET || state != FRAME_CURRENT)
+        return state;
     SheetLayout layout = plan_sheet_layout(plan, output);
-    return sheet_inspect(&layout, fingerprint);
+    g_free(*path);
+    *path = sheet_description_path(layout.path);
+    return sheet_inspect_description(&layout);
+}
+
+bool resume_is_current(const Plan *plan, const Output *output, int frame) {
+    g_autofree char *path = NULL;
+    return resume_inspect(plan, output, frame, &path) == FRAME_CURRENT;
 }
 
 // Looks at the outputs that have a file for each frame, or at the others.
 static bool outputs_are_current(const Plan *plan, bool sequences, int frame) {
     for (guint i = 0; i < plan->outputs->len; i++) {
         const Output *output = plan_output(plan, i);
-        if ((output->type == OUTPUT_FILES) == sequences &&
-            resume_inspect(plan, output, frame) != FRAME_CURRENT)
+        if ((output->type == OUTPUT_FILES) == sequences && !resume_is_current(plan, output, frame))
             return false;
     }
     return true;

@@ -12,7 +12,10 @@ char *resume_fingerprint(const Plan *plan, const Output *output, int frame);
 bool resume_can_inspect(const Output *output);
 
 // `frame` matters only for OUTPUT_FILES.
-FrameState resume_inspect(const Plan *plan, const Output *output, int frame);
+bool resume_is_current(const Plan *plan, const Output *output, int frame);
+
+// *path becomes the file that the answer is about, such as a sheet's JSON. The caller frees it.
+FrameState resume_inspect(const Plan *plan, const Output *output, int frame, char **path);
 
 // The frames of this shard that must be drawn.
 GArray *resume_pending_frames(const Plan *plan);

@@ -118,6 +118,7 @@ static void shot_free(void *data) {
     g_free(shot->label);
     g_ptr_array_unref(shot->overrides);
     g_hash_table_unref(shot->variables);
+    g_hash_table_unref(shot->warnings);
     g_free(shot);
 }
 
@@ -130,6 +131,7 @@ static Shot *shot_new(const Request *request, const char *path, const GArray *va
     for (guint i = 0; request->overrides && i < request->overrides->len; i++)
         g_ptr_array_add(shot->overrides, g_strdup(request->overrides->pdata[i]));
     shot->variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    shot->warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *name = scene_name(path);
     GString *label = g_string_new(name);
     for (guint i = 0; i < variations->len; i++) {
@@ -189,4 +191,13 @@ void shot_notify(const Shot *shot, const Listener *listener, Event event) {
     g_mutex_lock(&mutex);
     listener->notify(&event, listener->context);
     g_mutex_unlock(&mutex);
+}
+
+void shot_warn(const Shot *shot, const Listener *listener, const char *message) {
+    static GMutex mutex;
+    g_mutex_lock(&mutex);
+    bool is_new = g_hash_table_add(shot->warnings, g_strdup(message));
+    g_mutex_unlock(&mutex);
+    if (is_new)
+        shot_notify(shot, listener, (Event){EVENT_WARNING, .message = message});
 }

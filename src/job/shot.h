@@ -13,6 +13,7 @@ typedef struct {
     char *label;
     GPtrArray *overrides;  // ends with NULL
     GHashTable *variables; // what {name}, {shot} and the varied {PATH}s stand for
+    GHashTable *warnings;  // those that were given
 } Shot;
 
 // Every scene with every combination of the variations, as `Shot *`.
@@ -20,3 +21,6 @@ GPtrArray *shots_new(const Request *request, GError **error);
 
 // Fills in the event's scene and shot. Listeners hear one event at a time.
 void shot_notify(const Shot *shot, const Listener *listener, Event event);
+
+// Sends an EVENT_WARNING, unless the shot has had that one. Any thread may call it.
+void shot_warn(const Shot *shot, const Listener *listener, const char *message);

@@ -69,8 +69,7 @@ static bool check_writable(const char *path, GError **error) {
 }
 
 static bool prepare_sheet(Sink *sink, GError **error) {
-    if (sink->plan->request->skip_existing &&
-        resume_inspect(sink->plan, sink->output, 0) == FRAME_CURRENT)
+    if (sink->plan->request->skip_existing && resume_is_current(sink->plan, sink->output, 0))
         return true;
     SheetLayout layout = plan_sheet_layout(sink->plan, sink->output);
     sink->sheet = sheet_new(&layout, error);

@@ -18,7 +18,8 @@ typedef struct {
     Arena *arena;
     const char *fingerprint;
     const char *const *asset_paths;
-    FrameRate saved_fps;
+    FrameRate declared_fps;
+    GStrv warnings;
 } LoadedScene;
 
 GBytes *scene_read(const char *path, GError **error) {
@@ -56,25 +57,27 @@ static const Node *parse_scene(Loader *loader, const Origin *origin, GBytes *byt
     return NULL;
 }
 
-// Pixel units and a camera file's frame numbers keep their meaning under --size and --fps.
-static void bind_as_saved(const Node *root, Scene *as_saved) {
-    static const char *const names[] = {"size", "fps"};
+// Pixel units keep their meaning under --size, and the frame numbers of files under --fps.
+static void bind_early(const Node *root, const char *name, Scene *scene) {
     g_autoptr(GPtrArray) arena = arena_new();
     g_auto(Loader) quiet;
     loader_init(&quiet, arena, ".");
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const Entry *entry = node_find(root, names[i]);
-        bind_field(&quiet, table_find(&scene_table, names[i]), entry ? entry->value : NULL,
-                   as_saved);
-    }
+    const Entry *entry = node_find(root, name);
+    bind_field(&quiet, table_find(&scene_table, name), entry ? entry->value : NULL, scene);
 }
 
-static void bind_scene(Loader *loader, const Node *root, const char *const *overrides,
-                       Scene *scene) {
+static void bind_scene(Loader *loader, const Node *root, const SceneSource *source, Scene *scene) {
     loader->scene = scene;
-    bind_as_saved(root, &loader->as_saved);
-    for (int i = 0; overrides && overrides[i]; i++)
-        root = apply_override(loader, &scene_table, root, overrides[i], i + 1);
+    bind_early(root, "size", &loader->as_saved);
+    bind_early(root, "fps", &loader->as_saved);
+    int rank = 1;
+    for (const char *const *text = source->overrides; text && *text; text++)
+        root = apply_override(loader, &scene_table, root, *text, rank++);
+    bind_early(root, "fps", &loader->as_declared);
+    if (source->fps) {
+        g_autofree char *assignment = g_strconcat("fps=", source->fps, NULL);
+        root = apply_override(loader, &scene_table, root, assignment, rank);
+    }
     loader->root = root;
     Block block = bind_block(loader, &scene_table, root, root->place, scene);
     link_emitters(loader, scene);
@@ -101,19 +104,22 @@ Scene *scene_load(const SceneSource *source, GError **error) {
     Origin origin = {.name = source->path};
     const Node *root = parse_scene(&loader, &origin, text);
     if (root)
-        bind_scene(&loader, root, source->overrides, scene);
+        bind_scene(&loader, root, source, scene);
     if (!problems_check(loader.problems, error))
         return NULL;
     loaded->fingerprint = arena_adopt(loaded->arena, compute_fingerprint(&loader, scene));
-    loaded->saved_fps = loader.as_saved.fps;
+    loaded->declared_fps = loader.as_declared.fps;
+    loaded->warnings = problems_take_warnings(loader.problems);
     g_ptr_array_add(loader.asset_paths, NULL);
     loaded->asset_paths = arena_adopt(loaded->arena, g_ptr_array_steal(loader.asset_paths, NULL));
     return g_steal_pointer(&scene);
 }
 
 void scene_free(Scene *scene) {
-    if (scene)
-        g_ptr_array_unref(((LoadedScene *)scene)->arena);
+    if (!scene)
+        return;
+    g_ptr_array_unref(((LoadedScene *)scene)->arena);
+    g_strfreev(((LoadedScene *)scene)->warnings);
     g_free(scene);
 }
 
@@ -125,6 +131,10 @@ const char *const *scene_asset_paths(const Scene *scene) {
     return ((const LoadedScene *)scene)->asset_paths;
 }
 
-FrameRate scene_saved_fps(const Scene *scene) {
-    return ((const LoadedScene *)scene)->saved_fps;
+FrameRate scene_declared_fps(const Scene *scene) {
+    return ((const LoadedScene *)scene)->declared_fps;
+}
+
+const char *const *scene_warnings(const Scene *scene) {
+    return (const char *const *)((const LoadedScene *)scene)->warnings;
 }

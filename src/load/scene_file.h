@@ -10,6 +10,8 @@ typedef struct {
     // "PATH=VALUE" each, applied in order; ends with NULL; may be NULL.
     const char *const *overrides;
     PathObserver paths_tried; // optional
+    // The rate to render at, or NULL. Unlike an override, it leaves footage and cameras their time.
+    const char *fps;
 } SceneSource;
 
 // A scene file's text, up to the limit on its size; "-" is standard input.
@@ -27,5 +29,8 @@ const char *scene_fingerprint(const Scene *scene);
 // The paths of the assets that were read, with side files such as a glTF's .bin; ends with NULL.
 const char *const *scene_asset_paths(const Scene *scene);
 
-// The frame rate before any override, which is the one that a sequence's files are numbered at.
-FrameRate scene_saved_fps(const Scene *scene);
+// The field `fps`, without SceneSource's. Sequences and camera files are numbered at this rate.
+FrameRate scene_declared_fps(const Scene *scene);
+
+// What looks wrong, each as "FILE:LINE:COLUMN: warning: WHAT"; ends with NULL.
+const char *const *scene_warnings(const Scene *scene);

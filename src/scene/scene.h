@@ -1,6 +1,7 @@
 // The typed scene: checked, complete and read-only, so that threads can share it.
 #pragma once
 
+#include "image/mask.h"
 #include "scene/bolt.h"
 #include "scene/camera.h"
 #include "scene/emitter.h"
@@ -41,7 +42,8 @@ typedef struct {
     bool has_background;
     vec3s background;
     const char *plate, *matte; // paths that may hold a frame mark, ready to open; or NULL
-    Value exposure;            // stops; constant or keyed
+    MaskChannel matte_channel;
+    Value exposure; // stops; constant or keyed
     Tonemap tonemap;
     bool dither;
     Bloom bloom;

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(GPtrArray) arena = arena_new();
     g_auto(Loader) loader;
     loader_init(&loader, arena, ".");
-    loader.as_saved.fps = (FrameRate){24000, 1001};
+    loader.as_declared.fps = (FrameRate){24000, 1001};
     g_autoptr(GError) error = NULL;
     g_auto(Gltf) gltf;
     if (!gltf_open(&gltf, &loader, &file, &error)) {

@@ -35,6 +35,7 @@ CASES = [
         "shutter": 1, "background": "navy", "plate": "noise.png", "matte": "noise.png",
         "exposure": 1, "tonemap": "aces", "dither": True, "bloom.strength": 2, "bloom.radius": 0.9,
         "bloom.threshold": 1, "bloom.tint": "red"}),
+    (scene({**SPRAY, "intensity": 4}, matte="noise.png"), {"matte_channel": "alpha"}),
     (scene({**SPRAY, "mesh": "cube", "lit": True, "blend": "opaque"},
            holdouts={"a": {"shape": "cube", "size": 3}}), {
         "antialias": False, "light.direction": [1, 0, 0], "light.color": "red",

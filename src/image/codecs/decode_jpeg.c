@@ -20,6 +20,7 @@ typedef struct {
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
+    const uint8_t *file;
     GError **error;
 } Reader;
 
@@ -31,11 +32,22 @@ static void stop_reading(j_common_ptr jpeg) {
     longjmp(reader->escape, 1);
 }
 
-// libjpeg only warns of lost pixels, and paints them grey.
+// Whether the bytes that libjpeg has just skipped held pixels. Padding repeats one value.
+static bool skipped_pixels(const Reader *reader) {
+    const uint8_t *end = reader->jpeg.src->next_input_byte;
+    ptrdiff_t count = MIN(reader->errors.msg_parm.i[0], end - reader->file);
+    int changes = 0;
+    for (ptrdiff_t i = 1; i < count; i++)
+        changes += end[-i] != end[-i - 1];
+    return reader->jpeg.input_scan_number > 0 && changes > JPEG_MOST_STRAY_BYTES;
+}
+
+// libjpeg only warns of lost pixels, and paints them grey or in the wrong place.
 static void judge_message(j_common_ptr jpeg, G_GNUC_UNUSED int level) {
     int code = jpeg->err->msg_code;
     if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
-        code == JWRN_MUST_RESYNC || code == JWRN_BOGUS_ICC)
+        code == JWRN_ARITH_BAD_CODE || code == JWRN_MUST_RESYNC || code == JWRN_BOGUS_ICC ||
+        (code == JWRN_EXTRANEOUS_DATA && skipped_pixels((const Reader *)jpeg)))
         stop_reading(jpeg);
 }
 
@@ -101,7 +113,7 @@ static bool read_or_catch(Reader *reader, const void *file, size_t size, Image *
 }
 
 bool decode_jpeg(const void *file, size_t size, Image *image, ImageTags *tags, GError **error) {
-    Reader reader = {.progress.progress_monitor = count_scans, .error = error};
+    Reader reader = {.progress.progress_monitor = count_scans, .file = file, .error = error};
     reader.jpeg.err = jpeg_std_error(&reader.errors);
     reader.errors.error_exit = stop_reading;
     reader.errors.emit_message = judge_message;

@@ -15,6 +15,7 @@ typedef struct {
     const uint8_t *file;
     size_t size, place;
     char complaint[LONGEST_MESSAGE];
+    bool has_lost_pixels;
     TIFF *tiff;
     uint16_t bits, samples, colors; // `colors` is 0 for the kinds that libtiff converts
     bool is_float, is_planar, is_premultiplied;
@@ -45,12 +46,31 @@ static int leave_open(G_GNUC_UNUSED thandle_t context) {
     return 0;
 }
 
-// Keeps the first error in `complaint`, which is NULL for warnings.
+// Keeps the first error in `complaint`.
 G_GNUC_PRINTF(4, 0)
 static int note_complaint(G_GNUC_UNUSED TIFF *tiff, void *complaint,
                           G_GNUC_UNUSED const char *module, const char *format, va_list values) {
-    if (complaint && !*(char *)complaint)
+    if (!*(char *)complaint)
         g_vsnprintf(complaint, LONGEST_MESSAGE, format, values);
+    return true;
+}
+
+// libtiff passes on libjpeg's reports of lost pixels as warnings, and only as text.
+G_GNUC_PRINTF(4, 0)
+static int judge_warning(G_GNUC_UNUSED TIFF *tiff, void *context, const char *module,
+                         const char *format, va_list values) {
+    static const char corrupt[] = "Corrupt JPEG data: ";
+    Reader *reader = context;
+    if (g_strcmp0(module, "JPEGLib") != 0)
+        return true;
+    g_autofree char *message = g_strdup_vprintf(format, values);
+    bool is_loss = g_str_has_prefix(message, "Premature end");
+    if (g_str_has_prefix(message, corrupt))
+        is_loss = !strstr(message, "extraneous") ||
+                  g_ascii_strtoull(message + strlen(corrupt), NULL, 10) > JPEG_MOST_STRAY_BYTES;
+    if (is_loss && !*reader->complaint)
+        g_strlcpy(reader->complaint, message, sizeof reader->complaint);
+    reader->has_lost_pixels |= is_loss;
     return true;
 }
 
@@ -229,6 +249,11 @@ static bool read_picture(Reader *reader, Image *image, ImageTags *tags, GError *
     uint32_t height = long_field(tiff, TIFFTAG_IMAGELENGTH);
     if (!image_check_size(width, height, error))
         return false;
+    // libtiff's conversion of Lab comes out too bright.
+    uint16_t kind = short_field(tiff, TIFFTAG_PHOTOMETRIC);
+    if (kind == PHOTOMETRIC_CIELAB || kind == PHOTOMETRIC_ICCLAB || kind == PHOTOMETRIC_ITULAB)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "a TIFF in Lab colour is not read; save it as RGB");
     *image = (Image){.width = (int)width, .height = (int)height};
     read_layout(reader, image);
     uint64_t block_bytes = TIFFIsTiled(tiff) ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff);
@@ -239,13 +264,15 @@ static bool read_picture(Reader *reader, Image *image, ImageTags *tags, GError *
     if (!allocate_opaque(reader, image, error))
         return false;
     read_tags(tiff, tags);
-    if (!(reader->colors ? read_blocks(reader, block_bytes, image) : read_converted(reader, image)))
+    if (!(reader->colors ? read_blocks(reader, block_bytes, image)
+                         : read_converted(reader, image)) ||
+        reader->has_lost_pixels)
         return fail(reader, error);
     if (image->type == SAMPLE_F32 && !reader->is_premultiplied && reader->sources[ALPHA] != ABSENT)
         premultiply(image);
     else if (image->type != SAMPLE_F32 && reader->is_premultiplied)
         straighten(image);
-    if (short_field(tiff, TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_SEPARATED)
+    if (kind != PHOTOMETRIC_SEPARATED)
         return true;
     g_autoptr(GBytes) printer = g_steal_pointer(&tags->profile);
     return !reader->colors || profile_convert_inks(printer, image, error);
@@ -256,7 +283,7 @@ bool decode_tiff(const void *file, size_t size, Image *image, ImageTags *tags, G
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, IMAGE_MAX_BLOCK_BYTES);
     TIFFOpenOptionsSetErrorHandlerExtR(options, note_complaint, reader.complaint);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, note_complaint, NULL);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, judge_warning, &reader);
     // The file is opened to be read, so the function for writing is never called.
     reader.tiff = TIFFClientOpenExt("the file", "rm", &reader, read_bytes, read_bytes, seek,
                                     leave_open, measure, NULL, NULL, options);

@@ -3,6 +3,8 @@
 #include <libexif/exif-data.h>
 #include <string.h>
 
+#include "image/primaries.h"
+
 static int read_number(ExifData *exif, ExifIfd directory, ExifTag tag) {
     const ExifEntry *entry = exif_content_get_entry(exif->ifd[directory], tag);
     return entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= sizeof(ExifShort)
@@ -30,8 +32,7 @@ void exif_read_tags(const void *data, size_t size, ImageTags *tags) {
     tags->orientation = read_number(exif, EXIF_IFD_0, EXIF_TAG_ORIENTATION);
     if (is_adobe_rgb(exif)) {
         tags->has_chromaticities = true;
-        tags->chromaticities =
-            (Chromaticities){{0.64F, 0.33F}, {0.21F, 0.71F}, {0.15F, 0.06F}, {0.3127F, 0.3290F}};
+        tags->chromaticities = *primaries_of_interop_id("lin_adobergb_scene");
         tags->gamma = 563.0 / 256;
     }
     exif_data_unref(exif);

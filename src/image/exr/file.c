@@ -4,6 +4,8 @@
 #include <half.h>
 #include <string.h>
 
+#include "image/primaries.h"
+
 static int64_t fetch(G_GNUC_UNUSED exr_const_context_t exr, void *context, void *bytes,
                      uint64_t size, uint64_t offset,
                      G_GNUC_UNUSED exr_stream_error_func_ptr_t report) {
@@ -61,18 +63,28 @@ static int64_t height_of(const exr_attr_box2i_t *window) {
     return (int64_t)window->max.y - window->min.y + 1;
 }
 
+// All parts share one colour space, and some programs state it in the first only.
+static const exr_attribute_t *find_color_tag(const ExrPart *part, const char *name,
+                                             exr_attribute_type_t type) {
+    const exr_attribute_t *found = NULL;
+    if (exr_get_attribute_by_name(part->context, part->index, name, &found) &&
+        exr_get_attribute_by_name(part->context, 0, name, &found))
+        return NULL;
+    return found->type == type ? found : NULL;
+}
+
 static void read_tags(ExrPart *part) {
     float aspect = 0;
     exr_get_pixel_aspect_ratio(part->context, part->index, &aspect);
     part->tags.pixel_aspect = aspect;
-    // All parts share one colour space, and some programs state it in the first only.
-    const exr_attribute_t *found = NULL;
-    if ((exr_get_attribute_by_name(part->context, part->index, "chromaticities", &found) &&
-         exr_get_attribute_by_name(part->context, 0, "chromaticities", &found)) ||
-        found->type != EXR_ATTR_CHROMATICITIES)
-        return;
-    part->tags.has_chromaticities = true;
-    memcpy(&part->tags.chromaticities, found->chromaticities, sizeof part->tags.chromaticities);
+    const exr_attribute_t *name = find_color_tag(part, "colorInteropID", EXR_ATTR_STRING);
+    const exr_attribute_t *stated = find_color_tag(part, "chromaticities", EXR_ATTR_CHROMATICITIES);
+    const Chromaticities *named = name ? primaries_of_interop_id(name->string->str) : NULL;
+    part->tags.has_chromaticities = named || stated;
+    if (named)
+        part->tags.chromaticities = *named;
+    else if (stated)
+        memcpy(&part->tags.chromaticities, stated->chromaticities, sizeof(Chromaticities));
 }
 
 static bool check_chunk_size(const ExrPart *part, GError **error) {
@@ -87,7 +99,7 @@ static bool check_chunk_size(const ExrPart *part, GError **error) {
 
 bool exr_part_open(const ExrFile *file, int index, ExrPart *part, GError **error) {
     exr_const_context_t exr = file->context;
-    *part = (ExrPart){.context = exr, .index = index};
+    *part = (ExrPart){.file = file, .context = exr, .index = index};
     exr_storage_t storage = EXR_STORAGE_SCANLINE;
     if (exr_get_storage(exr, index, &storage) || exr_get_channels(exr, index, &part->channels) ||
         exr_get_compression(exr, index, &part->compression) ||

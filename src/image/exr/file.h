@@ -21,6 +21,7 @@ exr_context_initializer_t exr_file_setup(void);
 bool exr_file_fail(GError **error);
 
 typedef struct {
+    const ExrFile *file;
     exr_const_context_t context;
     int index;
     const exr_attr_chlist_t *channels;

@@ -5,5 +5,5 @@
 
 bool exr_lossy_is_needed(const ExrPart *part);
 
-// `image` comes from exr_part_allocate. Samples arrive with the precision of half floats.
+// `image` comes from exr_part_allocate.
 bool exr_lossy_read(const ExrPart *part, const ExrLayer *layer, const Image *image, GError **error);

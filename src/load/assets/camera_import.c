@@ -3,6 +3,7 @@
 #include "load/assets/asset_files.h"
 #include "load/assets/camera_chan.h"
 #include "load/assets/camera_gltf.h"
+#include "load/assets/camera_timing.h"
 #include "load/binding/relevance.h"
 #include "load/yaml/spelling.h"
 
@@ -86,18 +87,6 @@ static void fit_sensor(Block *block, const char *path, const Value *angles) {
         camera->sensor_height = camera->sensor_width;
 }
 
-// Held at one end all through the scene, the camera would look right but for never moving.
-static void check_overlap(Block *block, const char *path, const CameraTrack *track,
-                          const ChanSettings *settings) {
-    double first = track->samples[0].time;
-    double last = track->samples[track->count - 1].time;
-    if (track->count > 1 && (first > block->loader->scene->duration || last < 0))
-        block_error(block, "file",
-                    "%s holds none of the scene's frames; set `first_frame` to %.0f, where it "
-                    "begins",
-                    path, settings->frame_at_zero + first / settings->frame_seconds);
-}
-
 static bool read_chan(Block *block, const AssetFile *file, ImportedCamera *imported,
                       GError **error) {
     Camera *camera = block->object;
@@ -105,7 +94,7 @@ static bool read_chan(Block *block, const AssetFile *file, ImportedCamera *impor
     const ProgramDefaults *defaults = defaults_of(block);
     if (defaults && !block_get(block, "rotation_order"))
         camera->rotation_order = defaults->order;
-    ChanSettings settings = {scene_frame_seconds(&loader->as_saved), loader->scene->first_frame,
+    ChanSettings settings = {camera_chan_frame_seconds(block), loader->scene->first_frame,
                              camera->rotation_order};
     Chan chan = {0};
     if (!chan_parse(loader->kept, file, &settings, &chan, error))
@@ -116,25 +105,48 @@ static bool read_chan(Block *block, const AssetFile *file, ImportedCamera *impor
                     "%s:%d: the file does not say in which order its angles apply; write "
                     "`program: blender` or `program: nuke`, or set `rotation_order`",
                     file->path, chan.line_needing_order);
-    check_overlap(block, file->path, &chan.camera.joints->translation, &settings);
+    camera_check_chan_timing(block, file->path, settings.frame_seconds,
+                             &chan.camera.joints->translation);
     fit_sensor(block, file->path, &chan.camera.fov);
     *imported = chan.camera;
     return true;
 }
 
+static bool read_gltf_in_time(Block *block, Gltf *gltf, const char *path, ImportedCamera *imported,
+                              GError **error) {
+    Camera *camera = block->object;
+    const Scene *scene = block->loader->scene;
+    const Node *node = block_get(block, "node");
+    const char *wanted = node ? node->text : NULL;
+    GltfClock clock = block_get(block, "time_offset") ? (GltfClock){.offset = camera->time_offset}
+                                                      : gltf_default_clock(gltf);
+    if (!gltf_read_camera(gltf, &clock, wanted, imported, error))
+        return false;
+    // A shot that starts at 1 in Blender is often numbered from 1001 afterwards.
+    const GltfClock from_zero = {0};
+    ImportedCamera renumbered = {0};
+    if (clock.counts_frames && camera_misses_scene(scene, imported, &clock) &&
+        gltf_read_camera(gltf, &from_zero, wanted, &renumbered, NULL) &&
+        !camera_misses_scene(scene, &renumbered, &from_zero)) {
+        block_warn(
+            block, "file",
+            "%s has no keys at the scene's frame numbers, so it plays from Blender's frame "
+            "0; set `time_offset` to %.6g to start at its frame 1, or to %.7g to keep the numbers",
+            path, scene_frame_seconds(&block->loader->as_declared), clock.offset);
+        clock = from_zero;
+        *imported = renumbered;
+    }
+    camera->time_offset = clock.offset;
+    camera_check_gltf_timing(block, path, imported, &clock);
+    return true;
+}
+
 static bool read_gltf(Block *block, const AssetFile *file, ImportedCamera *imported,
                       GError **error) {
-    Camera *camera = block->object;
-    const Node *node = block_get(block, "node");
     g_auto(Gltf) gltf;
-    bool valid = gltf_open(&gltf, block->loader, file, error);
-    if (valid && block_trusts(block, NAMES("node"))) {
-        GltfClock clock = block_get(block, "time_offset")
-                              ? (GltfClock){.offset = camera->time_offset}
-                              : gltf_default_clock(&gltf);
-        camera->time_offset = clock.offset;
-        valid = gltf_read_camera(&gltf, &clock, node ? node->text : NULL, imported, error);
-    }
+    bool valid = gltf_open(&gltf, block->loader, file, error) &&
+                 (!block_trusts(block, NAMES("node")) ||
+                  read_gltf_in_time(block, &gltf, file->path, imported, error));
     if (!valid)
         g_prefix_error(error, "%s: ", file->path);
     return valid;

@@ -10,10 +10,10 @@
 GltfClock gltf_default_clock(const Gltf *gltf) {
     if (!strstr(gltf_text(json_object_get(gltf->root, "asset"), "generator"), "Blender"))
         return (GltfClock){0};
-    double frame_seconds = scene_frame_seconds(&gltf->loader->as_saved);
-    bool is_ntsc = gltf->loader->as_saved.fps.denominator == 1001;
+    double frame_seconds = scene_frame_seconds(&gltf->loader->as_declared);
+    bool is_ntsc = gltf->loader->as_declared.fps.denominator == 1001;
     return (GltfClock){gltf->loader->scene->first_frame * frame_seconds,
-                       is_ntsc ? round(1 / frame_seconds) : 0};
+                       is_ntsc ? round(1 / frame_seconds) : 0, true};
 }
 
 static void undo_rounded_rate(const Gltf *gltf, double rounded_fps, CameraTrack *track) {
@@ -23,7 +23,7 @@ static void undo_rounded_rate(const Gltf *gltf, double rounded_fps, CameraTrack 
         if (fabs(remainder(frame, 1)) > 2 * FLT_EPSILON * fabs(frame))
             return;
     }
-    double stretch = rounded_fps * scene_frame_seconds(&gltf->loader->as_saved);
+    double stretch = rounded_fps * scene_frame_seconds(&gltf->loader->as_declared);
     for (CameraSample *sample = track->samples; sample < end; sample++) {
         sample->time *= stretch;
         sample->slope_in = glms_vec4_divs(sample->slope_in, (float)stretch);

@@ -8,6 +8,7 @@ typedef struct {
     double offset; // the file's time when the scene's is 0
     // If keys lie on whole frames at this rate, they are meant for the scene's frames; or 0.
     double rounded_fps;
+    bool counts_frames; // the file's time is Blender's frame number over the frame rate
 } GltfClock;
 
 // The clock for a scene that says nothing of it.

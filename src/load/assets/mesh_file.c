@@ -61,9 +61,13 @@ static Model *import_triangles(Loader *loader, const AssetFile *file, GError **e
     if (model) // which assimp releases if this fails
         model = aiApplyPostProcessing(model, aiProcess_Triangulate | aiProcess_GenNormals |
                                                  aiProcess_JoinIdenticalVertices);
-    if (!model)
-        error_set(error, STATUS_BAD_INPUT, "%s",
-                  files.refusal ? files.refusal->message : aiGetErrorString());
+    if (!model && files.refusal)
+        error_set(error, STATUS_BAD_INPUT, "%s", files.refusal->message);
+    else if (!model && spelling_has_extension(file->path, ".blend"))
+        error_set(error, STATUS_BAD_INPUT, "export it from Blender first, as glTF (.glb) or FBX");
+    else if (!model)
+        error_set(error, STATUS_BAD_INPUT, "it is damaged, cut short or of an unknown format: %s",
+                  aiGetErrorString());
     return (Model *)model;
 }
 

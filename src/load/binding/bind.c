@@ -87,8 +87,11 @@ static char *nested_namesake(const Table *table, const char *name) {
 
 static const Field *nearest_field(const Table *table, const char *typed) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
-    for (const Field *field = table->fields; field->name; field++)
+    for (const Field *field = table->fields; field->name; field++) {
+        if (g_strcmp0(field->mistaken_name, typed) == 0)
+            return field;
         g_ptr_array_add(names, (char *)field->name);
+    }
     const char *nearest = suggest_nearest(typed, (const char *const *)names->pdata);
     return nearest ? table_find(table, nearest) : NULL;
 }

@@ -40,16 +40,26 @@ bool block_trusts(const Block *block, const char *const *names) {
     return true;
 }
 
+static Place place_of(const Block *block, const char *name) {
+    const Entry *entry = name ? written_entry(block->map, name) : NULL;
+    return entry ? entry->key->place : block->place;
+}
+
 bool block_error(Block *block, const char *name, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    const Entry *entry = name ? written_entry(block->map, name) : NULL;
     block->valid = false;
+    return problems_add(block->loader->problems, place_of(block, name), "%s", message);
+}
 
-    return problems_add(block->loader->problems, entry ? entry->key->place : block->place, "%s",
-                        message);
+void block_warn(Block *block, const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    problems_warn(block->loader->problems, place_of(block, name), message);
 }
 
 Value constant_new(Arena *arena, vec3s value) {

@@ -35,6 +35,9 @@ bool block_trusts(const Block *block, const char *const *names);
 // Reports a mistake at a field, or at the block if the field was not written. Returns false.
 bool block_error(Block *block, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+// The same for what looks wrong, but can be rendered.
+void block_warn(Block *block, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 // Both live as long as the scene.
 Value constant_new(Arena *arena, vec3s value);
 Value block_constant(const Block *block, vec3s value);

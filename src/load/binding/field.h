@@ -75,8 +75,10 @@ struct Field {
     Forms forms;
     const char *const *choices; // ends with NULL
     const Table *table;
-    const char *keyword;   // accepted in place of a value; the member then gets its default
-    const char *otherwise; // the default in words, where `finish` works it out
+    const char *keyword;       // accepted in place of a value; the member then gets its default
+    const char *otherwise;     // the default in words, where `finish` works it out
+    const char *mistaken_name; // what other programs call the field
+    const char *file_hint;     // ends the message when a file's name is written for a word
     bool required;
     const Condition *only;
     // A table whose first field is a choice, such as a bolt's `type`, has one variant for each.

@@ -21,6 +21,7 @@ struct Loader {
     const Node *root;   // with the overrides applied
     const Scene *scene; // as far as it is bound
     Scene as_saved;     // only the size and the frame rate, before any override
+    Scene as_declared;  // only the frame rate, after the overrides but before --fps
 
     bool within_kind;       // a kind is being checked, which need not be complete
     GHashTable *points;     // name -> Value

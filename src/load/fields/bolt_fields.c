@@ -134,7 +134,9 @@ static const Field bolt_fields[] = {
      RANGE(-1, 1), .default_by_variant = {[BOLT_RIBBON] = "1"}},
     {FIELD(flash, type_number), "1", "Scales the light that it throws on `lit` particles.",
      RANGE(0, 1000)},
-    {FIELD(order, type_integer), "0", "A higher order is drawn in front, whatever the depth."},
+    {FIELD(order, type_integer), "0",
+     "A higher order is drawn in front, whatever the depth. Holdouts hide what is behind them at "
+     "any order."},
 
     {FIELD(core, type_number), "0.4", "How white the core is. At 0 it has the bolt's colour.",
      RANGE(0, 1), .variants = STRIKE | ARC},

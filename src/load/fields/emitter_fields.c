@@ -97,7 +97,8 @@ static const Field emitter_fields[] = {
     {FIELD(orbit, type_block), NULL,
      "Turns each particle's whole path about an axis as time passes.", .table = &orbit_table},
     {FIELD(turbulence, type_block), NULL,
-     "Pushes particles off their paths in swirling eddies (curl noise). The push grows with age.",
+     "Pushes particles off their paths in swirling eddies (curl noise). The push grows with age, "
+     "and stops growing after about 3 seconds.",
      .table = &turbulence_table},
     {FIELD(floor, type_block), NULL,
      "An endless plane that particles bounce on. There is none unless this is written.",
@@ -114,8 +115,10 @@ static const Field emitter_fields[] = {
      "The time step with which `forces` are simulated. With a Lorenz flow the default is 1/240.",
      "seconds", RANGE(1e-6, 10), .only = &with_forces},
 
-    {FIELD(size, type_size), "0.1", "A particle's diameter, or the length of its edge.", "units",
-     RANGE(0, 1e9), EACH},
+    {FIELD(size, type_size), "0.1",
+     "A particle's diameter, or the length of its edge. For an oblong `image`, one number is the "
+     "longer side.",
+     "units", RANGE(0, 1e9), EACH},
     {FIELD(size_over_life, type_size), NULL, "Multiplies `size` as a particle ages.", RANGE(0, 1e9),
      CURVE},
     {FIELD(color, type_color), "white", "The colour at birth.", EACH},
@@ -137,7 +140,8 @@ static const Field emitter_fields[] = {
     {FIELD(intensity_over_life, type_number), NULL, "Multiplies `intensity` as a particle ages.",
      RANGE(0, 1e9), CURVE},
     {FIELD(opacity, type_number), "1",
-     "Multiplies both the light that a particle gives and how much it hides of what is behind it.",
+     "Multiplies both the light that a particle gives and how much it hides of what is behind it. "
+     "So an `opaque` particle fades away, and not to black.",
      RANGE(0, 1), EACH},
     {FIELD(opacity_over_life, type_number), NULL, "Multiplies `opacity` as a particle ages.",
      RANGE(0, 1), CURVE},
@@ -147,9 +151,10 @@ static const Field emitter_fields[] = {
     {FIELD(spin, type_angles), "0", "How fast a particle turns.", "degrees per second", EACH},
     {FIELD(sprite, type_choice), "soft",
      "The built-in picture that a particle shows. With `mesh: plane` the default is `square`.",
-     CHOICES("soft", "disc", "square", "smoke", "flame", "star", "ring"), .only = &with_own_sprite},
+     CHOICES("soft", "disc", "square", "smoke", "flame", "star", "ring"), .only = &with_own_sprite,
+     .file_hint = "; for a picture file, write `image` in place of `sprite`"},
     {FIELD(image, type_image), NULL, "A picture to draw in place of `sprite`.",
-     .only = &with_sprites},
+     .only = &with_sprites, .mistaken_name = "texture"},
     {FIELD(alpha_map, type_mask), NULL,
      "A picture that masks the sprite. Where it is black or transparent, the sprite does not show.",
      .only = &with_sprites},
@@ -173,7 +178,9 @@ static const Field emitter_fields[] = {
      "With `add`, a particle's light is added and it hides nothing. With `over`, it hides what is "
      "behind it according to its opacity. With `opaque`, it hides that wholly.",
      CHOICES("add", "over", "opaque")},
-    {FIELD(order, type_integer), "0", "A higher order is drawn in front, whatever the depth.",
+    {FIELD(order, type_integer), "0",
+     "A higher order is drawn in front, whatever the depth. Holdouts hide what is behind them at "
+     "any order.",
      RANGE(-1000, 1000)},
     {FIELD(trail, type_block), NULL, "Draws a streak along the path behind each particle.",
      .table = &trail_table},

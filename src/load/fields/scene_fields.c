@@ -47,7 +47,10 @@ static const Field holdout_fields[] = {
      "The holdout's shape. The built-in shapes are centred and 1 unit across, and the plane faces "
      "+Z.",
      .required = true},
-    {FIELD(position, type_position), "[0, 0, 0]", "Where the holdout's centre is.", .forms = KEYED},
+    {FIELD(position, type_position), "[0, 0, 0]",
+     "Where the centre of a built-in shape is. A mesh file is moved by this much from where the "
+     "file places it.",
+     .forms = KEYED},
     {FIELD(rotation, type_angles), "0", "Turns the holdout about X, then Y, then Z.", "degrees",
      .forms = KEYED},
     {FIELD(size, type_size), "1", "Scales the shape.", "units", RANGE(0, 1e9), .forms = KEYED},
@@ -67,6 +70,12 @@ static bool has_lit_emitter(const Block *block) {
 
 static const Condition with_lit = {"when one of the `emitters` is `lit`", has_lit_emitter,
                                    NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit")};
+
+static bool has_matte(const Block *block) {
+    return block_get(block, "matte");
+}
+
+static const Condition with_matte = {"with a `matte`", has_matte, NAMES("matte")};
 
 static bool bind_version(Loader *loader, const Field *field, const Node *node, void *scene) {
     (void)scene;
@@ -111,6 +120,10 @@ static const Field scene_fields[] = {
     {FIELD(matte, type_sequence), NULL,
      .help = "An image or a sequence that hides the effect where it is white. It acts before "
              "bloom, so glow still spills over its edges."},
+    {FIELD(matte_channel, type_choice), "auto",
+     "What holds the matte: its `grey` times its alpha, or its `alpha` alone. `auto` takes the "
+     "alpha if the matte is all black and partly transparent.",
+     CHOICES("auto", "grey", "alpha"), .only = &with_matte},
     {FIELD(exposure, type_number), "0",
      "Brightens or darkens the effect. Each stop doubles its light.", "stops", RANGE(-40, 40),
      .forms = KEYED},
@@ -135,7 +148,8 @@ static const Field scene_fields[] = {
     {FIELDS_AS("lightning", bolts, bolt_count, type_named), NULL,
      "The bolts: strikes, arcs and ribbons.", .table = &bolt_table},
     {FIELDS(holdouts, holdout_count, type_named), NULL,
-     "Stand-ins for objects in the footage. They are not drawn, but hide what is behind them.",
+     "Stand-ins for objects in the footage. They are not drawn, but hide what is behind them, "
+     "whatever its `order`.",
      .table = &holdout_table},
     {0},
 };

@@ -11,18 +11,21 @@ struct Problems {
     GArray *listed;
     GHashTable *lines; // owns the text of those listed
     bool overflow;
+    GStrvBuilder *warnings;
 };
 
 Problems *problems_new(void) {
     Problems *problems = g_new0(Problems, 1);
     problems->listed = g_array_new(false, false, sizeof(Problem));
     problems->lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    problems->warnings = g_strv_builder_new();
     return problems;
 }
 
 void problems_free(Problems *problems) {
     g_array_unref(problems->listed);
     g_hash_table_unref(problems->lines);
+    g_strv_builder_unref(problems->warnings);
     g_free(problems);
 }
 
@@ -35,13 +38,28 @@ static char *printable(const char *text) {
     return valid;
 }
 
+static GString *start_line(Place place, const char *severity) {
+    GString *text = g_string_new(place.origin ? place.origin->name : "a default");
+    if (place.origin && !place.origin->is_override)
+        g_string_append_printf(text, ":%d:%d", place.line, place.column);
+    g_string_append_printf(text, ": %s: ", severity);
+    return text;
+}
+
+void problems_warn(Problems *problems, Place place, const char *message) {
+    g_autoptr(GString) text = g_string_append(start_line(place, "warning"), message);
+    g_autofree char *line = printable(text->str);
+    g_strv_builder_add(problems->warnings, line);
+}
+
+GStrv problems_take_warnings(Problems *problems) {
+    return g_strv_builder_end(problems->warnings);
+}
+
 bool problems_add(Problems *problems, Place place, const char *format, ...) {
     if (problems->overflow)
         return false;
-    g_autoptr(GString) text = g_string_new(place.origin ? place.origin->name : "a default");
-    if (place.origin && !place.origin->is_override)
-        g_string_append_printf(text, ":%d:%d", place.line, place.column);
-    g_string_append(text, ": error: ");
+    g_autoptr(GString) text = start_line(place, "error");
     va_list arguments;
     va_start(arguments, format);
     g_string_append_vprintf(text, format, arguments);

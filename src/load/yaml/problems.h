@@ -22,6 +22,12 @@ void problems_free(Problems *problems);
 // Returns false, so that a caller can `return problems_add(...)`. A repeat is dropped.
 bool problems_add(Problems *problems, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+// Notes what looks wrong but does not keep the scene from loading.
+void problems_warn(Problems *problems, Place place, const char *message);
+
+// Takes the warnings, each as "FILE:LINE:COLUMN: warning: WHAT". The list ends with NULL.
+GStrv problems_take_warnings(Problems *problems);
+
 // Whether so many are known that further ones will only be counted.
 bool problems_overflow(const Problems *problems);
 

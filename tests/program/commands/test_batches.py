@@ -119,7 +119,7 @@ def test_a_sheet_is_current_only_with_its_own_description():
     for text, fault in ("", "broken"), (own[:-9], "broken"), ("{}", "stale"), (
             Path("other.json").read_text().replace("other", "s"), "stale"):
         Path("s.json").write_text(text)
-        assert faults("--sheet", "s.png") == [f"{fault} s.png"]
+        assert faults("--sheet", "s.png") == [f"{fault} s.json"]
         render(SPRAY, "--sheet", "s.png", "--skip-existing")
         assert Path("s.json").read_text() == own
     Path("s.json").write_text(json.dumps(json.loads(own)))

@@ -38,7 +38,8 @@ def test_a_missing_golden_fails_and_is_not_made():
     write_scene(SCENE, "s.json")
     Path("tmp").mkdir()
     result = run(status=1, env={**os.environ, "TMPDIR": "tmp"})
-    assert "golden/s/s.0001.png is missing" in result.stdout and "--update" in result.stderr
+    assert "no golden image yet; --update writes golden/s/s.0001.png" in result.stdout
+    assert "--update" in result.stderr
     assert not Path("golden").exists() and not os.listdir("tmp")
 
 

@@ -274,3 +274,58 @@ def test_a_gltf_camera_may_lie_only_so_deep():
     document, data = crane()
     document["nodes"] += [{"children": [i]} for i in range(2, 40)]
     assert "more than 32 nodes deep" in complaint({"file": save_gltf(document, data)})
+
+
+def warning(camera, *arguments, **fields):
+    message = fulmen("check", write_scene(stage(camera=camera, **fields)), *arguments).stderr
+    assert not message or re.match(r"scene\.json:\d+:\d+: warning: ", message)
+    return message
+
+
+def test_a_chan_that_ends_early_gets_a_warning():
+    Path("shot.chan").write_text("1 0 0 9 0 0 0\n5 1 0 9 0 0 0\n")
+    assert "holds frames 1-5, but the scene has 1-10" in warning({"file": "shot.chan"})
+    assert "holds frames 1-5" in fulmen("render", "scene.json", "-q", "--frames=1").stderr
+    assert warning({"file": "shot.chan"}, duration=0.5) == ""
+
+
+def test_a_chan_follows_set_fps_only_if_set_names_it():
+    Path("shot.chan").write_text("1 0 0 10 0 0 0\n41 40 0 10 0 0 0\n")
+    camera = {"file": "shot.chan", "fov": 60}
+    assert_lands(camera, 3, shift(1, 0, 10), 60, "--set=fps=20")
+    assert_lands({}, 3, shift(2, 0, 10), 60, "--set=fps=20", f"--set=camera={json.dumps(camera)}")
+    assert "stays at the scene file's 10 fps" in warning(camera, "--set=fps=20", plate="#.png")
+
+
+def crane_from_blender(first_time, last_time):
+    document, data = crane()
+    document["asset"]["generator"] = "Khronos glTF Blender I/O"
+    return {"file": save_gltf(document, np.float32([first_time, last_time]).tobytes() + data[8:])}
+
+
+def test_a_gltf_camera_that_misses_the_scene_is_an_error():
+    camera = crane_from_blender(100.1, 101.1)
+    assert "from frame 1001 to 1011" in complaint(camera)
+    assert warning(camera, first_frame=1001) == ""
+    assert "Blender's `fps`" in fulmen("check", "scene.json", "--set=fps=12", status=2).stderr
+    assert "stands still" in warning({**camera, "time_offset": 0})
+
+
+def test_a_gltf_camera_that_never_moves_fits_any_scene():
+    document, data = crane()
+    document["animations"][0]["channels"] = document["animations"][0]["channels"][1:]
+    data = np.float32([50, 51]).tobytes() + data[8:-12] + bytes(12)
+    assert warning({"file": save_gltf(document, data)}) == ""
+
+
+def test_a_gltf_from_blender_that_was_renumbered_plays_from_its_start():
+    camera = crane_from_blender(0, 1)
+    assert "plays from Blender's frame 0" in warning(camera, first_frame=1001)
+    assert_lands(camera, 1003, crane_placement(0.2), np.degrees(0.8), first_frame=1001)
+
+
+def test_a_gltf_from_blender_at_another_rate_gets_a_warning():
+    camera = crane_from_blender(1 / 24, 20 / 24)
+    assert "not whole frames" in warning(camera, fps=25)
+    assert warning(camera, fps=24) == ""
+    assert_lands(camera, 5, crane_placement(4 / 19), np.degrees(0.8), "--set=fps=24")

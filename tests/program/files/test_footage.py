@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import STILL, decode_srgb, fulmen, light_frame, light_frames, render, stage
+from harness import (STILL, decode_srgb, fulmen, light_frame, light_frames, render, stage,
+                     write_scene)
+from jobs import events
 from pictures import plate_light, tool
 
 WALL = {**STILL, "sprite": "square", "size": 1000, "start": -50}
@@ -55,7 +57,7 @@ def files_shown(rate, frames, role="plate", **fields):
 @pytest.mark.parametrize("role", ["plate", "matte"])
 def test_footage_keeps_time_at_another_frame_rate(role):
     assert files_shown(["--fps=20"], "1001-1005", role) == [1001, 1001, 1002, 1002, 1003]
-    assert files_shown(["--set=fps=5"], "1001-1005", role) == [1001, 1003, 1005, 1007, 1009]
+    assert files_shown(["--fps=5"], "1001-1005", role) == [1001, 1003, 1005, 1007, 1009]
     assert files_shown(["--fps=30"], "1001-1005", role) == [1001, 1001, 1002, 1002, 1002]
 
 
@@ -92,3 +94,63 @@ def test_an_output_name_can_escape_a_mark():
            "--sheet", r"sheet\#1.png")
     assert sorted(path.name for path in Path().glob("*.png")) == [
         "a.07.%04d.png", "sheet#1.png", "take #2.png"]
+
+
+def test_set_fps_states_the_rate_of_the_footage():
+    assert files_shown(["--set=fps=30"], "1001-1004") == [1001, 1002, 1003, 1004]
+    assert files_shown(["--fps=10", "--set=fps=30"], "1001-1003") == [1001, 1004, 1007]
+
+
+def test_a_file_that_is_missing_at_another_rate_is_explained():
+    files_shown([], "1001")
+    message = fulmen("render", "scene.json", "--fps=5", "--frames=1001-1010", status=2).stderr
+    assert "frame 1006 is missing: no file f.1011.png" in message
+    assert "numbered at 10 fps" in message and "frames are 1001-1005" in message
+
+
+@pytest.mark.parametrize("role", ["plate", "matte"])
+def test_footage_of_another_shape_gets_one_warning(role):
+    for number in 1, 2:
+        Image.new("L", (160, 90)).save(f"f.{number}.png")
+    scene = stage(size=[160, 90], duration=0.2, **{role: "f.#.png"})
+    assert render(scene, "--size=33x19").stderr == ""
+    result = render(scene, "--size=64x64", "--json")
+    warning, = events(result, "warning")
+    assert f"the {role} f.#.png" in warning["message"] and "64x36" in warning["message"]
+    assert result.stderr == f"fulmen: warning: {warning['message']}\n"
+
+
+def hidden_by_matte(frames, **fields):
+    scene = stage(WALL, size=[4, 4], duration=0.3, matte="m.#.png", **fields)
+    return [round(1 - seen) for seen in light_frames(scene, frames)[:, 2, 2, 0]]
+
+
+def test_a_black_opaque_frame_follows_the_rest_of_its_matte():
+    for number, alpha in (1, 255), (2, 255), (3, 0):
+        Image.new("RGBA", (4, 4), (0, 0, 0, alpha)).save(f"m.{number}.png")
+    assert hidden_by_matte("1-3") == [1, 1, 0] and hidden_by_matte("1") == [1]
+    assert hidden_by_matte("1-3", matte_channel="grey") == [0, 0, 0]
+    assert hidden_by_matte("2") == [1]
+    fulmen("render", "scene.json", "--frames=2", "-o", "f.png")
+    Image.new("RGBA", (4, 4), "white").save("m.3.png")
+    assert fulmen("verify", "scene.json", "--frames=2", "-o", "f.png", status=1).stdout == (
+        "stale f.png\n")
+    assert hidden_by_matte("1-3") == [0, 0, 1]
+    assert hidden_by_matte("1-3", matte_channel="alpha") == [1, 1, 1]
+
+
+@pytest.mark.parametrize("plate, cause", [
+    ("none.#.png", "frame 1 is missing"), ("short.#.png", "frame 2 is missing"),
+    ("empty.png", "the file is empty"), ("folder", "is a folder"), ("text.png", "not a PNG"),
+    ("film.mp4", "ffmpeg recipe")])
+def test_check_warns_of_a_plate_that_cannot_be_rendered(plate, cause):
+    Image.new("L", (4, 4)).save("short.1.png")
+    Path("empty.png").touch()
+    Path("folder").mkdir()
+    for name in "text.png", "film.mp4":
+        Path(name).write_text("no picture")
+    result = fulmen("check", write_scene(stage(plate=plate)))
+    assert result.stderr.startswith("scene.json: warning: ") and cause in result.stderr
+    assert "with warnings" in result.stdout
+    assert cause in render(stage(plate=plate), status=2).stderr
+    assert fulmen("check", write_scene(stage(plate="short.1.png"))).stderr == ""

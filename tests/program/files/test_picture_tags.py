@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageCms, ImageOps
 
 import icc
-from harness import STILL, decode_srgb, encode_srgb, fulmen, light_frame, render, stage
+from harness import ROOT, STILL, decode_srgb, encode_srgb, fulmen, light_frame, render, stage
 from pictures import NOISE, add_png_chunk, assert_same, plate_light, refusal, tool
 
 AP0 = "0.7347,0.2653,0,1,0.0001,-0.077,0.32168,0.33767"
@@ -131,7 +131,7 @@ def test_ways_of_saying_srgb_change_nothing():
         assert_same("plain.png", name, levels=0)
 
 
-@pytest.mark.parametrize("extension", ["jpg", "tif", "webp"])
+@pytest.mark.parametrize("extension", ["png", "jpg", "tif", "webp"])
 def test_a_damaged_profile_is_refused(extension):
     path = save(Image.new("RGB", (8, 8)), f"f.{extension}",
                 icc_profile=icc.with_matrix(icc.SRGB, [2] * 3)[:150])
@@ -228,3 +228,44 @@ def test_an_anamorphic_exr_is_wide_but_as_a_plate_fills_the_frame():
     assert (plate_light("wide.exr") == plate_light("square.exr")).all()
     tool("oiiotool square.exr --attrib:type=float PixelAspectRatio 9999 -o absurd.exr")
     assert "pixel aspect of 9999, 79992x8 is past the limit" in refusal("absurd.exr")
+
+
+def test_an_rgb_profile_left_on_a_grey_png_is_not_damage():
+    Image.new("L", (8, 8), 90).save("plain.png")
+    Image.new("L", (8, 8), 90).save("left.png", icc_profile=icc.with_matrix(icc.SRGB, [2] * 3))
+    assert_same("plain.png", "left.png")
+
+
+def test_the_manual_tags_an_acescg_sequence():
+    colour = [0.5, 0.25, 0.125]
+    stored = ",".join(map(str, np.dot(TO_AP1, colour)))
+    tool(f"oiiotool --pattern constant:color={stored} 8x8 3 -d half -o plate.0001.exr")
+    tool(next(line for line in (ROOT / "docs/formats.md").read_text().splitlines()
+              if "--attrib colorInteropID" in line))
+    assert plate_light("tagged.####.exr")[4, 4, :3] == pytest.approx(colour, abs=0.001)
+
+
+@pytest.mark.parametrize("name, matrix", [
+    ("lin_ap0_scene", np.linalg.inv(TO_AP0)), ("lin_p3d65_scene", FROM_P3),
+    ("lin_adobergb_scene", FROM_ADOBE), ("lin_rec709_scene", np.eye(3)),
+    ("lin_rec2020_scene", [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083],
+                           [-0.0182, -0.1006, 1.1187]]), ("unknown", np.linalg.inv(TO_AP1))])
+def test_an_interop_id_comes_before_chromaticities(name, matrix):
+    tool(f"oiiotool --pattern constant:color=0.5,0.375,0.25 8x8 3 --attrib colorInteropID {name} "
+         f"--attrib:type=float[8] chromaticities {AP1} -o f.exr")
+    assert plate_light("f.exr")[4, 4, :3] == pytest.approx(np.dot(matrix, [0.5, 0.375, 0.25]),
+                                                           abs=0.001)
+
+
+def test_png_colour_codes():
+    def coded(*codes):
+        Image.new("RGB", (8, 8), STORED).save("f.png")
+        add_png_chunk("f.png", b"gAMA", struct.pack(">I", 50000))
+        add_png_chunk("f.png", b"cICP", bytes(codes))
+        return "f.png"
+    stored = np.array(STORED) / 255
+    for codes, light in [((12, 13, 0, 1), FROM_P3 @ decode_srgb(stored)), ((1, 8, 0, 1), stored),
+                         ((1, 1, 0, 1), stored ** 2), ((2, 2, 0, 1), stored ** 2)]:
+        assert plate_light(coded(*codes))[4, 4, :3] == pytest.approx(light, abs=0.001)
+    for codes in (9, 16, 0, 1), (9, 18, 0, 1), (1, 13, 0, 0):
+        assert "PQ, HLG or video range" in refusal(coded(*codes))

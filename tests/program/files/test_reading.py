@@ -201,3 +201,27 @@ def test_content_decides_and_not_the_name():
     fulmen("check", write_scene(stage({**STILL, "image": "sprite.png"})))
     Path("text.png").write_text("a note, and no picture")
     assert "not a PNG, EXR, JPEG, TIFF, WebP" in refusal("text.png")
+
+
+@pytest.mark.parametrize("name, options", [
+    ("f.jpg", {}), ("f.jpg", {"progressive": True}), ("f.tif", {"compression": "jpeg"})])
+def test_jpeg_data_that_is_out_of_step_is_refused(name, options):
+    Image.fromarray(np.tile(NOISE[..., :3], (12, 12, 1))).save(name, **options)
+    file = Path(name).read_bytes()
+    middle = file.index(b"\xff\xda") + 50
+    Path(name).write_bytes(file[:middle] + bytes(1000) + file[middle + 1000:])
+    assert "Corrupt JPEG data" in refusal(name)
+
+
+@pytest.mark.parametrize("marker, stray", [
+    (b"\xff\xd9", bytes(range(20))), (b"\xff\xd9", bytes(4000)), (b"\xff\xda", bytes(range(200)))],
+    ids=["a few", "padding", "before the pixels"])
+def test_stray_bytes_in_a_jpeg_do_no_harm(marker, stray):
+    Image.fromarray(NOISE[..., :3]).save("clean.jpg")
+    Path("stray.jpg").write_bytes(Path("clean.jpg").read_bytes().replace(marker, stray + marker))
+    assert_same("clean.jpg", "stray.jpg")
+
+
+def test_a_lab_tiff_is_refused():
+    Image.new("LAB", (8, 8)).save("lab.tif")
+    assert "Lab colour is not read; save it as RGB" in refusal("lab.tif")

@@ -64,11 +64,13 @@ def test_lossy_files_of_every_shape(compression, change, selection):
     assert_plate_is("lossy.exr", selection)
 
 
-def test_a_dwa_layer_that_cannot_be_reached_says_how_to_convert_it():
-    other = named("v.AO", "R=1.0,G=1.0,B=1.0")
-    tool(f"oiiotool {constant(named('v.Combined') + ',' + other)} --compression dwaa -o IN.exr")
-    tool(refusal("IN.exr").split("with: ")[1])
-    assert plate_light("OUT.exr")[4, 4] == pytest.approx([0.5, 0.25, 0.125, 1], abs=0.01)
+@pytest.mark.parametrize("names", ["R G B", "red green blue"])
+def test_a_dwa_picture_after_another_colour_layer(names):
+    """As Blender writes a file with the AO pass."""
+    picture = [f"v.Combined.{name}" for name in names.split()]
+    tool(f"oiiotool {GRAIN} 45x37 3 -d half --ch v.AO.R=B,v.AO.G=R,v.AO.B=G,"
+         + "{}=R,{}=G,{}=B --compression dwaa -o passes.exr".format(*picture))
+    assert_plate_is("passes.exr", "--ch R={},G={},B={}".format(*picture))
 
 
 def test_luminance_with_subsampled_chroma():
