@@ -13,9 +13,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from PIL import Image
 
-from harness import FULMEN, ROOT, STILL, fulmen, stage, write_scene
-from pictures import tool
+from harness import FULMEN, ROOT, STILL, fulmen, read_png, stage, write_scene
+from pictures import assert_same, tool
 
 BLOCK = re.compile(r"^(<!-- not run: [^\n]+ -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
@@ -123,6 +124,32 @@ def test_ffmpeg_recipes_keep_colours(name, backdrops, footage_tags):
     for video, backdrop in backdrops.items():
         np.testing.assert_allclose(colors_at_the_sides(video), [EFFECT_COLOR, backdrop], atol=3.5,
                                    err_msg=video)
+
+
+def test_the_recipe_for_a_plate_keeps_its_brightness():
+    furnish_folder()
+    luma = np.tile(np.arange(60, 188, 2, dtype=np.uint8), 36)
+    Path("ramp.yuv").write_bytes((luma.tobytes() + bytes([128]) * (2 * 32 * 18)) * 12)
+    tool("ffmpeg -y -f rawvideo -pixel_format yuv420p -video_size 64x36 -framerate 24 -i ramp.yuv "
+         "-qp 0 footage.mp4")
+    (_, scene), (_, recipe), *_ = examples(ROOT / "docs/compositing.md")
+    check_scene(scene)
+    run_commands(recipe)
+    levels = read_png("plate/plate.1001.png")[..., :3] * 255
+    assert levels.mean() == pytest.approx((luma.mean() - 16) * 255 / 219, abs=0.25)
+
+
+def test_the_oiiotool_recipes_agree_with_a_plate():
+    furnish_folder()
+    Image.new("RGB", (64, 36), (40, 120, 70)).save("background.png")
+    glow = {**STILL, "size": 15, "color": "#802010"}
+    write_scene(stage(glow, size=[64, 36], first_frame=1001, plate="background.png"), "sparks.yaml")
+    fulmen("render", "sparks.yaml", "--frames=1006", "-o", "direct.png")
+    for _, text in examples(ROOT / "docs/compositing.md"):
+        if "oiiotool " in text:
+            run_commands(text)
+    for name in "shot.png", "shot-acescg.exr":
+        assert_same("direct.png", name, levels=1.5)
 
 
 def anchors(page):
