@@ -16,8 +16,9 @@
 #define FETCH_MATTE 10
 #define FETCH_PLATE 11
 #define FETCH_JOBS 12
-#define FETCH_MESH_SLOTS 13
-#define FETCH_MESH_LAYERS 14 // and one more for each further layer
+#define FETCH_GREY_ATLAS 13
+#define FETCH_MESH_SLOTS 14
+#define FETCH_MESH_LAYERS 15 // and one more for each further layer
 
 // Storage buffer bindings.
 #define STORE_OUTPUT 0
@@ -53,7 +54,7 @@
 #define LIT_CARD_TEXELS 10
 
 // The texels of four pixels of a layer of surfaces. See common/surface.glsl.
-#define SURFACE_TEXELS 7
+#define SURFACE_TEXELS 9
 #define LAYER_LIGHT_TEXELS 4
 // The opaque meshes, the translucent ones that are peeled off one by one, and the rest of those.
 #define MOST_PEELS 3
@@ -74,6 +75,7 @@
 #define FIGURE_IMAGE 4U
 #define FIGURE_RELIEF 5U
 #define FIGURE_RIBBON 6U
+#define FIGURE_BOX 7U
 #define FIGURE_MASK 7U
 
 #define MOST_LIGHTS 32
@@ -84,6 +86,11 @@
 #define EVENTS_PER_INVOCATION 256
 #define MOST_FILTER_TAPS 12
 #define EMITTER_SLOTS 128
+
+// A texel of the grey atlas holds 16-bit numbers: a float's bits from this one on, of 2^-86 times
+// the value. That is 6 bits of exponent and 10 of fraction, and takes two steps to unpack.
+#define GREY_FIRST_BIT 13
+#define GREY_EXPONENT 86
 
 // How an element shows in the layer being drawn.
 #define SHOW_LIGHT 0

@@ -28,6 +28,9 @@ Lighting lighting_at(vec3 position, int form, vec3 normal, int flash_count) {
         float radius = stage.flash_places[flash].w;
         vec3 light =
             stage.flash_colors[flash].rgb / (1.0 + dot(offset, offset) / (radius * radius));
+        vec3 axis = stage.flash_axes[flash].xyz;
+        if (form == FACE)
+            offset -= axis * clamp(dot(offset, axis) / max(dot(axis, axis), 1e-30), -1.0, 1.0);
         vec3 towards = unit_or_zero(offset);
         lighting.color += light * share_taken(form, normal, towards);
         lighting.towards += towards * length(light);

@@ -5,9 +5,10 @@
 #include "common/rotation.glsl"
 
 layout(std140, binding = UNIFORM_STAGE) uniform Stage {
-    mat4 to_eye[3]; // from the element's space, at the moments 0, 0.5 and 1
-    vec4 turn;      // the middle one's rotation
-    vec4 scales;    // what each does to widths
+    mat4 to_eye[3];      // from the element's space, at the moments 0, 0.5 and 1
+    vec4 turn;           // the middle one's rotation
+    vec3 scales;         // what each does to widths
+    float camera_travel; // while the shutter is open
     vec2 canvas_size;
     vec2 picture_centre;
     float pixels_per_unit; // at depth 1, or everywhere if orthographic
@@ -24,6 +25,7 @@ layout(std140, binding = UNIFORM_STAGE) uniform Stage {
     vec4 sun_color;
     vec4 ambient;
     vec4 flash_places[MOST_LIGHTS]; // w is the radius
+    vec4 flash_axes[MOST_LIGHTS];
     vec4 flash_colors[MOST_LIGHTS];
 }
 stage;

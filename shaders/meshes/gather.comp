@@ -1,12 +1,9 @@
 // Takes samples into a layer of surfaces (common/surface.glsl), a row of a block an invocation.
 // Stores are the cost here, and inside a flat colour the mean does not change and needs none.
-//
-// Until the last sample, a Surface's near_share, slope_x and slope_y hold how many samples met
-// something, their mean nearness, and their summed squared deviation from it.
 
 #include "common/light_rows.glsl"
 #include "common/stage.glsl"
-#include "common/surface.glsl"
+#include "meshes/depths.glsl"
 #include "meshes/packed_light.glsl"
 
 layout(binding = FETCH_JOBS) uniform isamplerBuffer corners; // x | y << 16
@@ -65,39 +62,25 @@ void store(int at, vec4 value) {
     layer[in_window(STORE_OUTPUT, at)] = value;
 }
 
-// Welford's method.
-void add_nearness(inout Surface s, vec4 nearness, bvec4 found) {
-    s.near = mix(s.near, max(s.near, nearness), found);
-    s.far = mix(s.far, min(s.far, nearness), found);
-    s.near_share += vec4(found);
-    vec4 deviation = mix(vec4(0), nearness - s.slope_x, found);
-    vec4 shift = deviation / max(s.near_share, 1.0);
-    s.slope_x += shift;
-    s.slope_y += deviation * (deviation - shift);
+// Until the last sample, a Surface's texels after `hidden` hold Depths.
+Depths depths_at(int at) {
+    Depths kept;
+    for (int i = 0; i < 3; i++) {
+        kept.depths[i] = is_new_layer ? vec4(0) : texelFetch(old_layer, at + 1 + i);
+        kept.counts[i] = is_new_layer ? vec4(0) : texelFetch(old_layer, at + 4 + i);
+    }
+    return kept;
 }
 
-// Samples that lie at two depths are an edge. Spread between them, they are one slanted or moving
-// surface, which is taken at its farthest so that what lies on it shows.
-Surface resolved(Surface sums, ivec2 first, bvec4 has_details) {
-    bvec4 found = greaterThan(sums.near_share, vec4(0));
-    vec4 near = mix(vec4(0), sums.near, found), far = mix(vec4(0), sums.far, found);
-    vec4 mean = sums.slope_x, variance = sums.slope_y / max(sums.near_share, 1.0);
+void store_surface(int at, Depths kept, ivec2 first, bvec4 has_details) {
     mat4 detail = ROW_OF(details_at, first);
-    Surface s;
-    s.hidden = sums.hidden;
-    s.slope_x = mix(vec4(0), detail[0] * depth_rule.x, has_details);
-    s.slope_y = mix(vec4(0), detail[1] * depth_rule.x, has_details);
-    vec4 room = mix(vec4(0), detail[2], has_details);
-    s.room = stage.orthographic ? room : room * far * far / (1.0 + room * far);
-    vec4 slope = abs(s.slope_x) + abs(s.slope_y);
-    vec4 is_edge =
-        step(0.6 * (near - mean) * (mean - far), variance) * step(2.0 * slope, near - far);
-    s.near_share = is_edge * clamp((mean - far) / max(near - far, 1e-30), 0.0, 1.0);
-    // More than the rounding of either depth.
-    vec4 bias = 2e-4 * abs(far) + slope / 4.0 + (stage.orthographic ? 2e-6 * abs(stage.near) : 0.0);
-    s.near = mix(far, near, is_edge) - bias;
-    s.far = far - bias;
-    return s;
+    Surface s = resolve_depths(kept, mix(vec4(0), detail[0] * depth_rule.x, has_details),
+                               mix(vec4(0), detail[1] * depth_rule.x, has_details),
+                               mix(vec4(0), detail[2], has_details));
+    vec4 texels[SURFACE_TEXELS - 1] = {s.near,         s.middle,  s.far,     s.near_share,
+                                       s.middle_share, s.slope_x, s.slope_y, s.room};
+    for (int i = 1; i < SURFACE_TEXELS; i++)
+        store(at + i, texels[i - 1]);
 }
 
 void main() {
@@ -109,12 +92,10 @@ void main() {
     int light_address = row * (LIGHT_TEXELS + (DEPTHS == 1 ? SURFACE_TEXELS : 1));
     int at = light_address + LIGHT_TEXELS;
 
-    Surface old =
-        is_new_layer ? Surface(vec4(0), vec4(-1e30), vec4(1e30), vec4(0), vec4(0), vec4(0), vec4(0))
-                     : surface_at(old_layer, at);
-    Surface sums = old;
+    Depths kept = depths_at(at);
     mat4 light = ROW_OF(light_at, first);
     vec4 hidden = vec4(0);
+    bool any_found = false;
     bvec4 found = bvec4(false), has_details = found;
     for (int i = 0; i < SAMPLES; i++) {
         sample_index = i;
@@ -128,7 +109,8 @@ void main() {
         hidden += vec4(found);
         has_details = taken ? found : has_details;
 #endif
-        add_nearness(sums, depth_rule.x * keys[0] + depth_rule.y, found);
+        add_depth(kept, depth_rule.x * keys[0] + depth_rule.y, found);
+        any_found = any_found || any(found);
     }
 
     vec4 opening = SEEN_THROUGH == 0 || is_front_sheet ? vec4(1) : texelFetch(old_openings, row);
@@ -136,9 +118,10 @@ void main() {
     openings[in_window(STORE_EXTRA, row)] = opening * (1.0 - hidden);
 #endif
     float weight = 1.0 / float(sample_counts.x + sample_counts.y);
-    sums.hidden += (hidden * opening - old.hidden * float(sample_counts.y)) * weight;
-    if (is_new_layer || sums.hidden != old.hidden)
-        store(at, sums.hidden);
+    vec4 old_hidden = is_new_layer ? vec4(0) : texelFetch(old_layer, at);
+    hidden = old_hidden + (hidden * opening - old_hidden * float(sample_counts.y)) * weight;
+    if (is_new_layer || hidden != old_hidden)
+        store(at, hidden);
 
 #if !defined(SHEET_SET)
     mat4 old_light = is_new_layer ? mat4(0) : layer_light_at(old_layer, light_address);
@@ -150,18 +133,13 @@ void main() {
                   old_light[channel] + (light[channel] - old_light[channel]) * weight);
 #endif
 
-#if DEPTHS
-    bool changes = is_new_layer || IS_LAST_SAMPLE == 1 || sums.near_share != old.near_share;
-    if (IS_LAST_SAMPLE == 1) {
-        sums = resolved(sums, first, has_details);
-        store(at + 6, sums.room);
-    }
-    if (changes) {
-        store(at + 1, sums.near);
-        store(at + 2, sums.far);
-        store(at + 3, sums.near_share);
-        store(at + 4, sums.slope_x);
-        store(at + 5, sums.slope_y);
-    }
+#if IS_LAST_SAMPLE
+    store_surface(at, kept, first, has_details);
+#elif DEPTHS
+    if (is_new_layer || any_found)
+        for (int i = 0; i < 3; i++) {
+            store(at + 1 + i, kept.depths[i]);
+            store(at + 4 + i, kept.counts[i]);
+        }
 #endif
 }

@@ -36,17 +36,11 @@ void main() {
     centre = through_three(centre, texelFetch(instances, at + 3).xyz, end.xyz, share);
     turn = normalize(mix(turn, dot(turn, last_turn) < 0.0 ? -last_turn : last_turn, share));
 #endif
-    vec4 extent = texelFetch(instances, at + 7);
-    vec3 scale = extent.xyz;
+    vec3 scale = texelFetch(instances, at + 7).xyz;
     vec3 to_viewer = sample_viewer.xyz - centre * sample_viewer.w;
 #if CUBE
     // Only three faces are stored. They are mirrored to the viewer's side, keeping their winding.
     vec3 viewer = rotate(vec4(-turn.xyz, turn.w), to_viewer), side = step(0.0, viewer) * 2.0 - 1.0;
-    // Unlit, they are one flat hexagon. Moving the near corner to its rim saves two triangles
-    // and changes only the depth within it, which cannot show in so few pixels.
-    bool all_face_viewer = all(greaterThan(abs(viewer), scale * 0.5 * sample_viewer.w));
-    if (LIT + TRANSLUCENT == 0 && extent.w < 5.0 && all_face_viewer && corner == vec3(0.5))
-        corner.x = -0.5;
     bool flipped = side.x * side.y * side.z < 0.0;
     corner = (flipped ? corner.yxz : corner) * side;
     normal = (flipped ? normal.yxz : normal) * side;

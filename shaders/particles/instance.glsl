@@ -4,10 +4,15 @@
 //   1  light and coverage
 //   2  place at the exposure's start, and that moment    5  orientation at the start
 //   3  place at its middle, and pixels of blur           6  orientation at the end
-//   4  place at its end, and that moment                 7  scale, and the radius again
+//   4  place at its end, and that moment                 7  scale
 // All is in the eye space of the middle of the shutter's time.
 
+#include "common/lighting.glsl"
 #include "particles/pieces.glsl"
+#include "raster/write_box.glsl"
+
+// MESH_REACH is its farthest vertex; the radii in pixels below which it is drawn as a disc, and a
+// cube as a box; and the pixels over which a box's edge fades.
 
 layout(std430, binding = STORE_EXTRA) writeonly buffer Instances {
     vec4 instances[];
@@ -20,6 +25,35 @@ float diameter_seen(Particle p, Exposure e, vec3 size) {
     vec3 sight = rotate(vec4(-turn.xyz, turn.w), towards_camera(e.eyes[1]));
     vec3 shares = IS_CUBE == 1 ? abs(sight) : MESH_AREAS.xyz / 4.0;
     return sqrt(dot(shares, size.yzx * size.zxy) * 4.0 / 3.14159265);
+}
+
+bool keeps_box_shape(float pixels, float defocus) {
+    return pixels > max(MESH_REACH.y, 3.0 * defocus);
+}
+
+// For a mesh that has no instance.
+void write_small_mesh(int slot, Particle p, Exposure e, vec3 size, vec4 paint, vec3 mean_light) {
+    float scale = scale_at(e.moments.y);
+    float pixels =
+        max(size.x, max(size.y, size.z)) * scale * MESH_REACH.x * pixels_per_unit_at(e.eyes[1]);
+    bool at_lens = !stage.orthographic && 4.0 * pixels > stage.pixels_per_unit;
+    if (IS_CUBE == 0 || at_lens || !keeps_box_shape(pixels, defocus_at(e.eyes[1]))) {
+        write_round(slot, e.eyes[0], e.eyes[2], diameter_seen(p, e, size) * scale, true,
+                    paint * vec4(mean_light, 1), false);
+        return;
+    }
+    Box box = Box(e.eyes[0], e.eyes[2], mat3(1), paint, mat3(vec3(1), vec3(1), vec3(1)));
+    vec4 turn = orientation_at(p, e.ages.y, e.landed);
+    for (int i = 0; i < 3; i++) {
+        vec3 axis = rotate(turn, box.half_edges[i]), seen = to_eye(vec4(axis, 0), e.moments.y);
+        float side = dot(seen, towards_camera(e.eyes[1])) < 0.0 ? -1.0 : 1.0;
+        box.half_edges[i] = seen * (side * size[i] / 2.0);
+        if (LIT == 1)
+            box.lights[i] =
+                lighting_at(to_middle_eye(e.places[1]), FACE, rotate(stage.turn, axis * side))
+                    .color;
+    }
+    write_box(slot, box, MESH_REACH.w);
 }
 
 // No point of the mesh looks further from its centre than this, in pixels.
@@ -63,8 +97,11 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
         float(piece.count) * (at_lens ? 2.0 * length(sweep) * scale
                                       : distance(to_pixel(eye[0]), to_pixel(eye[1])) +
                                             distance(to_pixel(eye[1]), to_pixel(eye[2])));
+    // A small cube is a record, which is drawn many times faster.
+    bool is_box = IS_CUBE == 1 && pixels < MESH_REACH.z && keeps_box_shape(pixels, defocus) &&
+                  (stage.orthographic || pixels * reach < -eye[1].z / 2.0);
     if (piece.count == 1)
-        piece.has_shape = pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
+        piece.has_shape = !is_box && pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
     bool seen = p.exists && piece.has_shape && reach > 0.0 && appearance.opacity > 0.0 &&
                 (!passes_unseen(eye, 2.0 * zoomed, reach, 1.0) || pieces_for_orbit(p, e) > 2.0) &&
                 is_finite(centre.x + centre.y + bound + travel);
@@ -90,7 +127,7 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
         instances[at + 4] = vec4(to_middle_eye(e.places[2]), e.moments.z);
         instances[at + 5] = then(orientation_at(p, e.ages.x, e.landed), stage.turn);
         instances[at + 6] = then(orientation_at(p, e.ages.z, e.landed), stage.turn);
-        instances[at + 7] = vec4(size, bound);
+        instances[at + 7] = vec4(size, 0);
     }
     return wanted;
 }

@@ -35,17 +35,18 @@ int write_particle(int place, int slot, Particle p, Exposure e, inout Piece piec
 #if MESH
     wanted = write_instance(place, p, e, piece, appearance);
     is_sprite = is_sprite && !piece.has_shape;
-    appearance.size = vec3(diameter_seen(p, e, appearance.size));
 #endif
     Card card = dress(p, e, appearance);
     if (is_sprite && MOTION_BLUR + CARD > 0)
         wanted = sprite_pieces(p, e, card, appearance.size, piece);
     card.color *= is_sprite && wanted == 1 ? e.share : 0.0;
-#if CARD
+#if MESH
+    write_small_mesh(slot, p, e, appearance.size, card.color, card.light);
+#elif CARD
     write_card(slot, card);
 #else
-    write_round(slot, card.from, card.to, appearance.size.x * scale_at(e.moments.y),
-                HARD + MESH > 0, card.color, OPAQUE == 1);
+    write_round(slot, card.from, card.to, appearance.size.x * scale_at(e.moments.y), HARD == 1,
+                card.color, OPAQUE == 1);
 #endif
     return max(wanted, 1);
 }

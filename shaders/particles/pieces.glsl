@@ -59,9 +59,9 @@ int whole_pieces(float pieces, Piece piece) {
 // How far its edge moves about its centre, in eye units.
 float deformation_of(Particle p, Exposure e, float radius) {
     float turned = abs(stage.scales.z / stage.scales.x - 1.0) * e.share;
-#if CARD
+#if CARD || IS_CUBE
     turned += spin_of(p, e);
-#if !defined(FACING_CAMERA)
+#if IS_CUBE || !defined(FACING_CAMERA)
     turned += stage.camera_turn * e.share;
 #endif
 #if defined(FACING_VELOCITY)
@@ -83,15 +83,23 @@ float parallax_of(Card card) {
                               : distance(card.from, card.to) * stage.pixels_per_unit * per_depth;
 }
 
+float extent_of(vec3 size) {
+#if MESH
+    return max(size.x, max(size.y, size.z)) * MESH_REACH.x;
+#else
+    return 0.75 * max(size.x, size.y);
+#endif
+}
+
 // Returns 0 for one that is out of sight.
 int sprite_pieces(Particle p, Exposure e, Card card, vec3 size, Piece piece) {
-    float radius = max(length(card.half_u), length(card.half_v));
+    float radius = MESH == 1 ? extent_of(size) * scale_at(e.moments.y)
+                             : max(length(card.half_u), length(card.half_v));
     float depth_radius = CARD == 1 ? depth_radius_of(card) : 0.0;
     float orbit = pieces_for_orbit(p, e);
     // Stretching adds its speed across the view, and at most half the way to the vanishing point.
     float stretch = STRETCHES == 1 ? STRETCH.x * length(e.velocity) / 2.0 : 0.0;
-    float reach =
-        (0.75 * max(size.x, size.y) + stretch) * scale_at(e.moments.y) + 1.5 * growth_of(p, e);
+    float reach = (extent_of(size) + stretch) * scale_at(e.moments.y) + 1.5 * growth_of(p, e);
     if (passes_unseen(e.eyes, reach, depth_radius, STRETCHES == 1 ? 2.0 : 1.0) && orbit < 2.0)
         return 0;
 #if MOTION_BLUR

@@ -44,7 +44,7 @@ vec3 illuminate(inout Card card, Exposure e, vec4 turn) {
     Lighting lighting = lighting_at(place, MESH == 1 ? BALL : CLOUD, sight);
 #endif
     card.light = lighting.color;
-    card.color.rgb *= LIT_CARDS == 1 ? vec3(1) : lighting.color;
+    card.color.rgb *= LIT_CARDS + MESH > 0 ? vec3(1) : lighting.color;
     return lighting.towards;
 #else
     return stage.sun_direction.xyz * 0.6;
@@ -68,6 +68,7 @@ Card dress(Particle p, Exposure e, Appearance appearance) {
     card.from = e.eyes[0];
     card.to = e.eyes[2];
     card.color = paint_of(appearance);
+    card.light = vec3(1);
     card.half_u = u * appearance.size.x * SPRITE_ASPECT.x / 2.0;
     card.half_v = v * appearance.size.y * SPRITE_ASPECT.y / 2.0;
 #if STRETCHES

@@ -38,10 +38,15 @@ Obstacles obstacles_at(ivec2 slots, int y) {
     return found;
 }
 
-// How much of a record is in front of a layer, and in front of the farther of its surfaces.
+// How much of a record is in front of a layer, and in front of the farthest of its surfaces.
 struct Clearance {
     vec4 share, of_far;
 };
+
+vec4 left_of_fade(vec4 progress) {
+    progress = saturated(progress);
+    return 1.0 - progress * progress * (3.0 - 2.0 * progress);
+}
 
 // A sprite stands for a ball. Where that enters a slanted surface it fades on the hidden side, over
 // a distance that shrinks as it sinks, so that a resting one shows and a buried one does not.
@@ -54,11 +59,11 @@ Clearance clearance_of(Record record, Offsets at, Surface surface) {
     vec4 span =
         min(1.5 * (record.radius * slope - max(axis_sunk, 0.0)), min(surface.room, record.fades.y));
     vec4 per_span = 1.0 / max(span, record.fades.x + 1e-25);
-    vec4 near = saturated((surface.near - nearness) * per_span);
-    vec4 far = saturated((surface.far - nearness) * per_span);
-    near = 1.0 - near * near * (3.0 - 2.0 * near);
-    far = 1.0 - far * far * (3.0 - 2.0 * far);
-    return Clearance(mix(far, near, surface.near_share), far);
+    vec4 near = left_of_fade((surface.near - nearness) * per_span);
+    vec4 middle = left_of_fade((surface.middle - nearness) * per_span);
+    vec4 far = left_of_fade((surface.far - nearness) * per_span);
+    return Clearance(
+        far + (near - far) * surface.near_share + (middle - far) * surface.middle_share, far);
 }
 
 // 1 where part of a pixel is left open. What is seen through that part covers all that is seen

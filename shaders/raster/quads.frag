@@ -9,8 +9,9 @@ layout(location = 0, index = 0) out vec4 added;
 layout(location = 0, index = 1) out vec4 factor;
 
 Surface only_pixel(Surface s, int x) {
-    return Surface(vec4(s.hidden[x]), vec4(s.near[x]), vec4(s.far[x]), vec4(s.near_share[x]),
-                   vec4(s.slope_x[x]), vec4(s.slope_y[x]), vec4(s.room[x]));
+    return Surface(vec4(s.hidden[x]), vec4(s.near[x]), vec4(s.middle[x]), vec4(s.far[x]),
+                   vec4(s.near_share[x]), vec4(s.middle_share[x]), vec4(s.slope_x[x]),
+                   vec4(s.slope_y[x]), vec4(s.room[x]));
 }
 
 void main() {

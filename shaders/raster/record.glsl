@@ -13,7 +13,8 @@
 //   BLUR    half of the motion, radius of defocus, taps
 //   FRAMES  the two frames; the direction of the light on a relief
 //   NORMAL  with w = 1, for one that is lit pixel by pixel
-// A ribbon has its four edges in U, V, W and BLUR. Record in render/raster/batch.h mirrors this.
+// A ribbon has its four edges in U, V, W and BLUR. A box has its strips (write_box.glsl) in U, V
+// and W, and the shades of its faces in BLUR. Record in render/raster/batch.h mirrors this.
 
 // Round profiles are min(hardness * (1 - r^2), 1)^2: `soft` at hardness 1, `disc` when it is high.
 uint pack_figure(uint figure, float hardness) {
@@ -28,4 +29,15 @@ float pack_fades(vec2 fades) {
 
 vec2 unpack_fades(uint bits) {
     return uintBitsToFloat(uvec2(bits << 16, bits & 0xffff0000u));
+}
+
+// A colour from 0 to 1, finest where it is dark.
+uint pack_shade(vec3 shade) {
+    uvec3 bits = uvec3(sqrt(clamp(shade, 0.0, 1.0)) * 1023.0 + 0.5);
+    return bits.r | bits.g << 10 | bits.b << 20;
+}
+
+vec3 unpack_shade(uint bits) {
+    vec3 root = vec3(ivec3(uvec3(bits, bits >> 10, bits >> 20) & 1023u)) * (1.0 / 1023.0);
+    return root * root;
 }

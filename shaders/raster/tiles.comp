@@ -12,6 +12,8 @@ layout(std430, binding = STORE_OUTPUT) writeonly buffer Canvas {
 };
 uniform int job_count;
 
+// What is behind would have to be 10,000 times white to show.
+const float OPAQUE_BELOW = 1e-7;
 const int PARTS = BLOCK_SIDE / ROWS;
 
 void main() {
@@ -29,6 +31,7 @@ void main() {
     mat4 sums[ROWS];
     vec4 shown[ROWS], shown_to_group[ROWS];
     uint group = ~0u;
+    float most_shown = 1.0;
     Obstacles obstacles[ROWS];
     ivec2 slots = slots_at(corner);
     for (int y = 0; y < ROWS; y++) {
@@ -39,7 +42,7 @@ void main() {
 
     // Several records a turn: their fetches overlap, and the sums leave memory less often.
     // Not a `do` loop, as elsewhere: zink miscompiles that here.
-    for (int entry = job.z; entry > job.y; entry -= AT_ONCE) {
+    for (int entry = job.z; entry > job.y && most_shown > 0.0; entry -= AT_ONCE) {
         int addresses[AT_ONCE];
         Record taken[AT_ONCE];
         for (int k = 0; k < AT_ONCE; k++)
@@ -60,9 +63,16 @@ void main() {
                 shown[y] = WITH_GROUPS == 1 ? max(shown[y] - covered, 0.0) : shown[y] - covered;
             }
         group = taken[AT_ONCE - 1].group;
-        // Left alone it would sink to denormal numbers, on which some CPUs are 100 times slower.
-        for (int y = 0; y < ROWS * WITH_COVERS; y++)
-            shown[y] = mix(shown[y], vec4(0), lessThan(shown[y], vec4(1e-24)));
+#if WITH_COVERS
+        // The walk ends once the block is opaque. A pixel that is so before then would sink to
+        // denormal numbers, on which some CPUs are 100 times slower.
+        vec4 open = vec4(0);
+        for (int y = 0; y < ROWS; y++) {
+            shown[y] = mix(shown[y], vec4(0), lessThan(shown[y], vec4(OPAQUE_BELOW)));
+            open = max(open, WITH_GROUPS == 1 ? shown_to_group[y] : shown[y]);
+        }
+        most_shown = max(max(open.x, open.y), max(open.z, open.w));
+#endif
     }
 
     for (int y = 0; y < ROWS; y++) {

@@ -12,7 +12,7 @@ struct Card {
     ivec2 frames; // addresses in `frames`
     float frame_blend;
     vec2 relief_light;
-    vec3 light, normal; // with LIT_CARDS, `color` has yet to take the light at its centre
+    vec3 light, normal; // with LIT_CARDS or MESH, `color` has yet to take the light at its centre
 };
 
 // How far it reaches along the view axis.
@@ -43,8 +43,15 @@ float distance_to_axis(vec2 point, vec2 half_axis) {
     return distance(point, half_axis * clamp(along, -1.0, 1.0));
 }
 
+// Of the map that takes the unit vectors to `u` and `v`.
+float largest_stretch(vec2 u, vec2 v) {
+    return (length(vec2(u.x + v.y, u.y - v.x)) + length(vec2(u.x - v.y, u.y + v.x))) / 2.0;
+}
+
 // A capsule round the octagon that holds the sprite. One that passes the camera gets the canvas.
-Bounds card_bounds(mat3 to_canvas, vec2 centre, vec2 long_axis, vec2 motion, float blur) {
+// Filtering spreads a picture by a `texel`, in pixels.
+Bounds card_bounds(mat3 to_canvas, vec2 centre, vec2 long_axis, vec2 motion, float blur,
+                   float texel) {
     float cut = SPRITE_OUTLINE.x;
     vec2 outline[8] = {{1, cut},   {cut, 1},   {-cut, 1}, {-1, cut},
                        {-1, -cut}, {-cut, -1}, {cut, -1}, {1, -cut}};
@@ -55,8 +62,13 @@ Bounds card_bounds(mat3 to_canvas, vec2 centre, vec2 long_axis, vec2 motion, flo
         about_centre = max(about_centre, length(corner.xy / corner.z));
         about_axis = max(about_axis, distance_to_axis(corner.xy / corner.z, long_axis));
     }
+    // A picture may keep well inside its octagon.
+    if (TILTS == 0)
+        about_centre =
+            min(about_centre,
+                SPRITE_OUTLINE.w * largest_stretch(to_canvas[0].xy, to_canvas[1].xy) + 2.0 * texel);
     about_axis += length(motion);
-    if (!stage.orthographic && nearest < stage.near)
+    if (!stage.orthographic && nearest < 1e-4)
         return Bounds(centre, vec2(0), length(stage.canvas_size) + length(centre));
     return about_axis * (about_axis + length(long_axis)) <
                    about_centre * (about_centre + length(motion))
@@ -138,7 +150,11 @@ void write_card(int slot, Card card) {
     }
 
     // Blur is a mean over taps, each itself blurred enough to meet the next.
-    float detail = clamp(widened * SPRITE_OUTLINE.y, 1.5, 16.0);
+    // A picture without sharp edges needs fewer, and shows no steps between them.
+    float grain = clamp(widened * SPRITE_OUTLINE.y, 1.5, 16.0);
+    float detail = max(
+        grain,
+        defocus > 1.0 ? 0.0 : min(widened * SPRITE_OUTLINE.z / 3.0, stage.canvas_size.y / 400.0));
     vec2 wanted = vec2(2.0 * length(motion), 1.8 * defocus);
     float swept = (wanted.x + wanted.y) * max(wanted.y, detail);
     float taps = clamp(ceil(swept / (detail * detail)), 1.0, MOST_TAPS);
@@ -158,17 +174,20 @@ void write_card(int slot, Card card) {
     }
     if (CARD_FIGURE >= FIGURE_IMAGE)
         choose_levels(card, u_longer ? vec2(half_length, widened) : vec2(widened, half_length),
-                      spacing);
+                      spacing - 0.7 * clamp(spacing - grain, 0.0, detail - grain));
 
+    // With w = 1 at the centre, a card that does not tilt needs no division.
+    to_canvas /= divisor;
     mat3 planes = transpose(inverse(to_canvas));
     vec2 sharpness = vec2(edge_sharpness(planes[0], planes[2], spacing),
                           edge_sharpness(planes[1], planes[2], spacing));
-    vec2 with_ramps = CARD_FIGURE == FIGURE_OVAL ? vec2(1) : 1.0 + 0.5 * divisor / sharpness;
+    vec2 with_ramps = CARD_FIGURE == FIGURE_OVAL ? vec2(1) : 1.0 + 0.5 / sharpness;
     Bounds bounds =
         card_bounds(mat3(to_canvas[0] * with_ramps.x, to_canvas[1] * with_ramps.y, to_canvas[2]),
-                    centre, longer * max(1.0 - widened / half_length, 0.0), motion, defocus + 0.5);
-    vec3 nearness =
-        stage.orthographic ? planes * vec3(card.half_u.z, card.half_v.z, eye.z) : planes[2];
+                    centre, longer * max(1.0 - widened / half_length, 0.0), motion, defocus + 0.5,
+                    spacing * half_length / widened);
+    vec3 nearness = stage.orthographic ? planes * vec3(card.half_u.z, card.half_v.z, eye.z)
+                                       : planes[2] / divisor;
     // One that lies flat in the world meets a surface along a true edge.
     float fades =
         FACES_WORLD == 1 ? 0.0 : fades_for(eye, max(length(card.half_u), length(card.half_v)));

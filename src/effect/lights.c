@@ -22,15 +22,18 @@ static Cluster cluster_of(FlashLight *members, guint count) {
         centre =
             glms_vec3_muladds(members[i].position, (float)(power_of(&members[i]) / power), centre);
     vec3s spread = {0};
+    vec3s half_axis = {0};
     float softness = 0;
     for (guint i = 0; i < count; i++) {
         float share = (float)(power_of(&members[i]) / power);
         vec3s offset = glms_vec3_sub(members[i].position, centre);
         spread = glms_vec3_muladds(glms_vec3_mul(offset, offset), share, spread);
+        half_axis = glms_vec3_muladds(members[i].half_axis, share, half_axis);
         softness += share * members[i].radius * members[i].radius;
     }
     float square = fmaxf(softness + glms_vec3_hadd(spread), FLT_MIN);
-    cluster.merged = (FlashLight){.position = centre, .radius = sqrtf(square)};
+    cluster.merged =
+        (FlashLight){.position = centre, .radius = sqrtf(square), .half_axis = half_axis};
     for (guint i = 0; i < count; i++)
         cluster.merged.light = glms_vec3_muladds(
             members[i].light, members[i].radius * members[i].radius / square, cluster.merged.light);

@@ -10,6 +10,7 @@ typedef struct {
     vec3s position;
     float radius;
     vec3s light;
+    vec3s half_axis; // it reaches a surface from the nearest point of this line
 } FlashLight;
 
 // Merges neighbouring FlashLights until no more than `most` are left. From afar they shine as

@@ -80,6 +80,8 @@ void elements_begin(Elements *elements, const Shutter *shutter) {
         for (guint light = first_light; light < lights->len; light++) {
             FlashLight *flash = &g_array_index(lights, FlashLight, light);
             flash->position = glms_mat4_mulv3(placement_matrix(own.placement), flash->position, 1);
+            flash->half_axis =
+                glms_mat4_mulv3(placement_matrix(own.placement), flash->half_axis, 0);
             flash->radius *= own.placement->scale;
         }
     }

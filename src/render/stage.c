@@ -4,14 +4,15 @@
 typedef struct {
     mat4s to_eye[3];
     versors turn;
-    vec4s scales;
+    vec3s scales;
+    float camera_travel;
     vec2s canvas_size, picture_centre;
     float pixels_per_unit, near, focus_distance, aperture;
     vec2s shutter, shutter_from_zero;
     float age_from_zero, camera_turn;
     int32_t orthographic, flash_count;
     vec4s sun_direction, sun_color, ambient;
-    vec4s flash_places[MOST_LIGHTS], flash_colors[MOST_LIGHTS];
+    vec4s flash_places[MOST_LIGHTS], flash_axes[MOST_LIGHTS], flash_colors[MOST_LIGHTS];
 } StageBlock;
 
 static bool has_meshes(const Scene *scene) {
@@ -69,6 +70,7 @@ static void fill_lights(StageBlock *block, const Stage *stage) {
         const FlashLight *flash = &g_array_index(stage->lights, FlashLight, i);
         block->flash_places[i] =
             glms_vec4(view_to_eye(view, flash->position), fmaxf(flash->radius, 1e-12F));
+        block->flash_axes[i] = glms_mat4_mulv(view->world_to_eye, glms_vec4(flash->half_axis, 0));
         block->flash_colors[i] = glms_vec4(glms_vec3_clamp(flash->light, 0, 1e12F), 0);
     }
 }
@@ -83,6 +85,7 @@ static void fill_camera(StageBlock *block, const Stage *stage) {
     }
     block->turn = glms_quat_mul(glms_mat4_quat(middle->world_to_eye), placement->turn);
     block->camera_turn = view_turn_between(&stage->views[0], &stage->views[2]);
+    block->camera_travel = view_travel_between(&stage->views[0], &stage->views[2]);
     block->pixels_per_unit = middle->pixels_per_unit;
     block->near = middle->near;
     block->focus_distance = middle->focus_distance;

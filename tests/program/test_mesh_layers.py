@@ -110,3 +110,11 @@ def test_slanted_card_has_a_depth_for_each_pixel():
     card = {**STILL, "mesh": "plane", "blend": "over", "size": 10, "angle": [0, 45, 0]}
     depths = depth_layer(stage(card, camera={"projection": "orthographic", "height": 20}))
     assert depths[MIDDLE, [80, 120]] == approx([8.05, 12.05], abs=0.01)
+
+
+def test_long_arc_lights_a_strip_of_the_floor():
+    slab = {**CUBE, "size": [18, 18, 0.1], "lit": True}
+    arc = {"type": "arc", "from": [-6, 0, 0.6], "to": [6, 0, 0.6], "branches": 0, "writhe": 0,
+           "jaggedness": 0, "flicker": 0}
+    strip = light_frame(stage(slab, light=DARK, lightning={"arc": arc}))[MIDDLE + 9, 50:150, 0]
+    assert strip.min() > 0.5 * strip.max() > 0

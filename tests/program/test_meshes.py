@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from harness import PIXELS_PER_UNIT, SIDE, STILL, light_frame, stage, world_grid
+from harness import PIXELS_PER_UNIT, SIDE, STILL, light_frame, mismatch, stage, world_grid
 
 X, Y = world_grid()
 MIDDLE = SIDE // 2
@@ -162,3 +162,19 @@ def test_holdout_hides_before_bloom():
     scene = stage({**STILL, "intensity": 100, "position": [0, 0, -1]}, bloom={"strength": 1},
                   holdouts={"wall": {"shape": "plane", "size": 4}})
     assert not light_frame(scene).any()
+
+
+@pytest.mark.parametrize("camera", [{"fov": 40}, {**FLAT, "height": 7}], ids=["lens", "flat"])
+@pytest.mark.parametrize("shutter", [0, 0.5])
+@pytest.mark.parametrize("look", [{}, {"lit": True}, {"blend": "over", "opacity": 0.5}])
+def test_small_cubes_look_like_a_cube_from_a_file(draw, camera, shutter, look):
+    corners = [f"v {i % 2 - 0.5} {i // 2 % 2 - 0.5} {i // 4 - 0.5}" for i in range(8)]
+    faces = ["f 1 3 4 2", "f 5 6 8 7", "f 1 2 6 5", "f 3 7 8 4", "f 1 5 7 3", "f 2 4 8 6"]
+    Path("cube.obj").write_text("\n".join(corners + faces) + "\n")
+    debris = {**CUBE, **look, "burst": 60, "start": -0.5, "speed": {"min": 1, "max": 6},
+              "size": [0.15, 0.1, 0.12], "angle": {"min": [0, 0, 0], "max": [360, 360, 360]},
+              "spin": [100, 50, 0]}
+    cubes, meshes = (draw(stage({**debris, "mesh": mesh}, camera=camera, shutter=shutter,
+                                size=[400, 400])) for mesh in ("cube", "cube.obj"))
+    assert cubes.sum() == approx(meshes.sum(), rel=0.03)
+    assert mismatch(cubes, meshes) < 0.12

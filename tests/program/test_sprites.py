@@ -228,3 +228,22 @@ def test_one_size_is_the_longer_side_of_an_image(pixels, size, wanted):
     Image.new("L", pixels, 255).save("oblong.png")
     drawn = light_frame(stage({**STILL, "size": size, "image": "oblong.png"}))[..., 0] > 0.4
     assert [drawn.any(axis=0).sum(), drawn.any(axis=1).sum()] == approx(wanted, abs=1)
+
+
+@pytest.mark.parametrize("shutter", [0, 0.5])
+@pytest.mark.parametrize("size", [1, 9, 60])
+def test_grey_image_looks_as_it_does_beside_a_coloured_one(draw, shutter, size):
+    noise = np.random.default_rng(0).integers(256, size=(21, 34, 2), dtype=np.uint8)
+    Image.fromarray(noise).save("grey.png")
+    Image.new("RGB", (2, 2), "red").save("red.png")
+    card = {**STILL, "image": "grey.png", "size": size, "angle": 30, "speed": 9, "blend": "over"}
+    unseen = {**STILL, "image": "red.png", "position": [0, 0, 50]}
+    assert draw(stage(card, shutter=shutter), 2) == approx(
+        draw(stage(card, unseen, shutter=shutter), 2), abs=0.004)
+
+
+def test_bright_light_shows_faintly_through_thick_smoke(draw):
+    smoke = {**STILL, "burst": 12, "sprite": "square", "size": 9, "blend": "over",
+             "opacity": 0.5, "color": "black"}
+    lamp = {**STILL, "sprite": "square", "size": 9, "intensity": 1000, "position": [0, 0, -1]}
+    assert draw(stage(smoke, lamp))[MIDDLE, MIDDLE, 0] == approx(1000 / 2 ** 12, rel=1e-3)

@@ -30,12 +30,10 @@ static double slack_at(double time) {
 // How far turning, zooming and moving each shift the picture, in picture heights.
 static vec3s change_between(const View *a, const View *b) {
     float turned = view_turn_between(a, b);
-    vec4s eyes[] = {glms_mat4_inv_fast(a->world_to_eye).col[3],
-                    glms_mat4_inv_fast(b->world_to_eye).col[3]};
     float height = 2 * a->half_height * (a->orthographic ? 1 : a->focus_distance);
     return (vec3s){{turned * a->focus_distance / height,
                     fabsf(logf(b->half_height / a->half_height)),
-                    glms_vec4_distance(eyes[0], eyes[1]) / height}};
+                    view_travel_between(a, b) / height}};
 }
 
 static bool jumps(const Scene *scene, double from, double to) {

@@ -150,6 +150,11 @@ float view_turn_between(const View *a, const View *b) {
     return turn;
 }
 
+float view_travel_between(const View *a, const View *b) {
+    return glms_vec4_distance(glms_mat4_inv_fast(a->world_to_eye).col[3],
+                              glms_mat4_inv_fast(b->world_to_eye).col[3]);
+}
+
 bool view_shows(const View *view, const Scene *scene, vec3s eye) {
     vec2s pixel = view_to_pixel(view, eye);
     return -eye.z > view->near && fabsf(pixel.x) < 0.65F * (float)scene->size[0] &&

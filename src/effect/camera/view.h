@@ -47,6 +47,7 @@ mat4s view_zoomed(const View *view, const View *other);
 
 // About the radians, if they are few.
 float view_turn_between(const View *a, const View *b);
+float view_travel_between(const View *a, const View *b);
 
 // Whether a point is ahead of the camera, and in the picture or close enough to glow into it.
 bool view_shows(const View *view, const Scene *scene, vec3s eye);

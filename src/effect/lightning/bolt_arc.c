@@ -63,5 +63,5 @@ void arc_draw(const Pen *pen, Pose *pose, float exposure) {
                         (node->generation > 0 ? pose->discharge->bolt->branch_intensity : 1);
     }
     pen_draw_channel(pen, pose);
-    pen_add_lights(pen, pose, exposure / 2, 1);
+    pen_add_lights(pen, pose, exposure / 2, 5);
 }

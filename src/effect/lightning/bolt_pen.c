@@ -195,6 +195,10 @@ void pen_add_lights(const Pen *pen, const Pose *pose, float exposure, int count)
     for (int i = 0; i < count; i++) {
         float along = ((float)i + 0.25F) / ((float)count - 0.5F);
         flash.position = pose_trunk_point(pose, along);
+        float reach = fminf(0.5F / (float)count, fminf(along, 1 - along));
+        flash.half_axis = glms_vec3_scale(glms_vec3_sub(pose_trunk_point(pose, along + reach),
+                                                        pose_trunk_point(pose, along - reach)),
+                                          0.5F);
         flash.light = glms_vec3_scale(light_at(&palette, along), share);
         g_array_append_val(pen->lights, flash);
     }

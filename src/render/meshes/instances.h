@@ -18,7 +18,7 @@ typedef struct {
     float last_moment;
     versors first_turn, last_turn;
     vec3s scale;
-    float radius_again;
+    float unused;
 } Instance;
 
 BlockRange instance_blocks(const Instance *instance, const Canvas *canvas);

@@ -4,7 +4,7 @@
 
 #include "render/meshes/holdout.h"
 
-// A matte's edge is smooth in 16 steps.
+// An edge that moves is smooth in 16 steps.
 static const float MOST_SMEAR = 24;
 // Of the picture's height: how far the camera may carry an edge in one slice.
 static const float TRAVEL_PER_SLICE = 0.02F;
@@ -64,9 +64,9 @@ void set_begin(Set *set) {
         return;
     // A box says little of where a large mesh has edges, so any moving camera counts for some.
     EdgeBlur blur = edge_blur(set, &stage->shutter, 1);
-    float smear = fmaxf(blur.travel, stage->camera_blurs ? 12 : 0) +
-                  fmaxf(blur.defocus * blur.defocus, stage->defocus ? 12 : 0);
-    set->samples = samples_for(stage, fminf(smear, MOST_SMEAR));
+    float smear = fminf(fmaxf(blur.travel, stage->camera_blurs ? 12 : 0), MOST_SMEAR);
+    set->samples = samples_for(
+        stage, fmaxf(smear, stage->defocus ? fmaxf(blur.defocus * blur.defocus, 24) : 0));
 }
 
 static mat4s to_world_at(const Set *set, const Holdout *holdout, const Sample *sample) {

@@ -1,7 +1,12 @@
 #include "render/particles/atlas.h"
 
+#include <string.h>
+
 #include "effect/sprites/sprite_art.h"
 #include "shaders/shared.h"
+
+// They take twice the memory of others, and shaders count them in floats.
+enum { MOST_GREY_TEXELS = 1 << 23 };
 
 // One level of one frame.
 typedef struct {
@@ -19,6 +24,7 @@ void atlas_init(Atlas *atlas) {
     *atlas = (Atlas){.entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                      .pieces = g_array_new(false, false, sizeof(Piece)),
                      .table = g_array_new(false, true, sizeof(vec4s)),
+                     .grey_texels.format = GL_RGBA32UI,
                      .table_buffer.format = GL_RGBA32F};
     g_array_set_clear_func(atlas->pieces, clear_piece);
 }
@@ -28,6 +34,7 @@ void atlas_clear(Atlas *atlas) {
     g_clear_pointer(&atlas->pieces, g_array_unref);
     g_clear_pointer(&atlas->table, g_array_unref);
     texture_clear(&atlas->texture);
+    buffer_clear(&atlas->grey_texels);
     buffer_clear(&atlas->table_buffer);
 }
 
@@ -86,16 +93,20 @@ static Piece halve(const Piece *fine) {
 }
 
 // Sprites are mostly round, and skipping their empty corners saves two fifths of their pixels.
-static float corner_of(const Piece *piece) {
-    float farthest = GLM_SQRT2f;
+static void widen_outline(AtlasEntry *entry, const Piece *piece) {
+    float square = 1;
+    float corner = GLM_SQRT2f - 1;
     for (int y = 0; y < piece->height; y++)
-        for (int x = 0; x < piece->width; x++)
-            if (!glms_vec4_eq(piece->pixels[y * piece->width + x], 0))
-                farthest =
-                    fmaxf(farthest,
-                          (float)(abs(2 * x + 1 - piece->width) + 2) / (float)piece->width +
-                              (float)(abs(2 * y + 1 - piece->height) + 2) / (float)piece->height);
-    return fminf(farthest - 1, 1);
+        for (int x = 0; x < piece->width; x++) {
+            if (glms_vec4_eq(piece->pixels[y * piece->width + x], 0))
+                continue;
+            float u = (float)(abs(2 * x + 1 - piece->width) + 2) / (float)piece->width;
+            float v = (float)(abs(2 * y + 1 - piece->height) + 2) / (float)piece->height;
+            corner = fmaxf(corner, u + v - 1);
+            square = fmaxf(square, u * u + v * v);
+        }
+    entry->corner = fmaxf(entry->corner, fminf(corner, 1));
+    entry->radius = fmaxf(entry->radius, sqrtf(square));
 }
 
 // In texels: 1 for a hard outline, however much else is smooth.
@@ -131,7 +142,7 @@ static void add_frames(Atlas *atlas, AtlasEntry *entry, const Image *image, cons
         Piece piece = cut_frame(entry, image, mask, frame);
         entry->edge =
             fminf(entry->edge, 2 * edge_width_of(&piece) / (float)MAX(entry->width, entry->height));
-        entry->corner = fmaxf(entry->corner, corner_of(&piece));
+        widen_outline(entry, &piece);
         for (int level = 0; level < entry->levels; level++) {
             piece = level > 0 ? halve(&piece) : piece;
             piece.address = mean + 1 + level;
@@ -196,9 +207,7 @@ static int shelve(GArray *pieces, int width) {
     return bottom;
 }
 
-void atlas_upload(Gpu *gpu, Atlas *atlas) {
-    if (atlas->pieces->len == 0)
-        return;
+static void upload_texture(Gpu *gpu, Atlas *atlas) {
     g_array_sort(atlas->pieces, taller_first);
     int width = 1;
     for (guint i = 0; i < atlas->pieces->len; i++)
@@ -219,8 +228,60 @@ void atlas_upload(Gpu *gpu, Atlas *atlas) {
                      (float)(2 * piece->y + piece->height) * scale.y, (float)piece->width * scale.x,
                      (float)piece->height * scale.y}};
     }
+    glBindTextureUnit(FETCH_ATLAS, atlas->texture.name);
+}
+
+// How many texels the pieces have if all are grey, or else 0.
+static size_t count_grey_texels(const GArray *pieces) {
+    size_t count = 0;
+    for (guint i = 0; i < pieces->len && count <= MOST_GREY_TEXELS; i++) {
+        const Piece *piece = &g_array_index(pieces, Piece, i);
+        for (const vec4s *pixel = piece->pixels;
+             pixel < piece->pixels + piece->width * piece->height; pixel++, count++)
+            if (pixel->r != pixel->g || pixel->g != pixel->b)
+                return 0;
+    }
+    return count <= MOST_GREY_TEXELS ? count : 0;
+}
+
+static uint32_t pack_grey(float value) {
+    float scaled = value < 0x1p-30F ? 0 : ldexpf(value, -GREY_EXPONENT);
+    uint32_t bits;
+    memcpy(&bits, &scaled, sizeof bits);
+    return (bits + (1U << (GREY_FIRST_BIT - 1))) >> GREY_FIRST_BIT;
+}
+
+static void upload_grey(Gpu *gpu, Atlas *atlas, size_t count) {
+    uint32_t(*texels)[4] = buffer_map_to_write(gpu, &atlas->grey_texels, count * TEXEL_BYTES);
+    if (!texels)
+        return;
+    int address = 0;
+    for (guint i = 0; i < atlas->pieces->len; i++) {
+        const Piece *piece = &g_array_index(atlas->pieces, Piece, i);
+        g_array_index(atlas->table, vec4s, piece->address) =
+            (vec4s){{(float)address, (float)piece->width, (float)piece->height}};
+        for (int texel = 0; texel < piece->width * piece->height; texel++, address++)
+            for (int corner = 0; corner < 4; corner++) {
+                int x = MIN(texel % piece->width + corner % 2, piece->width - 1);
+                int y = MIN(texel / piece->width + corner / 2, piece->height - 1);
+                vec4s pixel = piece->pixels[y * piece->width + x];
+                texels[address][corner] = pack_grey(pixel.r) | pack_grey(pixel.a) << 16;
+            }
+    }
+    buffer_unmap(&atlas->grey_texels);
+    buffer_bind_fetch(&atlas->grey_texels, FETCH_GREY_ATLAS);
+}
+
+void atlas_upload(Gpu *gpu, Atlas *atlas) {
+    if (atlas->pieces->len == 0)
+        return;
+    size_t grey_texels = count_grey_texels(atlas->pieces);
+    atlas->is_grey = grey_texels > 0;
+    if (atlas->is_grey)
+        upload_grey(gpu, atlas, grey_texels);
+    else
+        upload_texture(gpu, atlas);
     g_array_set_size(atlas->pieces, 0);
     buffer_upload(gpu, &atlas->table_buffer, atlas->table->data, atlas->table->len * sizeof(vec4s));
     buffer_bind_fetch(&atlas->table_buffer, FETCH_FRAMES);
-    glBindTextureUnit(FETCH_ATLAS, atlas->texture.name);
 }

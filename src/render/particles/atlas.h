@@ -12,6 +12,7 @@ typedef struct {
     int levels;
     int address;  // of its first frame in the table that raster/write_card.glsl reads
     float corner; // it fits the octagon through (1, corner) and (corner, 1)
+    float radius; // and this circle
     float detail; // its finest feature, as a share of half its size
     float edge;   // how wide its edges are on the whole, likewise
 } AtlasEntry;
@@ -20,6 +21,9 @@ typedef struct {
     GHashTable *entries;
     GArray *pieces; // waiting for atlas_upload
     GArray *table;
+    // Grey pictures go in a buffer, if all are grey and few enough. See raster/shade_card.glsl.
+    bool is_grey;
+    Buffer grey_texels;
     Texture texture;
     Buffer table_buffer;
 } Atlas;

@@ -10,6 +10,10 @@ enum { SLOT_ALIGNMENT = 16 };
 // Noise repeats after this many seconds, unless the scene loops sooner.
 static const double NOISE_PERIOD = 256;
 
+// Of the picture's height: the radius up to which a cube is a record. Records are sorted by their
+// centres, and in larger cubes one would see that they do not cut each other.
+static const float LARGEST_BOX = 0.02F;
+
 typedef struct {
     Emitters *shared;
     const Emitter *emitter;
@@ -253,6 +257,7 @@ static bool stays_round(const Emitter *emitter) {
 static bool write_atlas_entry(Writer *writer, const Emitter *emitter, const AtlasEntry *entry) {
     // A formula is as smooth as a soft sprite, or has edges that are filtered exactly.
     const AtlasEntry formula = {.flipbook.frames = 1,
+                                .radius = emitter->sprite == SPRITE_SQUARE ? GLM_SQRT2f : 1,
                                 .corner = emitter->sprite == SPRITE_SQUARE ? 1 : GLM_SQRT2f - 1,
                                 .detail = emitter->sprite == SPRITE_SOFT ? 0.5F : 0.125F,
                                 .edge = emitter->sprite == SPRITE_SOFT ? 0.5F : 0};
@@ -264,7 +269,8 @@ static bool write_atlas_entry(Writer *writer, const Emitter *emitter, const Atla
     bool blends_levels = entry && !blends_frames && writer->shared->stage->defocus;
     write_slot(writer, "SPRITE_TEXELS",
                (vec4s){{(float)shown->width, (float)shown->height, (float)shown->levels}});
-    write_slot(writer, "SPRITE_OUTLINE", (vec4s){{shown->corner, shown->detail, shown->edge}});
+    write_slot(writer, "SPRITE_OUTLINE",
+               (vec4s){{shown->corner, shown->detail, shown->edge, shown->radius}});
     // One number is the longer side of an oblong picture.
     bool oblong = from_files && emitter->size.scalar;
     float longer = (float)MAX(shown->width, shown->height);
@@ -284,16 +290,21 @@ static bool write_atlas_entry(Writer *writer, const Emitter *emitter, const Atla
 static RecordFeatures write_mesh(Writer *writer, const Emitter *emitter) {
     MeshType type = emitter->mesh.type;
     write_flag(writer, "MESH", type != MESH_NONE);
+    write_flag(writer, "IS_CUBE", type == MESH_CUBE);
     if (type == MESH_NONE)
         return 0;
+    const Scene *scene = writer->shared->stage->scene;
     MeshMeasures measures = mesh_measure(&emitter->mesh);
     // An unlit ball is a disc, which is cheaper and smoother until its depth can matter.
     bool is_disc = type == MESH_SPHERE && !emitter->lit && emitter->size.scalar &&
                    (emitter->size_over_life.scalar || !emitter->size_over_life.count);
-    write_flag(writer, "IS_CUBE", type == MESH_CUBE);
     write_slot(writer, "MESH_AREAS", glms_vec4(measures.areas, 0));
-    write_slot(writer, "MESH_REACH", (vec4s){{measures.reach, is_disc ? 8 : 1.5F}});
-    return WITH_HARD;
+    write_slot(writer, "MESH_REACH",
+               (vec4s){{measures.reach, is_disc ? 8 : 1.5F, LARGEST_BOX * (float)scene->size[1],
+                        scene->antialias ? 1 : 1e-3F}});
+    if (type != MESH_CUBE)
+        return WITH_HARD;
+    return WITH_HARD | WITH_BOXES | (emitter->lit ? WITH_LIT_BOXES : 0);
 }
 
 static RecordFeatures write_trail(Writer *writer, const Emitter *emitter) {
@@ -333,6 +344,10 @@ static RecordFeatures write_sprite(Writer *writer, const Emitter *emitter) {
     card_features |= (stage->blurs ? WITH_TAPS : 0) | (lit_by_pixel ? WITH_LIT_CARDS : 0) |
                      (stage->defocus ? WITH_TAPS | WITH_DEFOCUS : 0);
     write_flag(writer, facing_name(emitter->facing), true);
+    bool tilted =
+        emitter->facing == FACING_WORLD || tilts(&emitter->angle) || tilts(&emitter->spin);
+    card_features |= tilted ? WITH_TILT : 0;
+    write_flag(writer, "TILTS", tilted);
     write_flag(writer, "FACES_WORLD", emitter->facing == FACING_WORLD);
     write_flag(writer, "STRETCHES", emitter->facing == FACING_VELOCITY);
     write_flag(writer, "LIT_CARDS", lit_by_pixel);
@@ -396,6 +411,9 @@ void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage) {
     upload_texels(gpu, &emitters->tables_buffer, emitters->tables.texels);
     buffer_bind_fetch(&emitters->tables_buffer, FETCH_TABLES);
     atlas_upload(gpu, &emitters->atlas);
+    for (int i = 0; i < scene->emitter_count; i++)
+        if (emitters->atlas.is_grey && emitters->setups[i].features & WITH_IMAGES)
+            emitters->setups[i].features |= WITH_GREY_IMAGES;
     g_clear_pointer(&emitters->slots, g_array_unref);
     tables_clear(&emitters->tables);
 }

@@ -6,7 +6,7 @@ G_STATIC_ASSERT(offsetof(Record, color) == (size_t)RECORD_COLOR * TEXEL_BYTES &&
 int record_texels(RecordFeatures features) {
     if (features & WITH_LIT_CARDS)
         return LIT_CARD_TEXELS;
-    if (features & (WITH_CARDS | WITH_RIBBONS))
+    if (features & (WITH_SHAPES | WITH_RIBBONS))
         return CARD_TEXELS;
     if (features & WITH_DEPTH)
         return DEEP_TEXELS;
@@ -32,6 +32,11 @@ static const char *feature_name(RecordFeature feature) {
         CASE_NAME(WITH_DEPTH);
         CASE_NAME(WITH_LIT_CARDS);
         CASE_NAME(WITH_GROUPS);
+        CASE_NAME(WITH_BOXES);
+        CASE_NAME(WITH_LIT_BOXES);
+        CASE_NAME(WITH_TILT);
+        CASE_NAME(WITH_GREY_IMAGES);
+        CASE_NAME(ONLY_SHAPES);
     }
     g_assert_not_reached();
 }

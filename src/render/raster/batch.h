@@ -20,10 +20,18 @@ typedef enum {
     WITH_DEPTH = 1 << 13, // something in the scene may hide them
     WITH_LIT_CARDS = 1 << 14,
     WITH_GROUPS = 1 << 15,
-    LAST_FEATURE = WITH_GROUPS,
+    WITH_BOXES = 1 << 16,
+    WITH_LIT_BOXES = 1 << 17,
+    WITH_TILT = 1 << 18, // cards in perspective
+    WITH_GREY_IMAGES = 1 << 19,
+    ONLY_SHAPES = 1 << 20, // all are cards or boxes
+    LAST_FEATURE = ONLY_SHAPES,
 } RecordFeature;
 
-enum { WITH_CARDS = WITH_SQUARES | WITH_OVALS | WITH_IMAGES };
+enum {
+    WITH_CARDS = WITH_SQUARES | WITH_OVALS | WITH_IMAGES,
+    WITH_SHAPES = WITH_CARDS | WITH_BOXES
+};
 
 // RecordFeature bits.
 typedef unsigned RecordFeatures;

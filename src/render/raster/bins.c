@@ -206,7 +206,7 @@ void bins_classify(Bins *bins, const void *records) {
         Span span = bins->spans[i];
         uint32_t figure = record_at(records, (size_t)span.address)->figure & FIGURE_MASK;
         uint8_t content =
-            figure >= FIGURE_SQUARE && figure <= FIGURE_RELIEF ? HOLDS_CARDS : HOLDS_OTHERS;
+            figure >= FIGURE_SQUARE && figure != FIGURE_RIBBON ? HOLDS_SHAPES : HOLDS_OTHERS;
         for (int cell = span.cell; cell < span.cell + span.length; cell++)
             contents[cell] |= content;
     }

@@ -5,7 +5,7 @@
 
 typedef struct Span Span;
 
-typedef enum { HOLDS_CARDS = 1, HOLDS_OTHERS = 2, HOLDS_BOTH = 3 } Content;
+typedef enum { HOLDS_SHAPES = 1, HOLDS_OTHERS = 2, HOLDS_BOTH = 3 } Content;
 
 typedef struct {
     int shift;         // a cell's side is 1 << shift pixels
@@ -30,7 +30,7 @@ int bins_regroup(const Canvas *canvas, const void *records, int record_texels, i
 int bins_count(Bins *bins, const Canvas *canvas, const void *records, int record_texels, int first,
                int end);
 
-// For the records just counted, where they may be cards.
+// For the records just counted, where they may be cards or boxes.
 void bins_classify(Bins *bins, const void *records);
 
 // Writes the lists: entry_count addresses of records.

@@ -9,6 +9,10 @@ typedef struct {
 enum { MOST_LOOP_TURNS = 60000 };
 // The driver gives each thread one stretch of the jobs, so rows are dealt out to even the load.
 enum { ROW_INTERLEAVE = 8, ROWS_TOGETHER = 8 };
+// What leaves the shader for cards and boxes short.
+static const RecordFeatures SHORT_SHAPES = ONLY_SHAPES | WITH_BOXES | WITH_IMAGES |
+                                           WITH_GREY_IMAGES | WITH_COVERS | WITH_OPAQUE |
+                                           WITH_HARD | WITH_DEPTH | WITH_GROUPS;
 enum { CACHE_BYTES = 1 << 20 };
 enum { MOST_COLUMNS = LONGEST_CANVAS_SIDE / BLOCK_SIDE };
 
@@ -103,7 +107,10 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, B
                    Content content) {
     // Many copies of a long shader would take seconds to compile, and gain little.
     int obstacles = batch->set->layer_count + batch->meshes->layer_count;
-    int rows = batch->features & WITH_CARDS || obstacles > 1 ? 1 : BLOCK_SIDE;
+    bool is_long =
+        batch->features & WITH_SHAPES &&
+        (batch->features & ~SHORT_SHAPES || !(batch->features & ONLY_SHAPES) || obstacles > 0);
+    int rows = is_long || obstacles > 1 ? 1 : BLOCK_SIDE;
     bool plain =
         !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE | WITH_DEPTH));
     int turns_per_entry = 1 + (batch->features & WITH_TAPS ? MOST_TAPS : 0) +
@@ -111,9 +118,9 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, B
     Round round = {.band = band,
                    .most = MOST_LOOP_TURNS / turns_per_entry,
                    .content = content,
-                   .at_once = rows == 1 || obstacles > 0 ? 1
-                              : plain                    ? 4
-                                                         : 2};
+                   .at_once = batch->features & WITH_SHAPES || obstacles > 0 ? 1
+                              : plain                                        ? 4
+                                                                             : 2};
     do {
         if (!list_jobs(gpu, tiles, canvas, &round) || round.job_count == 0)
             return;
@@ -132,22 +139,23 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, B
     } while (round.more_to_come);
 }
 
-// A program pays for all that it could draw, so cells without cards, or with nothing else, get
-// programs of their own.
+// A program pays for all that it could draw, so cells without cards and boxes, or with nothing
+// else, get programs of their own.
 static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch,
                               Band band) {
-    if (!(batch->features & WITH_CARDS)) {
+    if (!(batch->features & WITH_SHAPES)) {
         gather(gpu, tiles, canvas, batch, band, 0);
         return;
     }
-    const RecordFeatures unused[] = {[HOLDS_CARDS] = WITH_STREAKS | WITH_LINES |
-                                                     WITH_COVERING_LINES | WITH_RIBBONS,
-                                     [HOLDS_OTHERS] = WITH_CARDS | WITH_BLENDS_FRAMES | WITH_TAPS |
-                                                      WITH_DEFOCUS | WITH_LIT_CARDS,
-                                     [HOLDS_BOTH] = 0};
-    for (Content content = HOLDS_CARDS; content <= HOLDS_BOTH; content++) {
+    const RecordFeatures unused[] = {
+        [HOLDS_SHAPES] = WITH_STREAKS | WITH_LINES | WITH_COVERING_LINES | WITH_RIBBONS,
+        [HOLDS_OTHERS] = WITH_BOXES | WITH_LIT_BOXES | WITH_TILT | WITH_GREY_IMAGES | WITH_CARDS |
+                         WITH_BLENDS_FRAMES | WITH_TAPS | WITH_DEFOCUS | WITH_LIT_CARDS,
+        [HOLDS_BOTH] = 0};
+    for (Content content = HOLDS_SHAPES; content <= HOLDS_BOTH; content++) {
         Batch narrowed = *batch;
         narrowed.features &= ~unused[content];
+        narrowed.features |= content == HOLDS_SHAPES ? ONLY_SHAPES : 0;
         gather(gpu, tiles, canvas, &narrowed, band, content);
     }
 }
@@ -182,7 +190,7 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
         if (!records)
             return;
         first = bins_count(&tiles->bins, canvas, records, texels, first, batch->count);
-        if (batch->features & WITH_CARDS)
+        if (batch->features & WITH_SHAPES)
             bins_classify(&tiles->bins, records);
         buffer_unmap(batch->records);
         if (tiles->bins.entry_count == 0)

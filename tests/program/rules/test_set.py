@@ -103,3 +103,20 @@ def test_bolt_ends_where_it_enters_the_ground(draw):
     arc = {"type": "arc", "from": [0, 3, 0], "to": [0, -3, 0], "branches": 0}
     rows = draw(stage(camera=RAISED, holdouts=GROUND, lightning={"arc": arc}))[..., 0].sum(axis=1)
     assert rows[60:MIDDLE - 12].min() > 0 and not rows[MIDDLE + 20:].any()
+
+
+@pytest.mark.parametrize("sort", ["holdouts", "meshes"])
+def test_what_is_behind_a_sprite_does_not_change_what_passes_in_front(draw, sort):
+    def scene(*boxes):
+        moves = [{"keys": {0: [x - speed / 2, 0, z], 1: [x + speed / 2, 0, z]}}
+                 for x, z, speed in boxes]
+        if sort == "holdouts":
+            return stage(lamp, shutter=0.5, holdouts={
+                f"box{i}": {"shape": "cube", "position": move} for i, move in enumerate(moves)})
+        return stage(lamp, *({**STILL, "mesh": "cube", "blend": "opaque", "color": "black",
+                              "position": [x - speed / 2, 0, z], "direction": [1, 0, 0],
+                              "spread": 0, "speed": speed} for x, z, speed in boxes), shutter=0.5)
+    lamp = {**STILL, "sprite": "square", "size": 8}
+    passing = [(-0.9, 2, 30), (0, 3.5, 30), (0.9, 5, 30)]
+    with_wall = draw(scene(*passing, (0, -2, 0)), 6)[..., 0]
+    assert with_wall == approx(draw(scene(*passing), 6)[..., 0], abs=0.1)
