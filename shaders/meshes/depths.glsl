@@ -44,7 +44,8 @@ vec4 spread_of_one_surface(vec4 nearness, vec4 slope) {
                    (stage.camera_turn + abs(stage.scales.z / stage.scales.x - 1.0)) * abs(depth);
     vec4 pixels =
         2.0 + (carried + stage.aperture * abs(depth / stage.focus_distance - 1.0)) * per_unit;
-    return slope * pixels + carried * (stage.orthographic ? vec4(1) : nearness * nearness);
+    return stage.orthographic ? slope * pixels + carried
+                              : min(slope * pixels + carried * nearness * nearness, nearness / 2.0);
 }
 
 // Clusters that may be one surface are put at its farthest, so that what lies on it shows.

@@ -62,3 +62,10 @@ def test_scene_of_any_scale_is_drawn_alike(scale):
                      {**STILL, "size": 2 * unit, "mesh": "cube", "blend": "opaque"},
                      camera={"position": [0, 0, 10 * unit]})
     assert light_frame(sized(scale)) == approx(light_frame(sized(1)), abs=0.01)
+
+
+def test_cube_that_the_camera_passes_through_hides_a_sprite_until_then(draw):
+    camera = {"position": {"keys": {0: [0, 0, 2], 1: [0, 0, -2]}}, "look_at": [0, 0, -30]}
+    cube = {**STILL, **LOOKS["cube"], "size": 0.1, "position": [0, 0, -0.1], "color": "black"}
+    scene = stage(cube, {**STILL, "position": [0, 0, -1]}, camera=camera, shutter=0.5)
+    assert draw(scene, 6) == approx(mean_of_instants(scene, 6), abs=0.08)
