@@ -126,6 +126,8 @@ static bool draw(RenderThread *thread, Slot *slot, GError **error) {
     if (!allocate_pictures(slot, error))
         return false;
     Frame frame = {.number = slot->frame.number,
+                   .still_plate = footage_is_still(&slot->run->plan->footage[FOOTAGE_PLATE]),
+                   .still_matte = footage_is_still(&slot->run->plan->footage[FOOTAGE_MATTE]),
                    .pictures = slot->frame.pictures,
                    .picture_count = (int)slot->run->plan->pictures->len};
     g_auto(Image) plate = {0};

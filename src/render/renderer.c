@@ -11,7 +11,7 @@ struct Renderer {
     Buffer pixels;
     Texture plate, matte;
 
-    bool has_scene, has_drawn;
+    bool has_scene, has_drawn, has_footage;
     Passes passes;
 };
 
@@ -88,6 +88,7 @@ bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) 
     canvas_resize(gpu, &renderer->canvas, scene->size, any_particle_covers(scene));
     passes_init(&renderer->passes, gpu, &renderer->canvas, scene, renderer->by_tiles);
     renderer->has_scene = true;
+    renderer->has_footage = false;
     return report(renderer, error);
 }
 
@@ -154,8 +155,11 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
                                .exposure = exp2f(value_number_at(&scene->exposure, time)),
                                .light = true,
                                .matte = frame->matte != NULL};
-    bind_image(gpu, &renderer->plate, frame->plate, FETCH_PLATE);
-    bind_image(gpu, &renderer->matte, frame->matte, FETCH_MATTE);
+    if (!(frame->still_plate && renderer->has_footage))
+        bind_image(gpu, &renderer->plate, frame->plate, FETCH_PLATE);
+    if (!(frame->still_matte && renderer->has_footage))
+        bind_image(gpu, &renderer->matte, frame->matte, FETCH_MATTE);
+    renderer->has_footage = true;
     passes_begin_frame(&renderer->passes, time);
     bool wants_whole = false;
     for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;

@@ -25,7 +25,8 @@ typedef struct {
     int number;
     // From image_read_plate and image_read_mask, of any size (they are stretched); or NULL.
     const Image *plate;
-    const Image *matte; // its red channel hides the effects
+    const Image *matte;            // its red channel hides the effects
+    bool still_plate, still_matte; // the same in all of the scene's frames
     Picture *pictures;
     int picture_count;
 } Frame;
