@@ -145,6 +145,7 @@ $(BUILD)/bench/context $(BUILD)/bench/png_deflate: %: %.o $(BUILD)/libfulmen.a
 bench: $(BUILD)/fulmen $(BUILD)/bench/context
 	$(PYTHON) bench/scaling.py $^
 	$(PYTHON) bench/race.py $<
+	$(PYTHON) bench/race.py $< --blur
 
 # See docs/measurements.md.
 png-bench: $(BUILD)/fulmen $(BUILD)/bench/png_deflate
