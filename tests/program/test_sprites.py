@@ -222,8 +222,8 @@ def test_flipbook_that_plays_once_shows_each_cell(shutter):
     assert shown == approx(decode_srgb(np.arange(1, 17) * 15 / 255), abs=0.002)
 
 
-@pytest.mark.parametrize("pixels, size, wanted", [((16, 64), 10, [25, 100]), ((64, 32), 10, [100, 50]),
-                                                  ((16, 64), [10, 10], [100, 100])])
+@pytest.mark.parametrize("pixels, size, wanted", [
+    ((16, 64), 10, [25, 100]), ((64, 32), 10, [100, 50]), ((16, 64), [10, 10], [100, 100])])
 def test_one_size_is_the_longer_side_of_an_image(pixels, size, wanted):
     Image.new("L", pixels, 255).save("oblong.png")
     drawn = light_frame(stage({**STILL, "size": size, "image": "oblong.png"}))[..., 0] > 0.4

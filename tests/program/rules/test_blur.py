@@ -63,7 +63,8 @@ def test_camera_motion_blurs(look):
 @pytest.mark.parametrize("look", ["soft", "cube"])
 def test_life_shorter_than_the_shutter_gives_its_share(look):
     flash = {**STILL, **LOOKS[look], "lifetime": 0.025, "start": 0.1}
-    whole, part = (light_frame(stage(flash, shutter=shutter), 2)[..., 0].sum() for shutter in (0, 1))
+    whole, part = (light_frame(stage(flash, shutter=shutter), 2)[..., 0].sum()
+                   for shutter in (0, 1))
     assert part == approx(whole / 4, rel=0.03)
 
 

@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from harness import (SIDE, STILL, light_frame, mean_of_instants, misplaced, soft_sprite_light,
-                     stage)
+from harness import SIDE, STILL, mean_of_instants, misplaced, soft_sprite_light, stage
 
 MIDDLE = SIDE // 2
 GROUND = {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "size": 100}}

@@ -67,7 +67,8 @@ def test_what_is_born_at_time_zero_is_whole(shutter, look):
 
 def test_arc_is_whole_in_the_first_frame():
     scene = stage(lightning={"bolt": {"type": "arc", **STEADY}})
-    assert light_frame({**scene, "shutter": 0.5}).sum() == approx(light_frame(scene).sum(), rel=0.01)
+    blurred = light_frame({**scene, "shutter": 0.5})
+    assert blurred.sum() == approx(light_frame(scene).sum(), rel=0.01)
 
 
 def test_later_births_get_their_share_of_the_shutter():
