@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from harness import SIDE, STILL, mean_of_instants, misplaced, soft_sprite_light, stage
+from harness import (SIDE, STILL, light_frame, mean_of_instants, misplaced, shrunk,
+                     soft_sprite_light, stage)
 
 MIDDLE = SIDE // 2
 GROUND = {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "size": 100}}
@@ -119,3 +120,11 @@ def test_what_is_behind_a_sprite_does_not_change_what_passes_in_front(draw, sort
     passing = [(-0.9, 2, 30), (0, 3.5, 30), (0.9, 5, 30)]
     with_wall = draw(scene(*passing, (0, -2, 0)), 6)[..., 0]
     assert with_wall == approx(draw(scene(*passing), 6)[..., 0], abs=0.1)
+
+
+def test_frame_larger_than_a_storage_block_is_whole():
+    cube = {**STILL, "mesh": "cube", "blend": "opaque", "size": 6, "lit": True}
+    scene = stage(cube, {**STILL, "size": 30, "blend": "over", "opacity": 0.5}, camera=RAISED,
+                  holdouts=GROUND, antialias=False, bloom={"strength": 0.5})
+    large = light_frame({**scene, "size": [3200, 3200]})
+    assert misplaced(shrunk(large, 16), light_frame(scene)) < 0.03
