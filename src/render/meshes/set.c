@@ -121,7 +121,11 @@ static bool note_matrices(Set *set, const Sample *samples) {
             g_array_append_val(set->drawn_from, to_world);
         }
     }
-    g_array_append_vals(set->drawn_from, &stage_view(set->stage)->world_to_eye, 1);
+    // Which depths count as one surface depends on the camera's whole motion.
+    for (size_t i = 0; i < G_N_ELEMENTS(set->stage->views); i++) {
+        mat4s to_eye = view_zoomed(&set->stage->views[i], stage_view(set->stage));
+        g_array_append_val(set->drawn_from, to_eye);
+    }
     return last->len != set->drawn_from->len ||
            memcmp(last->data, set->drawn_from->data, last->len * sizeof(mat4s)) != 0;
 }

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from harness import (SIDE, STILL, light_frame, mean_of_instants, misplaced, shrunk,
+from harness import (SIDE, STILL, light_frame, light_frames, mean_of_instants, misplaced, shrunk,
                      soft_sprite_light, stage)
 
 MIDDLE = SIDE // 2
@@ -128,3 +128,11 @@ def test_frame_larger_than_a_storage_block_is_whole():
                   holdouts=GROUND, antialias=False, bloom={"strength": 0.5})
     large = light_frame({**scene, "size": [3200, 3200]})
     assert misplaced(shrunk(large, 16), light_frame(scene)) < 0.03
+
+
+def test_set_is_not_reused_when_the_camera_sets_off_after_its_last_sample():
+    camera = {"position": {"keys": {0.524: [0, 3, 10], 0.6: [0, 3, 3]}}, "fov": 60}
+    ball = {"ball": {"shape": "sphere", "size": 3, "position": [0, 0.2, 0]}}
+    scene = stage({**STILL, "size": 9, "blend": "over"}, camera=camera, shutter=0.5,
+                  holdouts={**GROUND, **ball})
+    assert np.array_equal(light_frames(scene, "5-6", "--threads=1")[1], light_frame(scene, 6))
