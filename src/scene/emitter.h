@@ -115,6 +115,9 @@ typedef struct {
     int segments;  // 1 to 256
 } Trail;
 
+// The lifetime of a particle that never dies. It stays at the start of its curves over life.
+static const float FOREVER = 1e30F;
+
 typedef struct Emitter Emitter;
 struct Emitter {
     const char *name;
@@ -147,10 +150,12 @@ struct Emitter {
     Value direction;
     bool outward; // `direction: outward`: away from the shape's centre, or along a mesh's normal
     Space space;
+    bool attach; // the living move and turn with `position`, `follow` and `rotation`
     Value spread, speed, inherit_velocity;
 
     // How they move.
-    Value lifetime, gravity, drag;
+    Value lifetime; // FOREVER is a constant
+    Value gravity, drag;
     Value wind;       // the velocity of the air that carries them
     Value polynomial; // [a, b, c]: adds a t + b t^2 + c t^3, each along its own random direction
     Orbit orbit;

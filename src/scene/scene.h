@@ -4,6 +4,7 @@
 #include "image/mask.h"
 #include "scene/bolt.h"
 #include "scene/camera.h"
+#include "scene/effect.h"
 #include "scene/emitter.h"
 
 typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL, TONEMAP_ACES, TONEMAP_AGX } Tonemap;
@@ -30,13 +31,14 @@ typedef struct {
     Value position, rotation, size;
 } Holdout;
 
-typedef struct {
+struct Scene {
     int size[2];
     FrameRate fps;
     double duration;
     int first_frame;
     int64_t seed;
     bool loop;
+    Clock clock; // from the frame's time to that of the elements and effects
     double shutter;
     bool antialias;
     bool has_background;
@@ -58,7 +60,9 @@ typedef struct {
     int bolt_count;
     const Holdout *holdouts;
     int holdout_count;
-} Scene;
+    const Effect *effects;
+    int effect_count;
+};
 
 // ceil(duration * fps)
 int scene_frame_count(const Scene *scene);
