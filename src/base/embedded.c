@@ -11,6 +11,11 @@ const char *embedded_text(const char *path) {
     return NULL;
 }
 
+const char *embedded_preset(const char *name) {
+    g_autofree char *path = g_strconcat("scenes/", name, ".yaml", NULL);
+    return embedded_text(path);
+}
+
 char **embedded_preset_names(void) {
     GPtrArray *names = g_ptr_array_new();
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {

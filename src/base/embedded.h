@@ -15,5 +15,8 @@ extern const EmbeddedFile embedded_files[];
 // Returns NULL when there is no such file.
 const char *embedded_text(const char *path);
 
+// The text of scenes/NAME.yaml, or NULL.
+const char *embedded_preset(const char *name);
+
 // The NAME of each scenes/NAME.yaml. The caller frees the list with g_strfreev.
 char **embedded_preset_names(void);

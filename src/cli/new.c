@@ -19,8 +19,7 @@ static const char *file_name(const EmbeddedFile *file) {
 static void list_presets(void) {
     g_auto(GStrv) names = embedded_preset_names();
     for (char **name = names; *name; name++) {
-        g_autofree char *path = g_strconcat(PRESET_FOLDER, *name, ".yaml", NULL);
-        const char *text = embedded_text(path);
+        const char *text = embedded_preset(*name);
         text += strspn(text, "# ");
         g_autofree char *summary = g_strndup(text, strcspn(text, "\n"));
         printf("%-*s", SUMMARY_COLUMN, *name);

@@ -93,11 +93,20 @@ static void add_files(Fingerprint *fingerprint) {
             add_text(fingerprint->checksum, ((const AssetFile *)link->data)->digest);
 }
 
-char *compute_fingerprint(Loader *loader, const Scene *scene) {
+static char *hash_scene(Loader *loader, const Scene *scene, bool with_files) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
     g_autoptr(GHashTable) key_digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Fingerprint fingerprint = {loader, checksum, key_digests};
     add_member(&fingerprint, &(Field){.type = &type_block, .table = &scene_table}, scene);
-    add_files(&fingerprint);
+    if (with_files)
+        add_files(&fingerprint);
     return g_strdup(g_checksum_get_string(checksum));
+}
+
+char *compute_fingerprint(Loader *loader, const Scene *scene) {
+    return hash_scene(loader, scene, true);
+}
+
+char *fingerprint_of_fields(Loader *loader, const Scene *scene) {
+    return hash_scene(loader, scene, false);
 }

@@ -5,3 +5,6 @@
 
 // In hex. The caller frees it.
 char *compute_fingerprint(Loader *loader, const Scene *scene);
+
+// The same without the list of files: what stands for a scene inside an effect.
+char *fingerprint_of_fields(Loader *loader, const Scene *scene);

@@ -3,14 +3,12 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "load/binding/bind.h"
+#include "load/assets/asset_files.h"
 #include "load/binding/override.h"
-#include "load/binding/relevance.h"
-#include "load/checks/bolt_budget.h"
-#include "load/checks/parents.h"
-#include "load/checks/particle_budget.h"
+#include "load/checks/budgets.h"
 #include "load/fields/scene_fields.h"
 #include "load/fingerprint.h"
+#include "load/scene_document.h"
 #include "scene/limits.h"
 
 typedef struct {
@@ -37,55 +35,21 @@ GBytes *scene_read(const char *path, GError **error) {
     return failed ? NULL : g_bytes_new(text, length);
 }
 
-static const Node *parse_scene(Loader *loader, const Origin *origin, GBytes *bytes) {
-    gsize length = 0;
-    const char *text = g_bytes_get_data(bytes, &length);
-    Place top = {origin, 1, 1};
-    if (length > MOST_SCENE_BYTES) {
-        problems_add(loader->problems, top, "the scene passes the limit of %d MB",
-                     MOST_SCENE_BYTES >> 20);
-        return NULL;
-    }
-    const Node *root =
-        document_parse(loader->scratch, loader->problems, origin, text ? text : "", length);
-    if (!root || root->type == NODE_MAP)
-        return root;
-    problems_add(loader->problems, root->place, "%s",
-                 root->type == NODE_BLANK
-                     ? "the scene is empty; `fulmen new` lists scenes to start from"
-                     : "a scene must be a map of fields, such as 'duration: 2'");
-    return NULL;
-}
-
-// Pixel units keep their meaning under --size, and the frame numbers of files under --fps.
-static void bind_early(const Node *root, const char *name, Scene *scene) {
-    g_autoptr(GPtrArray) arena = arena_new();
-    g_auto(Loader) quiet;
-    loader_init(&quiet, arena, ".");
-    const Entry *entry = node_find(root, name);
-    bind_field(&quiet, table_find(&scene_table, name), entry ? entry->value : NULL, scene);
-}
-
 static void bind_scene(Loader *loader, const Node *root, const SceneSource *source, Scene *scene) {
-    loader->scene = scene;
-    bind_early(root, "size", &loader->as_saved);
-    bind_early(root, "fps", &loader->as_saved);
+    // Pixel units keep their meaning under --size, and the frame numbers of files under --fps.
+    scene_document_peek(root, "size", &loader->as_saved);
+    scene_document_peek(root, "fps", &loader->as_saved);
+    scene_document_peek(root, "seed", &loader->as_saved);
     int rank = 1;
     for (const char *const *text = source->overrides; text && *text; text++)
         root = apply_override(loader, &scene_table, root, *text, rank++);
-    bind_early(root, "fps", &loader->as_declared);
+    scene_document_peek(root, "fps", &loader->as_declared);
     if (source->fps) {
         g_autofree char *assignment = g_strconcat("fps=", source->fps, NULL);
         root = apply_override(loader, &scene_table, root, assignment, rank);
     }
-    loader->root = root;
-    Block block = bind_block(loader, &scene_table, root, root->place, scene);
-    link_emitters(loader, scene);
-    if (block.valid && problems_check(loader->problems, NULL)) {
-        check_bolt_budget(loader, scene);
-        check_particle_budget(loader, scene);
-    }
-    report_irrelevant_fields(loader);
+    if (scene_document_bind(loader, root, scene) && problems_are_none(loader->problems))
+        check_budgets(loader, scene);
 }
 
 Scene *scene_load(const SceneSource *source, GError **error) {
@@ -97,12 +61,17 @@ Scene *scene_load(const SceneSource *source, GError **error) {
     loaded->arena = arena_new();
     g_autoptr(Scene) scene = &loaded->scene;
     g_autofree char *folder = g_path_get_dirname(source->path);
+    g_autofree char *identity = asset_identity(source->path);
+    Origin origin = {.name = source->path, .folder = folder};
     g_auto(Loader) loader;
-    loader_init(&loader, loaded->arena, folder);
+    loader_init(&loader, loaded->arena);
+    loader.origin = &origin;
+    loader.identity = identity;
     loader.paths_tried = source->paths_tried;
 
-    Origin origin = {.name = source->path};
-    const Node *root = parse_scene(&loader, &origin, text);
+    gsize length = 0;
+    const char *bytes = g_bytes_get_data(text, &length);
+    const Node *root = scene_document_parse(&loader, &origin, bytes, length);
     if (root)
         bind_scene(&loader, root, source, scene);
     if (!problems_check(loader.problems, error))

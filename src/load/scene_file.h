@@ -17,7 +17,8 @@ typedef struct {
 // A scene file's text, up to the limit on its size; "-" is standard input.
 GBytes *scene_read(const char *path, GError **error);
 
-// On failure the message has a line for every mistake: "FILE:LINE:COLUMN: error: WHAT".
+// On failure the message has a line for every mistake: "FILE:LINE:COLUMN: error: WHAT". One in an
+// effect's file is followed by a line "FILE:LINE:COLUMN: note: ..." for each file that leads there.
 Scene *scene_load(const SceneSource *source, GError **error);
 void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
@@ -26,7 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 // Comments, layout, spelling and the folder that the scene lies in do not change it.
 const char *scene_fingerprint(const Scene *scene);
 
-// The paths of the assets that were read, with side files such as a glTF's .bin; ends with NULL.
+// The paths of the assets and the effects' files that were read, with side files such as a glTF's
+// .bin; ends with NULL.
 const char *const *scene_asset_paths(const Scene *scene);
 
 // The field `fps`, without SceneSource's. Sequences and camera files are numbered at this rate.

@@ -16,6 +16,7 @@ typedef struct Effect Effect;
 struct Effect {
     const char *name;
     const Scene *scene; // with `set` and `seed` applied; effects may share one
+    int64_t seed;       // as written; the one that counts is the scene's
 
     Value position, rotation;
     Value scale; // one number, above 0

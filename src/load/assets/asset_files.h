@@ -3,11 +3,19 @@
 
 #include "load/binding/loader.h"
 
-// Where a path that the scene holds leads. It lives as long as the scene.
-const char *asset_path(Loader *loader, const char *written);
+// Where a path leads, from the folder of the scene file that says it. It lives as long as the
+// scene.
+const char *asset_path(Loader *loader, const Node *written);
+
+// The same for every way to a name in a folder. A file that is a link keeps its own name, since the
+// paths in it start from the link's folder. The caller frees it.
+char *asset_identity(const char *path);
 
 // Notes that the load depends on a path, whether or not anything is there.
 void asset_note_tried(Loader *loader, const char *path);
 
 // Reads a file once, if it is within the limit. The loader owns the result.
 const AssetFile *asset_read(Loader *loader, const char *path, GError **error);
+
+// Reads an effect's scene file, whose bytes the fingerprint leaves out.
+const AssetFile *asset_read_scene(Loader *loader, const char *path, GError **error);

@@ -23,7 +23,8 @@ static const void *load_asset(Loader *loader, const Field *field, const Node *no
                               AssetReader *read) {
     if (!type_file_path.bind(loader, field, node, NULL))
         return NULL;
-    g_autofree char *canonical = g_canonicalize_filename(node->text, NULL);
+    const char *path = asset_path(loader, node);
+    g_autofree char *canonical = asset_identity(path);
     g_autofree char *key = g_strdup_printf("%p %s", (const void *)field->type, canonical);
     Asset *asset = g_hash_table_lookup(loader->assets, key);
     if (!asset) {
@@ -31,7 +32,7 @@ static const void *load_asset(Loader *loader, const Field *field, const Node *no
         g_hash_table_insert(loader->assets, arena_adopt(loader->scratch, g_steal_pointer(&key)),
                             asset);
         g_autoptr(GError) error = NULL;
-        const AssetFile *file = asset_read(loader, asset_path(loader, node->text), &error);
+        const AssetFile *file = asset_read(loader, path, &error);
         asset->content = file ? read(loader, file, &error) : NULL;
         if (error)
             asset->complaint = arena_adopt(loader->scratch, g_strdup(error->message));
@@ -107,7 +108,7 @@ const FieldType type_mesh = {
 static bool bind_sequence(Loader *loader, const Field *field, const Node *node, void *member) {
     if (!type_file_path.bind(loader, field, node, NULL))
         return false;
-    const char *path = asset_path(loader, node->text);
+    const char *path = asset_path(loader, node);
     // A file of just this name is a still, whatever marks the name holds.
     asset_note_tried(loader, path);
     g_auto(Pattern) pattern = pattern_parse_input(path);

@@ -189,7 +189,7 @@ void import_camera(Block *block) {
         return;
     }
     g_autoptr(GError) error = NULL;
-    const char *path = asset_path(block->loader, block_get(block, "file")->text);
+    const char *path = asset_path(block->loader, block_get(block, "file"));
     const AssetFile *file = asset_read(block->loader, path, &error);
     ImportedCamera imported = {0};
     if (file && (camera_has_chan(block) ? read_chan : read_gltf)(block, file, &imported, &error))

@@ -80,6 +80,7 @@ struct Field {
     const char *mistaken_name; // what other programs call the field
     const char *file_hint;     // ends the message when a file's name is written for a word
     bool required;
+    bool outermost_only; // a top-level field that a scene inside an effect does without
     const Condition *only;
     // A table whose first field is a choice, such as a bolt's `type`, has one variant for each.
     unsigned variants; // VARIANT(A) | VARIANT(B): the field applies to no others
@@ -91,6 +92,8 @@ struct Table {
     const Field *fields;   // ends with a null name
     const Field *derived;  // members that only `finish` sets, for the fingerprint; may be NULL
     const char *shorthand; // the field that a bare word stands for, as in `shape: sphere`
+    // The field that gathers the overrides that are meant for the scene inside the block.
+    const char *passes_on;
     // Merges other fields under the written ones. Returns false after a mistake.
     bool (*inherit)(Block *block);
     // Cross-field rules and derived members. Runs unless a mistake left a member without a value.

@@ -2,34 +2,67 @@
 
 #include <string.h>
 
-void loader_init(Loader *loader, Arena *kept, const char *folder) {
+static void begin_scene(Loader *loader) {
+    loader->points = g_hash_table_new(g_str_hash, g_str_equal);
+    loader->kinds = g_hash_table_new(g_str_hash, g_str_equal);
+    loader->relevance = g_hash_table_new(NULL, NULL);
+    loader->parts = loader->height = 0;
+}
+
+static void end_scene(Loader *loader) {
+    g_hash_table_unref(loader->points);
+    g_hash_table_unref(loader->kinds);
+    g_hash_table_unref(loader->relevance);
+}
+
+void loader_init(Loader *loader, Arena *kept) {
+    Arena *scratch = arena_new();
     *loader = (Loader){
         .kept = kept,
-        .scratch = arena_new(),
+        .scratch = scratch,
         .problems = problems_new(),
-        .folder = folder,
-        .points = g_hash_table_new(g_str_hash, g_str_equal),
-        .kinds = g_hash_table_new(g_str_hash, g_str_equal),
+        .spent = arena_allocate(scratch, 1, sizeof(Spent)),
         .elements = g_hash_table_new(NULL, NULL),
         .defaults = g_hash_table_new(NULL, NULL),
         .values = g_hash_table_new(NULL, NULL),
-        .relevance = g_hash_table_new(NULL, NULL),
         .assets = g_hash_table_new(g_str_hash, g_str_equal),
         .files = g_hash_table_new(g_str_hash, g_str_equal),
         .identities = g_hash_table_new(NULL, NULL),
+        .documents = g_hash_table_new(g_str_hash, g_str_equal),
+        .inner_scenes = g_hash_table_new(g_str_hash, g_str_equal),
+        .primitives = arena_allocate(scratch, MESH_FILE, sizeof(const Mesh *)),
         .asset_paths = g_ptr_array_new(),
     };
+    begin_scene(loader);
 }
 
 void loader_clear(Loader *loader) {
-    GHashTable *tables[] = {loader->points,   loader->kinds,  loader->elements,
-                            loader->defaults, loader->values, loader->relevance,
-                            loader->assets,   loader->files,  loader->identities};
+    end_scene(loader);
+    GHashTable *tables[] = {loader->elements,  loader->defaults,    loader->values,
+                            loader->assets,    loader->files,       loader->identities,
+                            loader->documents, loader->inner_scenes};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_ptr_array_unref(loader->asset_paths);
     problems_free(loader->problems);
     g_ptr_array_unref(loader->scratch);
+}
+
+Loader *loader_enter(const Loader *holder, const Inclusion *inclusion, const char *identity) {
+    Loader *inner = arena_adopt(holder->scratch, g_memdup2(holder, sizeof *holder));
+    inner->holder = holder;
+    inner->inclusion = inclusion;
+    inner->origin = inclusion->file;
+    inner->identity = identity;
+    begin_scene(inner);
+    problems_set_inclusion(inner->problems, inclusion);
+    return inner;
+}
+
+void loader_leave(Loader *inner) {
+    problems_set_inclusion(inner->problems, inner->holder->inclusion);
+    inner->inclusion = NULL;
+    end_scene(inner);
 }
 
 void loader_identify(Loader *loader, const void *pointer, const char *identity) {

@@ -49,7 +49,7 @@ bool report_unknown(Loader *loader, const Node *name, const char *noun, const ch
 }
 
 const char *closest_name(Loader *loader, GHashTable *names, const char *typed) {
-    if (loader->suggestions++ >= MOST_SUGGESTIONS)
+    if (loader->spent->suggestions++ >= MOST_SUGGESTIONS)
         return NULL;
     g_autofree void **words = g_hash_table_get_keys_as_array(names, NULL);
     return suggest_nearest(typed, (const char *const *)words);

@@ -9,6 +9,7 @@
 
 typedef struct {
     Loader *loader;
+    const Table *root_table;
     Place place;
     const Node *value;
 } Override;
@@ -67,6 +68,40 @@ static bool may_create(const Override *override, const Node *map, Level level, c
     return report_unknown(override->loader, key, noun, closest);
 }
 
+static Node *counted_copy(const Override *override, const Node *node, int extra) {
+    override->loader->spent->values += node->count;
+    return node_copy(override->loader->scratch, node, extra);
+}
+
+// The part of a path that is meant for the scene inside a block, or NULL.
+static const char *path_inside(const Override *override, const Table *table, const char *path) {
+    size_t length = strcspn(path, ".");
+    g_autofree char *step = g_strndup(path, length);
+    if (g_str_equal(step, table->passes_on))
+        return path[length] ? path + length + 1 : NULL;
+    bool is_inner = path[length] || table_find(override->root_table, step);
+    return is_inner && !table_find(table, step) ? path : NULL;
+}
+
+// Adds to the end of the block's own overrides, so that it wins over them.
+static const Node *pass_on(const Override *override, Node *block, const char *field,
+                           const char *path) {
+    Arena *scratch = override->loader->scratch;
+    Entry *entry = node_find(block, field);
+    if (!entry) {
+        entry = &block->entries[block->count++];
+        entry->key = node_new_text(scratch, override->place, field);
+        entry->value = node_copy(scratch, entry->key, 0);
+    }
+    if (entry->value->type == NODE_TEXT || entry->value->type == NODE_LIST)
+        return block; // binding reports it
+    Node *overrides = counted_copy(override, entry->value, 1);
+    overrides->entries[overrides->count++] =
+        (Entry){node_new_text(scratch, override->place, path), override->value};
+    entry->value = overrides;
+    return block;
+}
+
 static const Node *set_in_list(const Override *override, const Node *list, Level level,
                                const char *path) {
     char *end = NULL;
@@ -77,7 +112,7 @@ static const Node *set_in_list(const Override *override, const Node *list, Level
                      list->count);
         return NULL;
     }
-    Node *copy = node_copy(override->loader->scratch, list, 0);
+    Node *copy = counted_copy(override, list, 0);
     Entry *entry = &copy->entries[index];
     level.depth++;
     entry->value = *end ? set_within(override, entry->value, level, end + 1) : override->value;
@@ -88,14 +123,20 @@ static const Node *set_within(const Override *override, const Node *node, Level 
                               const char *path) {
     Loader *loader = override->loader;
     if (!*path || *path == '.' || level.depth >= MOST_NESTING) {
-        problems_add(loader->problems, override->place,
-                     "write PATH=VALUE, such as emitters.sparks.rate=500");
+        problems_add(loader->problems, override->place, "%s",
+                     override->place.origin->is_override
+                         ? "write PATH=VALUE, such as emitters.sparks.rate=500"
+                         : "write PATH: VALUE, such as emitters.sparks.rate: 500");
         return NULL;
     }
     if (node->type == NODE_LIST)
         return set_in_list(override, node, level, path);
     node = expand_shorthand(loader, level.names ? NULL : level.table, node);
-    Node *map = node_copy(loader->scratch, node, 1);
+    Node *map = counted_copy(override, node, 1);
+    bool holds_scene = level.table && !level.names && level.table->passes_on;
+    const char *inside = holds_scene ? path_inside(override, level.table, path) : NULL;
+    if (inside)
+        return pass_on(override, map, level.table->passes_on, inside);
     size_t length = step_length(map, level, path);
     g_autofree char *name = g_strndup(path, length);
     const Node *key = node_new_text(loader->scratch, override->place, name);
@@ -114,21 +155,25 @@ static const Node *set_within(const Override *override, const Node *node, Level 
     return entry->value ? map : NULL;
 }
 
+const Node *apply_entry(Loader *loader, const Table *table, const Node *root, const Entry *entry) {
+    Override override = {loader, table, entry->key->place, entry->value};
+    const Node *changed = set_within(&override, root, (Level){.table = table}, entry->key->text);
+    return changed ? changed : root;
+}
+
 const Node *apply_override(Loader *loader, const Table *table, const Node *root,
                            const char *assignment, int rank) {
     Origin *origin = arena_allocate(loader->scratch, 1, sizeof *origin);
     *origin = (Origin){arena_adopt(loader->scratch, g_strdup_printf("--set %.200s", assignment)),
-                       rank, true};
-    Override override = {.loader = loader, .place = {origin, 1, 1}};
+                       rank, true, loader->origin->folder};
+    Place place = {origin, 1, 1};
     const char *equals = strchr(assignment, '=');
     g_autofree char *path = g_strndup(assignment, equals ? (gsize)(equals - assignment) : 0);
     const char *text = equals ? equals + 1 : "";
     // The shell has already taken the quotes off a colour.
-    override.value = *text == '#' ? node_new_text(loader->scratch, override.place, text)
-                                  : document_parse(loader->scratch, loader->problems, origin, text,
-                                                   strlen(text));
-    const Node *changed =
-        override.value ? set_within(&override, root, (Level){.table = table}, g_strstrip(path))
-                       : NULL;
-    return changed ? changed : root;
+    const Node *value = *text == '#' ? node_new_text(loader->scratch, place, text)
+                                     : document_parse(loader->scratch, loader->problems, origin,
+                                                      text, strlen(text));
+    Entry entry = {node_new_text(loader->scratch, place, g_strstrip(path)), value};
+    return value ? apply_entry(loader, table, root, &entry) : root;
 }

@@ -7,3 +7,6 @@
 // `table` describes the root, and `rank` orders the override's mistakes among the others.
 const Node *apply_override(Loader *loader, const Table *table, const Node *root,
                            const char *assignment, int rank);
+
+// The same for an entry of an effect's `set`, whose key is the path.
+const Node *apply_entry(Loader *loader, const Table *table, const Node *root, const Entry *entry);

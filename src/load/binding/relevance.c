@@ -23,32 +23,31 @@ static Relevance *relevance_of(Loader *loader, const Node *key) {
     return relevance;
 }
 
-static bool is_override(const Node *node) {
-    return node && node->place.origin && node->place.origin->is_override;
+static bool is_override(const Loader *loader, const Node *node) {
+    return node && node->place.origin && node->place.origin != loader->origin;
 }
 
-// Whether --set changed anything in the entry.
-static bool holds_override(const Entry *entry) {
+const Node *find_override(const Loader *loader, const Entry *entry) {
     const Node *value = entry->value;
-    if (is_override(entry->key) || is_override(value))
-        return true;
-    for (int i = 0; i < value->count; i++)
-        if (holds_override(&value->entries[i]))
-            return true;
-    return false;
+    if (is_override(loader, entry->key))
+        return entry->key;
+    const Node *found = is_override(loader, value) ? value : NULL;
+    for (int i = 0; !found && i < value->count; i++)
+        found = find_override(loader, &value->entries[i]);
+    return found;
 }
 
 // Whether --set changed what lies at a path of `depends_on`, or replaced a map on the way there.
-static bool path_holds_override(const Node *map, const char *path) {
+static bool path_holds_override(const Loader *loader, const Node *map, const char *path) {
     size_t length = strcspn(path, ".");
     g_autofree char *step = g_strndup(path, length);
     for (int i = 0; map->type == NODE_MAP && i < map->count; i++) {
         const Entry *entry = &map->entries[i];
         if (!g_str_equal(step, "*") && !g_str_equal(step, entry->key->text))
             continue;
-        if (path[length]
-                ? is_override(entry->key) || path_holds_override(entry->value, path + length + 1)
-                : holds_override(entry))
+        if (path[length] ? is_override(loader, entry->key) ||
+                               path_holds_override(loader, entry->value, path + length + 1)
+                         : find_override(loader, entry) != NULL)
             return true;
     }
     return false;
@@ -59,17 +58,17 @@ static bool names_overridden_point(const Block *block, const char *name) {
     const Node *value = field && field->type->takes_points ? block_get(block, name) : NULL;
     const Entry *points = value ? node_find(block->loader->root, "points") : NULL;
     const Entry *point = points ? node_find(points->value, value->text) : NULL;
-    return point && holds_override(point);
+    return point && find_override(block->loader, point);
 }
 
 // --set may switch a feature off without having to remove the fields that go with it.
 static bool is_decided_by_override(const Block *block, const char *const *depends_on) {
     for (; *depends_on; depends_on++)
-        if (path_holds_override(block->map, *depends_on) ||
+        if (path_holds_override(block->loader, block->map, *depends_on) ||
             names_overridden_point(block, *depends_on))
             return true;
     // Another kind may bring any field.
-    return block->table->inherit && path_holds_override(block->map, "kind");
+    return block->table->inherit && path_holds_override(block->loader, block->map, "kind");
 }
 
 static bool same_value(const Node *a, const Node *b) {
@@ -114,7 +113,7 @@ void refuse_field(const Block *block, const char *name, const char *words,
     if (!entry || !block_trusts(block, depends_on) ||
         asks_for_nothing(block->loader, table_find(block->table, name), entry->value))
         return;
-    if (!is_override(entry->key) && is_decided_by_override(block, depends_on))
+    if (!is_override(block->loader, entry->key) && is_decided_by_override(block, depends_on))
         return;
     Relevance *relevance = relevance_of(block->loader, entry->key);
     if (relevance->last_refuser == block->object)

@@ -12,5 +12,8 @@ void check_relevance(const Block *block);
 void refuse_field(const Block *block, const char *name, const char *words,
                   const char *const *depends_on);
 
+// The first node in an entry that --set or an effect's `set` put there, or NULL.
+const Node *find_override(const Loader *loader, const Entry *entry);
+
 // Reports the refusals, once every block is bound.
 void report_irrelevant_fields(Loader *loader);

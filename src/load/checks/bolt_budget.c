@@ -4,12 +4,12 @@
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
-// What a bolt adds to the frames from `time` on, or takes from them when it is over.
+// What a bolt or an effect adds to the frames from `time` on, or takes from them when it is over.
 typedef struct {
     double time;
-    const Bolt *bolt;
-    double flashes, segments;
-    double pairs; // of segments in one breakdown, which is what its growth costs
+    const void *owner;
+    bool is_effect;
+    BoltCost cost;
 } Load;
 
 // In a channel's skeleton. The fractal's figure is fitted to counts, and errs on the high side.
@@ -29,8 +29,9 @@ static double pairs_of(const Bolt *bolt) {
     return bolt->segments * (bolt->segments + 1200 * obstacles) + 64000 * obstacles * obstacles;
 }
 
-static double flashes_in_a_frame(const Scene *scene, const Bolt *bolt) {
-    double frame = scene_frame_seconds(scene);
+static double flashes_in_a_frame(const Reach *reach, const Bolt *bolt) {
+    const Scene *scene = reach->scene;
+    double frame = reach->frame;
     if (bolt->type == BOLT_ARC)
         return bolt->strands * (bolt->through_count + 1) * fmax(bolt->rate * frame, 1);
     double seconds = bolt->duration + frame;
@@ -39,16 +40,28 @@ static double flashes_in_a_frame(const Scene *scene, const Bolt *bolt) {
     return fmax(ceil(bolt->rate * fmin(seconds, bolt->end - bolt->start)), 1);
 }
 
-// Each bolt comes and goes once; in a loop all are taken to overlap.
-static void append_loads(GArray *loads, const Scene *scene, const Bolt *bolt) {
-    double flashes = flashes_in_a_frame(scene, bolt);
-    double segments = flashes * segments_of(bolt);
-    double pairs = flashes * pairs_of(bolt);
+// Each comes and goes once; in a loop all are taken to overlap.
+static void append_loads(GArray *loads, const Reach *reach, Load coming, double end) {
+    BoltCost cost = coming.cost;
+    Load going = coming;
+    going.time = reach->scene->loop ? INFINITY : end + reach->frame;
+    going.cost = (BoltCost){-cost.flashes, -cost.segments, -cost.pairs};
+    g_array_append_val(loads, coming);
+    g_array_append_val(loads, going);
+}
+
+static void append_bolt(GArray *loads, const Reach *reach, const Bolt *bolt) {
+    double flashes = flashes_in_a_frame(reach, bolt);
+    BoltCost cost = {flashes, flashes * segments_of(bolt), flashes * pairs_of(bolt)};
     double last = bolt->type != BOLT_ARC && bolt->rate > 0 ? bolt->end : bolt->start;
-    double over = scene->loop ? INFINITY : last + bolt->duration + scene_frame_seconds(scene);
-    Load both[] = {{bolt->start, bolt, flashes, segments, pairs},
-                   {over, bolt, -flashes, -segments, -pairs}};
-    g_array_append_vals(loads, both, 2);
+    append_loads(loads, reach, (Load){bolt->start, bolt, false, cost}, last + bolt->duration);
+}
+
+static void append_effect(GArray *loads, const Reach *reach, const Effect *effect, BoltCost cost) {
+    Span span = effect->parent_name ? (Span){.begin = -INFINITY, .end = INFINITY}
+                                    : reach_effect_span(reach, effect);
+    if (span.begin <= span.end)
+        append_loads(loads, reach, (Load){span.begin, effect, true, cost}, span.end);
 }
 
 static int earliest_first(const void *first, const void *second) {
@@ -57,14 +70,14 @@ static int earliest_first(const void *first, const void *second) {
     return (a->time > b->time) - (a->time < b->time);
 }
 
-static bool within_limits(Block *block, const Load *total) {
+static bool within_limits(Block *block, const char *noun, const BoltCost *total) {
     if (total->flashes > MOST_LIVE_FLASHES)
-        return block_error(
-            block, NULL, "with this bolt %.0f flashes and strands are lit at once; the limit is %d",
-            total->flashes, MOST_LIVE_FLASHES);
+        return block_error(block, NULL,
+                           "with this %s %.0f flashes and strands are lit at once; the limit is %d",
+                           noun, total->flashes, MOST_LIVE_FLASHES);
     if (total->segments > MOST_LIVE_BOLT_SEGMENTS)
         return block_error(block, NULL,
-                           "with this bolt about %s segments are lit at once; the limit is %s",
+                           "with this %s about %s segments are lit at once; the limit is %s", noun,
                            spelling_rough_words(total->segments).text,
                            spelling_words(MOST_LIVE_BOLT_SEGMENTS).text);
     if (sqrt(total->pairs) > MOST_BREAKDOWN_SEGMENTS)
@@ -75,18 +88,26 @@ static bool within_limits(Block *block, const Load *total) {
     return true;
 }
 
-void check_bolt_budget(Loader *loader, const Scene *scene) {
+BoltCost check_bolt_budget(Loader *loader, const Reach *reach, const BoltCost *of_effects) {
+    const Scene *scene = reach->scene;
     g_autoptr(GArray) loads = g_array_new(false, false, sizeof(Load));
     for (int i = 0; i < scene->bolt_count; i++)
-        append_loads(loads, scene, &scene->bolts[i]);
+        append_bolt(loads, reach, &scene->bolts[i]);
+    for (int i = 0; i < scene->effect_count; i++)
+        append_effect(loads, reach, &scene->effects[i], of_effects[i]);
     g_array_sort(loads, earliest_first);
-    Load total = {0};
+    BoltCost total = {0};
+    BoltCost peak = {0};
     for (guint i = 0; i < loads->len; i++) {
         const Load *load = &g_array_index(loads, Load, i);
-        total.flashes += load->flashes;
-        total.segments += load->segments;
-        total.pairs += load->pairs;
-        if (!within_limits(loader_block(loader, load->bolt), &total))
-            return;
+        total.flashes += load->cost.flashes;
+        total.segments += load->cost.segments;
+        total.pairs += load->cost.pairs;
+        if (!within_limits(loader_block(loader, load->owner), load->is_effect ? "effect" : "bolt",
+                           &total))
+            return (BoltCost){0};
+        peak = (BoltCost){fmax(peak.flashes, total.flashes), fmax(peak.segments, total.segments),
+                          fmax(peak.pairs, total.pairs)};
     }
+    return peak;
 }

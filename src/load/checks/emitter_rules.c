@@ -28,16 +28,19 @@ static bool has_duration_alone(const Block *block) {
     return block_get(block, "duration") && !has_parent(block);
 }
 
-static bool is_keyed(const Emitter *emitter) {
-    return emitter->position.form == VALUE_KEYS || emitter->follow.form == VALUE_KEYS;
+// An effect may move the emitters inside it.
+static bool may_move(const Block *block) {
+    const Emitter *emitter = emitter_of(block);
+    return emitter->position.form == VALUE_KEYS || emitter->follow.form == VALUE_KEYS ||
+           block->loader->holder;
 }
 
 static bool has_motion(const Block *block) {
-    return is_keyed(block->object) && !has_parent(block);
+    return may_move(block) && !has_parent(block);
 }
 
 static bool has_velocity(const Block *block) {
-    return is_keyed(block->object) || has_parent(block);
+    return may_move(block) || has_parent(block);
 }
 
 static bool has_rotation(const Block *block) {
@@ -70,6 +73,9 @@ static bool faces_velocity(const Block *block) {
 
 const Condition with_parent = {"with `parent`", has_parent, NAMES("parent")};
 const Condition without_parent = {"without `parent`", has_no_parent, NAMES("parent")};
+const Condition attachable = {"without `parent`; to carry a parent and its sub-emitters along, "
+                              "place them as an effect with `attach`",
+                              has_no_parent, NAMES("parent")};
 const Condition with_burst_alone = {"with `burst` and no `parent`", has_burst_alone,
                                     NAMES("burst", "parent")};
 const Condition with_every = {"with `burst` and `every`, and no `parent`", has_every,
@@ -113,6 +119,7 @@ static void drop_what_cannot_apply(const Block *block, Emitter *emitter) {
     if (has_parent(block)) {
         emitter->every = emitter->per_distance = 0;
         emitter->repeats = 0;
+        emitter->attach = false;
         emitter->follow = (Value){0};
     } else {
         emitter->trigger = TRIGGER_NONE;
@@ -157,6 +164,16 @@ static void finish_forces(Block *block, Emitter *emitter) {
                     ease_names[emitter->ease]);
 }
 
+static void live_forever(Block *block, Emitter *emitter) {
+    emitter->lifetime = block_constant(block, glms_vec3_broadcast(FOREVER));
+    if (emitter->reverse)
+        block_error(block, "reverse",
+                    "'reverse' cannot go with `lifetime: forever`, whose path has no end");
+    if (emitter->ease != EASE_LINEAR)
+        block_error(block, "ease",
+                    "'ease' cannot go with `lifetime: forever`, whose path has no end");
+}
+
 void finish_emitter(Block *block) {
     Emitter *emitter = block->object;
     if (!block_get(block, "rate") && !block_get(block, "burst") &&
@@ -167,6 +184,8 @@ void finish_emitter(Block *block) {
     refuse_idle_blocks(block);
     drop_what_cannot_apply(block, emitter);
     resolve_plane(block, emitter);
+    if (block_has_keyword(block, "lifetime"))
+        live_forever(block, emitter);
     if (emitter->force_count > 0)
         finish_forces(block, emitter);
     if (!block_get(block, "duration"))

@@ -1,8 +1,30 @@
 #include "load/checks/parents.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "load/binding/mistakes.h"
 #include "load/binding/relevance.h"
 #include "scene/limits.h"
+#include "scene/span.h"
+
+// Whether the parent's particles ever have the event.
+static void check_event(Block *block, const Emitter *parent, Trigger trigger) {
+    if (!parent || !loader_block(block->loader, parent)->valid)
+        return;
+    if (trigger == TRIGGER_DEATH && emitter_lives_forever(parent))
+        block_error(block, block_get(block, "trigger") ? "trigger" : "parent",
+                    "'%s' lives `forever`, so it has no death; choose another `trigger`",
+                    parent->name);
+    if (trigger != TRIGGER_BOUNCE)
+        return;
+    if (!parent->floor.present)
+        block_error(block, "trigger", "'%s' has no `floor` to bounce on", parent->name);
+    else if (parent->ease != EASE_LINEAR || parent->reverse)
+        block_error(block, "trigger",
+                    "`trigger: bounce` cannot be used while '%s' has `ease` or `reverse`",
+                    parent->name);
+}
 
 static void check_trigger(Block *block, Emitter *emitter) {
     const Emitter *parent = emitter->parent;
@@ -27,14 +49,7 @@ static void check_trigger(Block *block, Emitter *emitter) {
     if (trigger != TRIGGER_LIFE && !block_get(block, "rate"))
         refuse_field(block, "duration", "to a sub-emitter with `rate`",
                      NAMES("parent", "trigger", "rate"));
-    if (!parent || trigger != TRIGGER_BOUNCE || !loader_block(block->loader, parent)->valid)
-        return;
-    if (!parent->floor.present)
-        block_error(block, "trigger", "'%s' has no `floor` to bounce on", parent->name);
-    else if (parent->ease != EASE_LINEAR || parent->reverse)
-        block_error(block, "trigger",
-                    "`trigger: bounce` cannot be used while '%s' has `ease` or `reverse`",
-                    parent->name);
+    check_event(block, parent, trigger);
 }
 
 static void check_ancestry(Block *block, const Emitter *emitter) {
@@ -54,31 +69,142 @@ static void check_ancestry(Block *block, const Emitter *emitter) {
     }
 }
 
-static void find_parent(Block *block, GHashTable *elements) {
-    Emitter *emitter = block->object;
-    const Block *parent = g_hash_table_lookup(elements, emitter->parent_name);
-    if (!parent)
-        block->valid = report_unknown(block->loader, block_get(block, "parent"), "parent",
-                                      closest_name(block->loader, elements, emitter->parent_name));
-    else if (parent->table == block->table)
-        emitter->parent = parent->object;
-    else
-        emitter->parent_bolt = parent->object;
+// Each of a scene's arrays is sorted by the name that its structs begin with.
+static int compare_with_name(const void *name, const void *part) {
+    return strcmp(name, *(const char *const *)part);
 }
 
-void link_emitters(Loader *loader, const Scene *scene) {
-    g_autoptr(GHashTable) elements = g_hash_table_new(g_str_hash, g_str_equal);
+static const void *find_named(const char *name, const void *parts, int count, size_t size) {
+    return count > 0 ? bsearch(name, parts, (size_t)count, size, compare_with_name) : NULL;
+}
+
+static bool find_element(const Scene *scene, const char *name, const Emitter **emitter,
+                         const Bolt **bolt) {
+    *bolt = find_named(name, scene->bolts, scene->bolt_count, sizeof(Bolt));
+    *emitter =
+        *bolt ? NULL : find_named(name, scene->emitters, scene->emitter_count, sizeof(Emitter));
+    return *emitter || *bolt;
+}
+
+// The effect that a name such as "left.flames" begins with, or NULL.
+static const Effect *effect_leading(const Scene *scene, const char *name) {
+    g_autofree char *first = g_strndup(name, strcspn(name, "."));
+    return find_named(first, scene->effects, scene->effect_count, sizeof(Effect));
+}
+
+// `rest` is the end of the parent's name, which none of the elements of `scene` has.
+static void report_unknown_parent(Block *block, const Scene *scene, const char *rest) {
+    const Node *written = block_get(block, "parent");
+    block->valid = false;
+    if (problems_overflow(block->loader->problems))
+        return;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < scene->emitter_count; i++)
-        g_hash_table_insert(elements, (char *)scene->emitters[i].name,
-                            loader_block(loader, &scene->emitters[i]));
-    for (int i = 0; i < scene->bolt_count; i++) {
-        Block *block = loader_block(loader, &scene->bolts[i]);
-        if (!g_hash_table_insert(elements, (char *)scene->bolts[i].name, block))
-            block_error(block, NULL, "an emitter is named '%s' too", scene->bolts[i].name);
+        g_hash_table_add(names, (char *)scene->emitters[i].name);
+    for (int i = 0; i < scene->bolt_count; i++)
+        g_hash_table_add(names, (char *)scene->bolts[i].name);
+    const char *closest = closest_name(block->loader, names, rest);
+    int known = (int)(strlen(written->text) - strlen(rest));
+    g_autofree char *meant =
+        closest ? g_strdup_printf("%.*s%s", known, written->text, closest) : NULL;
+    report_unknown(block->loader, written, "parent", meant);
+}
+
+static void find_parent(Block *block, const Scene *scene) {
+    Emitter *emitter = block->object;
+    const char *name = emitter->parent_name;
+    if (find_element(scene, name, &emitter->parent, &emitter->parent_bolt))
+        return;
+    if (strchr(name, '.') || effect_leading(scene, name))
+        block->valid = problems_add(
+            block->loader->problems, block_get(block, "parent")->place,
+            "unknown parent '%.60s'; an emitter's parent is an emitter or a bolt of its own file, "
+            "and only an effect's `parent` can reach into another effect",
+            name);
+    else
+        report_unknown_parent(block, scene, name);
+}
+
+static void find_effect_parent(Block *block, const Scene *scene) {
+    Effect *effect = block->object;
+    const Effect **path =
+        arena_allocate(block->loader->kept, MOST_EFFECT_DEPTH, sizeof(const Effect *));
+    effect->parent_path = path;
+    const char *rest = effect->parent_name;
+    while (!find_element(scene, rest, &effect->parent, &effect->parent_bolt)) {
+        const Effect *within = effect_leading(scene, rest);
+        const char *dot = strchr(rest, '.');
+        if (!within)
+            report_unknown_parent(block, scene, rest);
+        else if (!dot)
+            block_error(block, "parent",
+                        "'%.60s' is an effect; name an emitter or a bolt in it, as in %.60s.NAME",
+                        effect->parent_name, effect->parent_name);
+        if (!within || !dot || !within->scene) {
+            block->valid = false;
+            return;
+        }
+        path[effect->parent_depth++] = within;
+        scene = within->scene;
+        rest = dot + 1;
     }
+}
+
+static void check_effect_trigger(Block *block, Effect *effect) {
+    if (effect->trigger == TRIGGER_NONE)
+        effect->trigger = effect->parent ? TRIGGER_DEATH : TRIGGER_IMPACT;
+    if (effect->parent && effect->trigger == TRIGGER_IMPACT)
+        block_error(block, "trigger",
+                    "an emitter's triggers for an effect are birth, bounce and death");
+    else if (effect->parent_bolt && effect->trigger != TRIGGER_IMPACT)
+        block_error(block, "trigger", "a bolt's trigger for an effect is impact");
+    check_event(block, effect->parent, effect->trigger);
+}
+
+static void check_effect_ancestry(Block *block, const Effect *effect) {
+    const Effect *ancestor = effect;
+    for (int generation = 0; ancestor->parent_depth > 0; generation++) {
+        if (generation == MOST_GENERATIONS) {
+            block_error(block, "parent", "'%s' passes the limit of %d generations of effects",
+                        effect->name, MOST_GENERATIONS);
+            return;
+        }
+        ancestor = ancestor->parent_path[0];
+        if (ancestor == effect) {
+            block_error(block, "parent", "parents form a cycle: '%s' descends from itself",
+                        effect->name);
+            return;
+        }
+    }
+}
+
+// A full name such as "left.flames" must stand for one thing.
+static void check_apart_from_effects(Block *block, const Scene *scene, const char *name) {
+    const Effect *effect = effect_leading(scene, name);
+    if (effect && g_str_equal(effect->name, name))
+        block_error(block, NULL, "an effect is named '%s' too", name);
+    else if (effect)
+        block_error(block, NULL, "names that begin with '%s.' belong to the effect '%s'",
+                    effect->name, effect->name);
+}
+
+static void check_names(Loader *loader, const Scene *scene) {
+    for (int i = 0; i < scene->emitter_count; i++)
+        check_apart_from_effects(loader_block(loader, &scene->emitters[i]), scene,
+                                 scene->emitters[i].name);
+    for (int i = 0; i < scene->bolt_count; i++) {
+        const char *name = scene->bolts[i].name;
+        Block *block = loader_block(loader, &scene->bolts[i]);
+        if (find_named(name, scene->emitters, scene->emitter_count, sizeof(Emitter)))
+            block_error(block, NULL, "an emitter is named '%s' too", name);
+        check_apart_from_effects(block, scene, name);
+    }
+}
+
+static void link_emitters(Loader *loader, const Scene *scene) {
     for (int i = 0; i < scene->emitter_count; i++)
         if (scene->emitters[i].parent_name)
-            find_parent(loader_block(loader, &scene->emitters[i]), elements);
+            find_parent(loader_block(loader, &scene->emitters[i]), scene);
     for (int i = 0; i < scene->emitter_count; i++) {
         Block *block = loader_block(loader, &scene->emitters[i]);
         if (!scene->emitters[i].parent_name)
@@ -87,4 +213,24 @@ void link_emitters(Loader *loader, const Scene *scene) {
             check_trigger(block, block->object);
         check_ancestry(block, block->object);
     }
+}
+
+static void link_effects(Loader *loader, const Scene *scene) {
+    for (int i = 0; i < scene->effect_count; i++)
+        if (scene->effects[i].parent_name)
+            find_effect_parent(loader_block(loader, &scene->effects[i]), scene);
+    for (int i = 0; i < scene->effect_count; i++) {
+        Block *block = loader_block(loader, &scene->effects[i]);
+        if (!scene->effects[i].parent_name)
+            continue;
+        if (block->valid)
+            check_effect_trigger(block, block->object);
+        check_effect_ancestry(block, block->object);
+    }
+}
+
+void link_parents(Loader *loader, const Scene *scene) {
+    check_names(loader, scene);
+    link_emitters(loader, scene);
+    link_effects(loader, scene);
 }

@@ -1,6 +1,6 @@
-// Joins sub-emitters to their parents.
+// Keeps the names of a scene's parts apart, and joins sub-emitters and effects to their parents.
 #pragma once
 
 #include "load/binding/loader.h"
 
-void link_emitters(Loader *loader, const Scene *scene);
+void link_parents(Loader *loader, const Scene *scene);

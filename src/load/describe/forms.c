@@ -4,11 +4,13 @@
 
 const FormHelp form_helps[] = {
     {NAMES("min", "max"), "speed: {min: 1, max: 3}",
-     "A random value between `min` and `max`, drawn once for each particle, flash or arc path. "
+     "A random value between `min` and `max`, drawn once for each particle, flash, arc path or "
+     "copy of an effect. "
      "Each component of a vector or a colour is drawn on its own, but a `size` between two plain "
      "numbers keeps its proportions."},
     {NAMES("pick"), "color: {pick: [red, gold, gold]}",
-     "One entry of the list, chosen at random for each particle, flash or arc path. Repeat an "
+     "One entry of the list, chosen at random for each particle, flash, arc path or copy of an "
+     "effect. Repeat an "
      "entry to make it more likely."},
     {NAMES("keys"), "position: {keys: {0: [0, 0, 0], 2: [4, 1, 0]}}",
      "Animates a value. Each key is a time in the scene, in seconds, and the value at that time. "

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/embedded.h"
+#include "load/fields/effect_fields.h"
 #include "load/fields/emitter_fields.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/fields/scene_fields.h"
@@ -52,6 +54,10 @@ static json_t *reference_to(const char *definition) {
 static json_t *constant_schema(const Field *field) {
     if (field->type == &type_ease)
         return reference_to("ease");
+    if (field->type == &type_preset) {
+        g_auto(GStrv) names = embedded_preset_names();
+        return words_new((const char *const *)names);
+    }
     if (field->choices)
         return words_new(field->choices);
     g_autofree char *text = g_strdelimit(g_strdup(field->type->schema), "'", '"');

@@ -61,6 +61,10 @@ static const Field emitter_fields[] = {
      .only = &without_parent},
     {FIELD(rotation, type_angles), "0", "Turns the emitter about X, then Y, then Z.", "degrees",
      EACH},
+    {FIELD(attach, type_bool), "false",
+     "Living particles move and turn with the emitter. Without it, each is left behind at its "
+     "birth.",
+     .only = &attachable},
     {FIELD(shape, type_block), NULL, "The region around the emitter in which particles are born.",
      .table = &shape_table},
     {FIELD(direction, type_vector), "[0, 1, 0]",
@@ -80,8 +84,10 @@ static const Field emitter_fields[] = {
      "birth. It may be negative.",
      RANGE(-1000, 1000), EACH, .only = &with_velocity},
 
-    {FIELD(lifetime, type_number), "1", "How long a particle lives.", "seconds", RANGE(0, 1e9),
-     EACH},
+    {FIELD(lifetime, type_number), "1",
+     "How long a particle lives. One that lives `forever` stays at the start of its curves over "
+     "life, and a looping scene does not repeat it.",
+     "seconds", RANGE(0, 1e9), EACH, .keyword = "forever"},
     {FIELD(gravity, type_vector), "[0, 0, 0]", "A steady acceleration.", "units per second squared",
      EACH},
     {FIELD(drag, type_number), "0",

@@ -4,6 +4,8 @@
 #include "load/binding/bind.h"
 #include "load/fields/bolt_fields.h"
 #include "load/fields/camera_fields.h"
+#include "load/fields/clock_fields.h"
+#include "load/fields/effect_fields.h"
 #include "load/fields/emitter_fields.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/types/number_types.h"
@@ -60,16 +62,23 @@ static const Field holdout_fields[] = {
 
 static const Table holdout_table = {sizeof(Holdout), holdout_fields, .shorthand = "shape"};
 
-static bool has_lit_emitter(const Block *block) {
-    const Scene *scene = block->object;
+static bool holds_lit_emitter(const Scene *scene) {
     for (int i = 0; i < scene->emitter_count; i++)
         if (scene->emitters[i].lit)
+            return true;
+    for (int i = 0; i < scene->effect_count; i++)
+        if (scene->effects[i].scene && holds_lit_emitter(scene->effects[i].scene))
             return true;
     return false;
 }
 
-static const Condition with_lit = {"when one of the `emitters` is `lit`", has_lit_emitter,
-                                   NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit")};
+static bool has_lit_emitter(const Block *block) {
+    return holds_lit_emitter(block->object);
+}
+
+static const Condition with_lit = {
+    "when one of the `emitters` is `lit`", has_lit_emitter,
+    NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit", "effects")};
 
 static bool has_matte(const Block *block) {
     return block_get(block, "matte");
@@ -87,70 +96,88 @@ static bool bind_version(Loader *loader, const Field *field, const Node *node, v
 
 static const FieldType type_version = {"1", "{'const':1}", .bind = bind_version};
 
-// Points and kinds come before all that may name them, and size and rate before the camera.
+// Points and kinds come before all that may name them, size and rate before the camera, and the
+// seed and the elements before the effects.
 #define OWNER Scene
 static const Field scene_fields[] = {
     {UNSTORED("version", type_version), "1", .help = "The version of the scene format."},
     {FIELD(size, type_pixels), "[1920, 1080]", "The size of the picture.", "pixels",
-     RANGE(1, IMAGE_MAX_SIDE)},
+     RANGE(1, IMAGE_MAX_SIDE), .outermost_only = true},
     {FIELD(fps, type_frame_rate), "24",
      "The frame rate. 23.976, 29.97 and 59.94 mean the exact rates 24000/1001 and so on.",
      "frames per second", RANGE(0.001, 100000)},
     {FIELD(duration, type_number), "2",
      "The length of the scene. It has `duration` times `fps` frames, rounded up.", "seconds",
      ABOVE(0, MOST_SECONDS)},
-    {FIELD(first_frame, type_integer), "1", .help = "The number of the frame that shows time 0."},
+    {FIELD(first_frame, type_integer), "1", .help = "The number of the frame that shows time 0.",
+     .outermost_only = true},
     {FIELD(seed, type_integer), "0",
      "Chooses all the random values. Another seed gives another variation of the same effect.",
      RANGE(-0x1p63, 0x1p63)},
     {FIELD(loop, type_bool), "false",
      .help = "Makes the scene repeat without a seam: the frame after the last is the same as the "
              "first."},
+    {FIELD_AS("time_scale", clock.scale, type_number), "1",
+     "How fast time runs for emitters, bolts and effects. 0.25 is slow motion, 0 stands still, and "
+     "below 0 it runs backwards. The camera, holdouts, plate, bloom and exposure keep the frame's "
+     "time.",
+     RANGE(-MOST_TIME_SCALE, MOST_TIME_SCALE), .only = &without_time},
+    {FIELD_AS("time", clock.keys, type_number), NULL,
+     "The time of emitters, bolts and effects, with keys at the frame's time. It makes ramps, "
+     "freezes and rewinds. One number freezes them there.",
+     "seconds", RANGE(-MOST_SECONDS, MOST_SECONDS), .forms = KEYED},
     {FIELD(shutter, type_number), "0.5",
      "The amount of motion blur: how long the shutter is open, centred on the frame's time. 0 "
      "turns it off.",
-     "frames", RANGE(0, 4)},
+     "frames", RANGE(0, 4), .outermost_only = true},
     {FIELD(antialias, type_bool), "true",
-     .help = "Smooths the edges of meshes. Sprites and bolts are always smooth."},
+     .help = "Smooths the edges of meshes. Sprites and bolts are always smooth.",
+     .outermost_only = true},
     {FIELD(background, type_color), NULL,
      "A colour under the effect, which makes the image opaque.", .keyword = "transparent",
-     .otherwise = "transparent"},
+     .otherwise = "transparent", .outermost_only = true},
     {FIELD(plate, type_sequence), NULL,
-     .help = "Footage to render the effect over: an image, or a sequence such as shot.####.png."},
+     .help = "Footage to render the effect over: an image, or a sequence such as shot.####.png.",
+     .outermost_only = true},
     {FIELD(matte, type_sequence), NULL,
      .help = "An image or a sequence that hides the effect where it is white. It acts before "
-             "bloom, so glow still spills over its edges."},
+             "bloom, so glow still spills over its edges.",
+     .outermost_only = true},
     {FIELD(matte_channel, type_choice), "auto",
      "What holds the matte: its `grey` times its alpha, or its `alpha` alone. `auto` takes the "
      "alpha if the matte is all black and partly transparent.",
-     CHOICES("auto", "grey", "alpha"), .only = &with_matte},
+     CHOICES("auto", "grey", "alpha"), .only = &with_matte, .outermost_only = true},
     {FIELD(exposure, type_number), "0",
      "Brightens or darkens the effect. Each stop doubles its light.", "stops", RANGE(-40, 40),
-     .forms = KEYED},
+     .forms = KEYED, .outermost_only = true},
     {FIELD(tonemap, type_choice), "neutral",
      "The curve that fits bright light into the range of a display. `none` clips it at white.",
-     CHOICES("none", "neutral", "aces", "agx")},
+     CHOICES("none", "neutral", "aces", "agx"), .outermost_only = true},
     {FIELD(dither, type_bool), "false",
-     .help = "Adds fine noise, which hides the bands in an 8-bit glow."},
+     .help = "Adds fine noise, which hides the bands in an 8-bit glow.", .outermost_only = true},
     {UNSTORED("points", type_points), NULL,
      .help = "Named places, fixed or moving. Any position may be the name of one."},
     {UNSTORED("particles", type_kinds), NULL,
      "Kinds of particle. A kind is a named set of emitter fields, which an emitter takes over with "
      "`kind`.",
      .table = &emitter_table},
-    {FIELD(bloom, type_block), NULL, "The glow around bright light.", .table = &bloom_table},
-    {FIELD(camera, type_block), NULL, "What the scene is seen through.", .table = &camera_table},
+    {FIELD(bloom, type_block), NULL, "The glow around bright light.", .table = &bloom_table,
+     .outermost_only = true},
+    {FIELD(camera, type_block), NULL, "What the scene is seen through.", .table = &camera_table,
+     .outermost_only = true},
     {FIELD(light, type_block), NULL,
      "The light that shines on particles with `lit: true`, besides that of lightning.",
-     .table = &light_table, .only = &with_lit},
+     .table = &light_table, .only = &with_lit, .outermost_only = true},
     {FIELDS(emitters, emitter_count, type_named), NULL, "The sources of particles.",
      .table = &emitter_table},
     {FIELDS_AS("lightning", bolts, bolt_count, type_named), NULL,
      "The bolts: strikes, arcs and ribbons.", .table = &bolt_table},
+    {FIELDS(effects, effect_count, type_named), NULL,
+     "Other scene files and presets, placed in this scene.", .table = &effect_table},
     {FIELDS(holdouts, holdout_count, type_named), NULL,
      "Stand-ins for objects in the footage. They are not drawn, but hide what is behind them, "
      "whatever its `order`.",
-     .table = &holdout_table},
+     .table = &holdout_table, .outermost_only = true},
     {0},
 };
 static const Field scene_derived[] = {{FIELD(has_background, type_bool)}, {0}};
@@ -158,6 +185,7 @@ static const Field scene_derived[] = {{FIELD(has_background, type_bool)}, {0}};
 
 static void finish_scene(Block *block) {
     Scene *scene = block->object;
+    finish_clock(&scene->clock);
     scene->has_background =
         block_get(block, "background") && !block_has_keyword(block, "background");
     if (scene_frame_count(scene) > MOST_FRAMES && block_trusts(block, NAMES("duration", "fps")))

@@ -14,7 +14,14 @@
     "{'type':'array','items':{'type':'number'},'maxItems':3,'minItems':" #least "}"
 #define NUMBER_OR(other) "{'anyOf':[{'type':'number'}," other "]}"
 
+static bool is_slip_for_keyword(const Field *field, const Node *node) {
+    return field->keyword && !spelling_same(node->text, field->keyword) &&
+           suggest_nearest(node->text, NAMES(field->keyword));
+}
+
 static bool read_uniform(Loader *loader, const Field *field, const Node *node, vec3s *value) {
+    if (is_slip_for_keyword(field, node))
+        return report_unknown(loader, node, field->name, field->keyword);
     double number = 0;
     if (!read_number(loader, field, node, &number))
         return false;
@@ -39,7 +46,7 @@ static bool read_components(Loader *loader, const Field *field, const Node *node
 }
 
 static bool read_vector(Loader *loader, const Field *field, const Node *node, vec3s *value) {
-    if (field->keyword && suggest_nearest(node->text, NAMES(field->keyword)))
+    if (is_slip_for_keyword(field, node))
         return report_unknown(loader, node, field->name, field->keyword);
     return read_components(loader, field, node, 2, value);
 }

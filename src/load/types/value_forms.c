@@ -160,19 +160,21 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
 
 typedef struct BoundValue {
     const Field *field;
+    const Node *points; // that a name in it was looked up in
     Value value;
     bool valid;
-    struct BoundValue *next; // the same node, bound to another field
+    struct BoundValue *next; // the same node, bound to another field or with other points
 } BoundValue;
 
 static bool bind_value(Loader *loader, const Field *field, const Node *node, Value *value) {
     BoundValue *first = g_hash_table_lookup(loader->values, node);
     BoundValue *bound = first;
-    while (bound && bound->field != field)
+    const Node *points = field->type->takes_points ? loader->points_node : NULL;
+    while (bound && (bound->field != field || bound->points != points))
         bound = bound->next;
     if (!bound) {
         bound = arena_allocate(loader->scratch, 1, sizeof *bound);
-        *bound = (BoundValue){.field = field, .next = first};
+        *bound = (BoundValue){.field = field, .points = points, .next = first};
         bound->valid = bind_form(loader, field, node, &bound->value);
         g_hash_table_insert(loader->values, (Node *)node, bound);
     }

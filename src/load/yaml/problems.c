@@ -4,13 +4,14 @@ enum { MOST_LISTED = 200 };
 
 typedef struct {
     Place place;
-    char *line;
+    char *line, *notes;
 } Problem;
 
 struct Problems {
     GArray *listed;
     GHashTable *lines; // owns the text of those listed
     bool overflow;
+    const Inclusion *inclusion;
     GStrvBuilder *warnings;
 };
 
@@ -23,6 +24,8 @@ Problems *problems_new(void) {
 }
 
 void problems_free(Problems *problems) {
+    for (guint i = 0; i < problems->listed->len; i++)
+        g_free(g_array_index(problems->listed, Problem, i).notes);
     g_array_unref(problems->listed);
     g_hash_table_unref(problems->lines);
     g_strv_builder_unref(problems->warnings);
@@ -44,6 +47,25 @@ static GString *start_line(Place place, const char *severity) {
         g_string_append_printf(text, ":%d:%d", place.line, place.column);
     g_string_append_printf(text, ": %s: ", severity);
     return text;
+}
+
+void problems_set_inclusion(Problems *problems, const Inclusion *innermost) {
+    problems->inclusion = innermost;
+}
+
+// Each begins with a line break.
+static char *notes_on(const Problems *problems, Place place) {
+    const Inclusion *inclusion = problems->inclusion;
+    while (inclusion && inclusion->file != place.origin)
+        inclusion = inclusion->outer;
+    GString *notes = g_string_new(NULL);
+    for (; inclusion; inclusion = inclusion->outer) {
+        g_autoptr(GString) text = start_line(inclusion->place, "note");
+        g_string_append_printf(text, "%s is placed here", inclusion->file->name);
+        g_autofree char *line = printable(text->str);
+        g_string_append_printf(notes, "\n%s", line);
+    }
+    return g_string_free(notes, false);
 }
 
 void problems_warn(Problems *problems, Place place, const char *message) {
@@ -70,11 +92,15 @@ bool problems_add(Problems *problems, Place place, const char *format, ...) {
         return false;
     problems->overflow = problems->listed->len == MOST_LISTED;
     if (!problems->overflow) {
-        Problem problem = {place, g_steal_pointer(&line)};
+        Problem problem = {place, g_steal_pointer(&line), notes_on(problems, place)};
         g_hash_table_add(problems->lines, problem.line);
         g_array_append_val(problems->listed, problem);
     }
     return false;
+}
+
+bool problems_are_none(const Problems *problems) {
+    return problems->listed->len == 0;
 }
 
 bool problems_overflow(const Problems *problems) {
@@ -94,13 +120,14 @@ static int compare_places(const void *first, const void *second) {
 }
 
 bool problems_check(Problems *problems, GError **error) {
-    if (problems->listed->len == 0)
+    if (problems_are_none(problems))
         return true;
     g_array_sort(problems->listed, compare_places);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < problems->listed->len; i++)
-        g_string_append_printf(text, i ? "\n%s" : "%s",
-                               g_array_index(problems->listed, Problem, i).line);
+    for (guint i = 0; i < problems->listed->len; i++) {
+        const Problem *problem = &g_array_index(problems->listed, Problem, i);
+        g_string_append_printf(text, "%s%s%s", i ? "\n" : "", problem->line, problem->notes);
+    }
     if (problems->overflow)
         g_string_append_printf(text, "\nthere are more mistakes than these %d", MOST_LISTED);
     return error_set(error, STATUS_BAD_INPUT, "%s", text->str);
