@@ -5,23 +5,29 @@
 #include "job/footage.h"
 #include "job/range.h"
 #include "load/scene_file.h"
+#include "scene/span.h"
 
 static const Option check_options[] = {
     {"set", "PATH=VALUE", .help = "override a field, as render would"},
     {"quiet", .help = "print only mistakes and warnings", 'q'},
+    {"json", .help = "print a line of JSON for each scene, with the names of all that is in it"},
     {0},
 };
 
 typedef struct {
     const char *path;
-    int count;
+    json_t *lines;
 } Warnings;
+
+static void add_warning(Warnings *warnings, const char *line) {
+    print_warning(line);
+    json_array_append_new(warnings->lines, json_of_bytes(line));
+}
 
 static void warn(const char *message, void *context) {
     Warnings *warnings = context;
     g_autofree char *line = g_strdup_printf("%s: warning: %s", warnings->path, message);
-    print_warning(line);
-    warnings->count++;
+    add_warning(warnings, line);
 }
 
 // These are only warnings, as scenes are often checked where their footage is not.
@@ -38,6 +44,36 @@ static void check_footage(const Scene *scene, FootageRole role, Warnings *warnin
     pattern_clear(&footage.pattern);
 }
 
+static void add_name(const ScenePart *part, void *report) {
+    const char *list = part->effect ? "effects" : part->bolt ? "bolts" : "emitters";
+    json_array_append_new(json_object_get(report, list), json_of_bytes(part->name));
+}
+
+static size_t count_of(const json_t *report, const char *list) {
+    return json_array_size(json_object_get(report, list));
+}
+
+static void report_sound_scene(const Arguments *arguments, const Scene *scene,
+                               const Warnings *warnings) {
+    int last_frame = scene->first_frame + scene_frame_count(scene) - 1;
+    json_auto_t *report =
+        json_pack("{s:o, s:b, s:[i,i], s:[i,i], s:[], s:[], s:[], s:O}", "scene",
+                  json_of_bytes(warnings->path), "ok", true, "size", scene->size[0], scene->size[1],
+                  "frames", scene->first_frame, last_frame, "emitters", "bolts", "effects",
+                  "warnings", warnings->lines);
+    scene_visit(scene, add_name, report);
+    if (arguments_has(arguments, "json")) {
+        print_json_line(json_incref(report));
+    } else if (!arguments_has(arguments, "quiet")) {
+        printf("%s: ok (size %dx%d, frames %d-%d, emitters %zu, bolts %zu", warnings->path,
+               scene->size[0], scene->size[1], scene->first_frame, last_frame,
+               count_of(report, "emitters"), count_of(report, "bolts"));
+        if (scene->effect_count > 0)
+            printf(", effects %zu", count_of(report, "effects"));
+        printf(")%s\n", count_of(report, "warnings") ? ", but with warnings" : "");
+    }
+}
+
 static bool check_scene(const Arguments *arguments, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) text = scene_read(path, &error);
@@ -45,18 +81,18 @@ static bool check_scene(const Arguments *arguments, const char *path) {
     g_autoptr(Scene) scene = text ? scene_load(&source, &error) : NULL;
     if (!scene) {
         print_error(error);
+        if (arguments_has(arguments, "json"))
+            print_json_line(json_pack("{s:o, s:b, s:o}", "scene", json_of_bytes(path), "ok", false,
+                                      "message", json_of_bytes(error->message)));
         return false;
     }
-    Warnings warnings = {.path = path};
-    for (; scene_warnings(scene)[warnings.count]; warnings.count++)
-        print_warning(scene_warnings(scene)[warnings.count]);
+    json_auto_t *lines = json_array();
+    Warnings warnings = {path, lines};
+    for (const char *const *line = scene_warnings(scene); *line; line++)
+        add_warning(&warnings, *line);
     for (FootageRole role = 0; role < FOOTAGE_COUNT; role++)
         check_footage(scene, role, &warnings);
-    if (!arguments_has(arguments, "quiet"))
-        printf("%s: ok (size %dx%d, frames %d-%d, emitters %d, bolts %d)%s\n", source.path,
-               scene->size[0], scene->size[1], scene->first_frame,
-               scene->first_frame + scene_frame_count(scene) - 1, scene->emitter_count,
-               scene->bolt_count, warnings.count ? ", but with warnings" : "");
+    report_sound_scene(arguments, scene, &warnings);
     return true;
 }
 
@@ -73,9 +109,10 @@ const Command check_command = {
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .summary = "report every mistake in scenes",
-    .description = "Reads each scene and its assets, and reports every mistake with its line and "
-                   "column. A plate or a matte that could not be rendered gets a warning. SCENE "
-                   "may be - for standard input. Needs no OpenGL.",
+    .description =
+        "Reads each scene with its effects and assets, and reports every mistake with its line and "
+        "column. A plate or a matte that could not be rendered gets a warning. SCENE "
+        "may be - for standard input. Needs no OpenGL.",
     .options = {check_options},
     .run = run_check,
 };

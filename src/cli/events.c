@@ -2,23 +2,17 @@
 
 #include "cli/print.h"
 
-// File names need not be UTF-8, but JSON must.
-static json_t *text(const char *bytes) {
-    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
-    return json_string(valid);
-}
-
 static json_t *describe_file(const Event *event) {
-    return json_pack("{s:o, s:o*, s:s*}", "path", text(event->path), "frame",
+    return json_pack("{s:o, s:o*, s:s*}", "path", json_of_bytes(event->path), "frame",
                      event->whole_shot ? NULL : json_integer(event->frame), "fault", event->fault);
 }
 
 static json_t *describe_stroke(const Event *event) {
     const Stroke *stroke = event->stroke;
-    return json_pack("{s:o, s:i, s:f, s:[f,f,f], s:f, s:I}", "bolt", text(event->element), "frame",
-                     event->frame, "time", stroke->time, "position", (double)stroke->impact.x,
-                     (double)stroke->impact.y, (double)stroke->impact.z, "strength",
-                     (double)stroke->strength, "flash", (json_int_t)stroke->flash);
+    return json_pack("{s:o, s:i, s:f, s:[f,f,f], s:f, s:I}", "bolt", json_of_bytes(event->element),
+                     "frame", event->frame, "time", stroke->time, "position",
+                     (double)stroke->impact.x, (double)stroke->impact.y, (double)stroke->impact.z,
+                     "strength", (double)stroke->strength, "flash", (json_int_t)stroke->flash);
 }
 
 static json_t *describe(const Event *event) {
@@ -34,10 +28,10 @@ static json_t *describe(const Event *event) {
     case EVENT_VERIFIED:
         return json_pack("{s:i, s:i}", "current", event->done, "total", event->total);
     case EVENT_WARNING:
-        return json_pack("{s:o}", "message", text(event->message));
+        return json_pack("{s:o}", "message", json_of_bytes(event->message));
     case EVENT_ERROR:
         return json_pack("{s:i, s:o}", "status", event->error->code, "message",
-                         text(event->error->message));
+                         json_of_bytes(event->error->message));
     default:
         return describe_file(event);
     }
@@ -53,7 +47,7 @@ void events_print(const Event *event) {
     if (!names[event->type])
         return;
     json_t *line = json_pack("{s:s, s:o, s:o}", "event", names[event->type], "scene",
-                             text(event->scene), "shot", text(event->shot));
+                             json_of_bytes(event->scene), "shot", json_of_bytes(event->shot));
     json_object_update_new(line, describe(event));
     print_json_line(line);
 }

@@ -41,6 +41,11 @@ void print_wrapped(const char *text, int indent) {
     putchar('\n');
 }
 
+json_t *json_of_bytes(const char *bytes) {
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    return json_string(valid);
+}
+
 void print_json_line(json_t *object) {
     json_dumpf(object, stdout, JSON_COMPACT | JSON_REAL_PRECISION(9));
     putchar('\n');

@@ -10,7 +10,7 @@
 enum { POLL_MICROSECONDS = 100000 };
 
 const Option watch_options[] = {
-    {"watch", .help = "render again whenever the scene or one of its assets is saved"},
+    {"watch", .help = "render again whenever the scene or a file that it uses is saved"},
     {0},
 };
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/suggest.h"
+#include "scene/span.h"
 
 const char *layer_name(const Picture *picture) {
     static const char *const names[] = {
@@ -14,26 +15,40 @@ bool layer_is_light(Layer layer) {
     return layer != LAYER_DEPTH;
 }
 
-static void add_layer(GArray *layers, Layer layer, const char *element) {
-    g_array_append_vals(layers, &(Picture){.layer = layer, .element = element}, 1);
+typedef struct {
+    Layer layer;
+    char *name;
+    bool is_effect; // `all` leaves it out, as its elements add up to it
+} Choice;
+
+static void clear_choice(void *choice) {
+    g_free(((Choice *)choice)->name);
+}
+
+static void add_layer(GArray *layers, Layer layer) {
+    Choice choice = {layer, g_strdup(layer_name(&(Picture){.layer = layer})), false};
+    g_array_append_val(layers, choice);
+}
+
+static void add_part(const ScenePart *part, void *layers) {
+    Choice choice = {LAYER_ELEMENT, g_strdup(part->name), part->effect != NULL};
+    g_array_append_val(layers, choice);
 }
 
 static GArray *all_layers(const Scene *scene) {
-    GArray *layers = g_array_new(false, false, sizeof(Picture));
-    add_layer(layers, LAYER_ALL, NULL);
-    for (int i = 0; i < scene->emitter_count; i++)
-        add_layer(layers, LAYER_ELEMENT, scene->emitters[i].name);
-    for (int i = 0; i < scene->bolt_count; i++)
-        add_layer(layers, LAYER_ELEMENT, scene->bolts[i].name);
-    add_layer(layers, LAYER_GLOW, NULL);
-    add_layer(layers, LAYER_DEPTH, NULL);
+    GArray *layers = g_array_new(false, false, sizeof(Choice));
+    g_array_set_clear_func(layers, clear_choice);
+    add_layer(layers, LAYER_ALL);
+    scene_visit(scene, add_part, layers);
+    add_layer(layers, LAYER_GLOW);
+    add_layer(layers, LAYER_DEPTH);
     return layers;
 }
 
 static bool check_known(const GArray *layers, char *const *wanted, GError **error) {
     g_autofree const char **names = g_new0(const char *, layers->len + 2);
     for (guint i = 0; i < layers->len; i++)
-        names[i] = layer_name(&g_array_index(layers, Picture, i));
+        names[i] = g_array_index(layers, Choice, i).name;
     names[layers->len] = "all";
     for (; *wanted; wanted++) {
         if (g_strv_contains(names, *wanted))
@@ -42,9 +57,10 @@ static bool check_known(const GArray *layers, char *const *wanted, GError **erro
         if (nearest)
             return error_set(error, STATUS_BAD_INPUT, "unknown layer '%s' (did you mean '%s'?)",
                              *wanted, nearest);
-        return error_set(error, STATUS_BAD_INPUT,
-                         "unknown layer '%s' (name an emitter or a bolt, glow, depth or all)",
-                         *wanted);
+        return error_set(
+            error, STATUS_BAD_INPUT,
+            "unknown layer '%s' (name an emitter, a bolt or an effect, glow, depth or all)",
+            *wanted);
     }
     return true;
 }
@@ -61,17 +77,20 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
     g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(Picture));
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < layers->len; i++) {
-        const Picture *layer = &g_array_index(layers, Picture, i);
-        const char *name = layer_name(layer);
-        if (i > 0 && !g_strv_contains((const char **)wanted, "all") &&
+        const Choice *layer = &g_array_index(layers, Choice, i);
+        const char *name = layer->name;
+        if (i > 0 && (layer->is_effect || !g_strv_contains((const char **)wanted, "all")) &&
             !g_strv_contains((const char **)wanted, name))
             continue;
         if (!g_hash_table_add(taken, (char *)name)) {
             error_set(error, STATUS_BAD_INPUT,
-                      "two layers would be named '%s': rename that emitter or bolt", name);
+                      "two layers would be named '%s': rename that emitter, bolt or effect", name);
             return NULL;
         }
-        g_array_append_vals(chosen, layer, 1);
+        // The scene holds no full names, and pictures are told apart by this pointer.
+        Picture picture = {.layer = layer->layer,
+                           .element = layer->layer == LAYER_ELEMENT ? g_intern_string(name) : NULL};
+        g_array_append_val(chosen, picture);
     }
     return g_steal_pointer(&chosen);
 }

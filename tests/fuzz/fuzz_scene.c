@@ -25,8 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         g_assert_cmpint(scene_frame_count(scene), >, 0);
         check_camera(scene);
     } else {
+        // The mistake may be in a preset or a file that the scene places.
         g_assert_true(g_str_has_prefix(error->message, "scene.yaml:") ||
-                      g_str_has_prefix(error->message, "--set "));
+                      g_str_has_prefix(error->message, "--set ") ||
+                      strstr(error->message, ": note: "));
         g_assert_true(g_utf8_validate(error->message, -1, NULL));
     }
     return 0;

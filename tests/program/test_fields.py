@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from gltf_files import crane, save_gltf
-from harness import fulmen, read_png, render, stage
+from harness import fulmen, read_png, render, stage, write_scene
 
 FADE = {0: 1, 1: 0.2}
 SWEEP = {"keys": {-1: [-3, 0, 0], 1: [3, 0, 0]}}
@@ -23,6 +23,11 @@ def of_emitter(base, changes, *others):
     return scene({**SPRAY, **base}, *others), {f"emitters.a.{k}": v for k, v in changes.items()}
 
 
+def of_effect(base, changes, *emitters):
+    return (scene(*emitters, effects={"a": {"file": "spray.json", **base}}),
+            {f"effects.a.{field}": value for field, value in changes.items()})
+
+
 def of_camera(base, changes):
     return scene(camera=base), {f"camera.{field}": value for field, value in changes.items()}
 
@@ -34,7 +39,8 @@ CASES = [
         "size": [48, 48], "fps": 3, "duration": 0.75, "first_frame": 7, "seed": 1, "loop": True,
         "shutter": 1, "background": "navy", "plate": "noise.png", "matte": "noise.png",
         "exposure": 1, "tonemap": "aces", "dither": True, "bloom.strength": 2, "bloom.radius": 0.9,
-        "bloom.threshold": 1, "bloom.tint": "red"}),
+        "bloom.threshold": 1, "bloom.tint": "red", "time_scale": 0.5,
+        "time": {"keys": {0: 1, 1: 0}}}),
     (scene({**SPRAY, "intensity": 4}, matte="noise.png"), {"matte_channel": "alpha"}),
     (scene({**SPRAY, "mesh": "cube", "lit": True, "blend": "opaque"},
            holdouts={"a": {"shape": "cube", "size": 3}}), {
@@ -61,7 +67,7 @@ CASES = [
         "rate": 20, "burst": 5, "every": 0.2, "repeats": 2, "per_distance": 3, "start": -0.9,
         "delay": 0.1, "duration": 0.6, "position": [0, 1, 0], "rotation": 70,
         "direction": [1, 0, 0], "space": "world", "spread": 80, "speed": 2, "inherit_velocity": -1,
-        "lifetime": 0.5}),
+        "lifetime": 0.5, "attach": True}),
     of_emitter({"duration": 0.4}, {"loop": True}),
     of_emitter({"parent": "b", "start": 0, "duration": 0.3},
                {"parent": "c", "trigger": "birth", "inherit_color": True}, SPRAY, SPRAY),
@@ -103,8 +109,23 @@ CASES = [
     of_emitter({}, {"sprite": "disc", "facing": "velocity", "mesh": "cube", "blend": "over"}),
     of_emitter({}, {"order": 1}, {**SPRAY, "blend": "over", "size": 6, "position": [0, 0, 3]}),
     of_emitter({"mesh": "cube", "blend": "opaque"}, {"lit": True}),
+
+    of_effect({"position": SWEEP, "start": -0.5}, {
+        "file": "other.json", "set": {"emitters.a.size": 3}, "seed": 1, "position": [0, 2, 0],
+        "rotation": 60, "scale": 2, "attach": True, "start": -0.2, "time_scale": 0.3,
+        "time": {"keys": {0: 2, 1: 0}}, "duration": 0.1, "hue": 180, "intensity": 2,
+        "at": [[-3, 0, 0], [3, 0, 0]], "copies": 2}),
+    of_effect({"file": None, "preset": "streaks", "start": -1}, {"preset": "tesla"}),
+    of_effect({}, {"order": 1}, {**SPRAY, "blend": "over", "size": 6, "position": [0, 0, 3]}),
+    of_effect({"parent": "a"}, {"parent": "b", "trigger": "birth"}, SPRAY, SPRAY),
+    of_effect({"copies": 3, "shape": {"type": "ring", "radius": 2, "thickness": 2}}, {
+        "shape.radius": 4, "shape.thickness": 5, "shape.surface": True}),
+    of_effect({"copies": 3, "shape": {"type": "cone"}},
+              {"shape.type": "sphere", "shape.height": 4}),
+    of_effect({"copies": 3, "shape": {"type": "mesh", "file": "cube", "size": 3}},
+              {"shape.size": 6, "shape.file": "sphere"}),
 ]
-NAMED = ("emitters", "forces", "holdouts")
+NAMED = ("emitters", "forces", "holdouts", "effects")
 
 
 def fields_in(node, definitions, path=()):
@@ -136,6 +157,8 @@ def assets():
     for seed, name in enumerate(["noise.png", "other.png"]):
         Image.fromarray(np.random.default_rng(seed).integers(256, size=(8, 8, 3), dtype=np.uint8)
                         ).resize((64, 48), Image.NEAREST).save(name)
+    write_scene(scene(), "spray.json")
+    write_scene(scene({**SPRAY, "size": 3}), "other.json")
     Path("shot.chan").write_text("1 0 0 14 0 0 0\n")
     Path("lens.chan").write_text("1 0 0 14 0 0 0 40\n")
     Path("turned.chan").write_text("1 0 0 14 10 10 40\n5 2 0 14 10 10 40\n")

@@ -1,6 +1,5 @@
 // Which files a scene depends on.
-#include <glib/gstdio.h>
-
+#include "tests/unit/sample_files.h"
 #include "tests/unit/scene_text.h"
 
 static const char *const files[][2] = {
@@ -17,20 +16,7 @@ static const char *const files[][2] = {
 };
 
 static int write_files(void **folder) {
-    *folder = g_dir_make_tmp(NULL, NULL);
-    bool written = *folder && g_chdir(*folder) == 0;
-    for (size_t i = 0; written && i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *content = g_strdelimit(g_strdup(files[i][1]), "'", '"');
-        written = g_file_set_contents(files[i][0], content, -1, NULL);
-    }
-    return !written;
-}
-
-static int remove_files(void **folder) {
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        g_remove(files[i][0]);
-    g_autofree char *path = *folder;
-    return g_rmdir(path);
+    return samples_write(folder, files, G_N_ELEMENTS(files));
 }
 
 static void side_files_are_assets_and_missing_ones_are_not(void **state) {
@@ -46,5 +32,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(side_files_are_assets_and_missing_ones_are_not),
     };
-    return cmocka_run_group_tests(tests, write_files, remove_files);
+    return cmocka_run_group_tests(tests, write_files, samples_remove);
 }

@@ -21,10 +21,11 @@ static const char *multiplying_field(const Block *block) {
 static bool add_copies(Budget *budget, Block *block, const char *name, double copies) {
     budget->copies += copies;
     if (isinf(copies))
-        return block_error(block, "parent",
-                           "the copies of '%s' never end, so a looping scene would have no end of "
-                           "them; give it a `duration`, and a time that runs on",
-                           name);
+        return block_error(
+            block, "parent",
+            "the copies of '%s' never end, and a loop has always been making more; give it a "
+            "`duration`, with a `time` that runs on, or let its parent's scene not loop",
+            name);
     return budget->copies <= MOST_LIVE_COPIES ||
            block_error(block, multiplying_field(block),
                        "with '%s' about %s copies of effects are alive at once; the limit is %d",

@@ -221,7 +221,7 @@ static void link_effects(Loader *loader, const Scene *scene) {
             find_effect_parent(loader_block(loader, &scene->effects[i]), scene);
     for (int i = 0; i < scene->effect_count; i++) {
         Block *block = loader_block(loader, &scene->effects[i]);
-        if (!scene->effects[i].parent_name)
+        if (!scene->effects[i].parent && !scene->effects[i].parent_bolt)
             continue;
         if (block->valid)
             check_effect_trigger(block, block->object);

@@ -118,13 +118,13 @@ static void add_travel(Reach *reach, const Effect *effect) {
     reach->distance = (reach->distance + own.distance + places.distance) / scale;
 }
 
-// How long ago the earliest event in the scene can have been, when the shot ends.
-static double history(const Reach *reach) {
-    double begin = span_of(reach, NULL).begin;
-    if (reach->scene->loop)
-        return INFINITY;
-    // What has always been going is taken from the earliest time that the shot shows.
-    return fmax(reach->to - (isfinite(begin) ? begin : fmin(reach->from, 0)), 0);
+// How long after its event a copy can be seen.
+static double oldest_copy(const Reach *holder, const Effect *effect) {
+    double history = holder->scene->loop ? INFINITY : holder->to - span_of(holder, NULL).begin;
+    double age = fmin(history, span_of(holder, effect).end);
+    // Endless copies of events that have always been coming are refused, so these began in the
+    // shot.
+    return fmax(age < INFINITY ? age : holder->to - fmin(holder->from, 0), 0);
 }
 
 Reach reach_inside(const Reach *holder, const Effect *effect) {
@@ -132,8 +132,9 @@ Reach reach_inside(const Reach *holder, const Effect *effect) {
     Extremes start = extremes_of(holder, &effect->start);
     if (effect->parent_name) {
         reach.from = 0;
-        reach.to = fmin(history(holder), fmax(span_of(holder, effect).end, 0));
-        reach.to = isfinite(reach.to) ? reach.to : scene_period(holder->scene);
+        reach.to = oldest_copy(holder, effect);
+    } else if (holder->scene->loop && isfinite(span_of(holder, effect).end)) {
+        reach.to = fmax(reach.to, span_of(holder, effect).end);
     }
     reach.from -= start.greatest;
     reach.to -= start.least;
@@ -144,15 +145,19 @@ Reach reach_inside(const Reach *holder, const Effect *effect) {
     return reach;
 }
 
+static double first_birth(const Emitter *emitter) {
+    double time = 0;
+    for (; emitter; emitter = emitter->parent)
+        time += emitter->start + emitter->delay +
+                (emitter->parent_bolt ? emitter->parent_bolt->start : 0);
+    return time;
+}
+
 double oldest_age(const Reach *reach, const Emitter *emitter) {
     double lifetime = extremes_of(reach, &emitter->lifetime).greatest;
     if (reach->scene->loop && !emitter_lives_forever(emitter))
         return lifetime;
-    double first_birth = 0;
-    for (; emitter; emitter = emitter->parent)
-        first_birth += emitter->start + emitter->delay +
-                       (emitter->parent_bolt ? emitter->parent_bolt->start : 0);
-    return fmin(lifetime, fmax(reach->to - first_birth, scene_period(reach->scene)));
+    return fmin(lifetime, fmax(reach->to - first_birth(emitter), scene_period(reach->scene)));
 }
 
 static double births_alone(const Reach *reach, const Emitter *emitter, double seconds) {
@@ -192,14 +197,24 @@ static double events_within(const Reach *reach, const Emitter *parent, const Bol
            births_within(reach, parent, seconds);
 }
 
+// How many periods of a loop fit into `seconds`, which becomes one of them.
+static double split_into_periods(const Reach *reach, double *seconds) {
+    double period = scene_period(reach->scene);
+    if (period == 0 || *seconds <= period)
+        return 1;
+    double periods = ceil(*seconds / period);
+    *seconds = period;
+    return periods;
+}
+
 double births_within(const Reach *reach, const Emitter *emitter, double seconds) {
     double period = scene_period(reach->scene);
     if (period > 0 && emitter_lives_forever(emitter))
         seconds = fmin(seconds, period);
-    if (emitter->trigger == TRIGGER_NONE && period > 0 && seconds > period)
-        return births_alone(reach, emitter, period) * ceil(seconds / period);
-    if (emitter->trigger == TRIGGER_NONE)
-        return births_alone(reach, emitter, seconds);
+    if (emitter->trigger == TRIGGER_NONE) {
+        double periods = split_into_periods(reach, &seconds);
+        return periods * births_alone(reach, emitter, seconds);
+    }
     return births_an_event(reach, emitter, seconds) *
            events_within(reach, emitter->parent, emitter->parent_bolt, emitter->trigger,
                          seconds + (isfinite(emitter->duration) ? emitter->duration : 0));
@@ -208,24 +223,32 @@ double births_within(const Reach *reach, const Emitter *emitter, double seconds)
 // The most events that an effect's parent has within any `seconds` of the holder's.
 static double parent_events_within(const Reach *holder, const Effect *effect, double seconds) {
     Reach reach = *holder;
-    double copies = 1;
+    double times = split_into_periods(&reach, &seconds);
     for (int i = 0; i < effect->parent_depth; i++) {
         const Effect *within = effect->parent_path[i];
-        copies *= copies_within(&reach, within, seconds);
-        seconds *=
+        times *= copies_within(&reach, within, seconds);
+        double pace =
             fastest_pace(&reach, &within->clock) * fastest_pace(&reach, &within->scene->clock);
+        seconds = pace > 0 ? seconds * pace : 0;
         reach = reach_inside(&reach, within);
+        times *= split_into_periods(&reach, &seconds);
     }
-    return copies *
-           events_within(&reach, effect->parent, effect->parent_bolt, effect->trigger, seconds);
+    const Bolt *bolt = effect->parent_bolt;
+    if (!reach.scene->loop)
+        seconds =
+            fmin(seconds, fmax(reach.to - (bolt ? bolt->start : first_birth(effect->parent)), 0));
+    double events = events_within(&reach, effect->parent, bolt, effect->trigger, seconds);
+    return events > 0 ? times * events : 0;
 }
 
 double copies_within(const Reach *holder, const Effect *effect, double seconds) {
     double copies = (double)effect->copies * MAX(effect->place_count, 1);
-    if (!effect->parent_name)
-        return copies;
     Span span = span_of(holder, effect);
-    double earliest = isfinite(span.begin) ? span.begin : 0;
-    seconds = fmin(seconds + fmax(span.end - earliest, 0), history(holder) - fmin(earliest, 0));
-    return isfinite(seconds) ? copies * parent_events_within(holder, effect, seconds) : INFINITY;
+    double lasts = fmax(span.end - (isfinite(span.begin) ? span.begin : 0), 0);
+    if (effect->parent_name)
+        return copies * parent_events_within(holder, effect, seconds + lasts);
+    // A loop begins an effect that ends again in each period.
+    Extremes start = extremes_of(holder, &effect->start);
+    lasts -= start.greatest - start.least;
+    return isfinite(span.end - span.begin) ? copies * split_into_periods(holder, &lasts) : copies;
 }

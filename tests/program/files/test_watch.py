@@ -82,3 +82,15 @@ def test_the_side_file_of_a_gltf_arrives_and_changes(make_scene):
         first = Path("f.png").read_bytes()
         side_file.write_bytes(side_file.read_bytes() + bytes(4))
         wait_until(lambda: Path("f.png").read_bytes() != first)
+
+
+def test_an_inner_file_and_its_assets_arrive_and_change():
+    with watching(stage(effects={"e": {"file": "lib/in.json"}}, **TINY)):
+        assert "lib/in.json" in log()
+        Path("lib").mkdir()
+        write_scene(stage({**STILL, "image": "s.png"}), "lib/in.json")
+        wait_until(lambda: "lib/s.png" in log())
+        Image.new("RGB", (4, 4), "red").save("lib/s.png")
+        wait_until(Path("f.png").exists)
+        write_scene("sead: 1", "lib/in.json")
+        wait_until(lambda: "did you mean 'seed'" in log())
