@@ -48,9 +48,18 @@ static void read_file(Loader *loader, Document *document, const char *path) {
         document->complaint = arena_adopt(loader->scratch, g_strdup(error->message));
 }
 
-static void read_preset(Loader *loader, Document *document, const char *name) {
+static const char PRESET_PREFIX[] = "preset ";
+
+// The field has been checked, so there is such a preset.
+static char *preset_identity(const char *written) {
+    g_auto(GStrv) names = embedded_preset_names();
+    return g_strconcat(PRESET_PREFIX, names[spelling_find(written, (const char *const *)names)],
+                       NULL);
+}
+
+static void read_preset(Loader *loader, Document *document) {
     document->origin.name = document->identity;
-    const char *text = embedded_preset(name);
+    const char *text = embedded_preset(document->identity + strlen(PRESET_PREFIX));
     document->root = scene_document_parse(loader, &document->origin, text, strlen(text));
 }
 
@@ -70,7 +79,7 @@ static const Document *open_document(const Block *block, const char *path, const
     if (path)
         read_file(loader, document, path);
     else
-        read_preset(loader, document, source->text);
+        read_preset(loader, document);
     problems_set_inclusion(loader->problems, loader->inclusion);
     Scene saved = {0};
     if (document->root)
@@ -94,8 +103,7 @@ static const Document *find_document(const Block *block) {
     Loader *loader = block->loader;
     const Node *source = source_of(block);
     const char *path = block_get(block, "file") ? asset_path(loader, source) : NULL;
-    g_autofree char *identity =
-        path ? asset_identity(path) : g_strconcat("preset ", source->text, NULL);
+    g_autofree char *identity = path ? asset_identity(path) : preset_identity(source->text);
     if (!is_free_of_cycle(loader, identity, source))
         return NULL;
     const Document *document = open_document(block, path, identity);
@@ -245,11 +253,12 @@ static const InnerScene *find_scene(const Block *block, const Document *document
 }
 
 // Counted as the tree grows, so that nothing ever has to walk one that is past the limit.
-static bool add_parts(const Block *block, const InnerScene *loaded) {
+static bool within_parts(const Block *block) {
     Loader *loader = block->loader;
-    loader->height = MAX(loader->height, loaded->height + 1);
-    loader->parts += 1 + loaded->parts;
-    if (loader->parts + loader->scene->emitter_count + loader->scene->bolt_count <= MOST_ELEMENTS)
+    int parts = 0;
+    for (const Loader *open = loader; open; open = open->holder)
+        parts += open->parts + open->scene->emitter_count + open->scene->bolt_count;
+    if (parts <= MOST_ELEMENTS)
         return true;
     loader->spent->gave_up = true;
     return problems_add(loader->problems, source_of(block)->place,
@@ -259,14 +268,16 @@ static bool add_parts(const Block *block, const InnerScene *loaded) {
 }
 
 const Scene *inner_scene_load(Block *block) {
-    const Loader *loader = block->loader;
-    if (loader->spent->gave_up || problems_overflow(loader->problems))
+    Loader *loader = block->loader;
+    if (loader->spent->gave_up || problems_overflow(loader->problems) || !within_parts(block))
         return NULL;
     const Document *document = find_document(block);
     const InnerScene *loaded = document ? find_scene(block, document) : NULL;
-    bool sound =
-        loaded && loaded->valid && within_depth(block, loaded->height) && add_parts(block, loaded);
-    return sound ? &loaded->scene : NULL;
+    if (!loaded || !loaded->valid || !within_depth(block, loaded->height))
+        return NULL;
+    loader->height = MAX(loader->height, loaded->height + 1);
+    loader->parts += 1 + loaded->parts;
+    return within_parts(block) ? &loaded->scene : NULL;
 }
 
 Inclusion inner_scene_inclusion(Loader *loader, const Effect *effect, const Inclusion *outer) {

@@ -12,13 +12,14 @@
 #include "load/inner_scenes.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
+#include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 static bool bind_preset(Loader *loader, const Field *field, const Node *node, void *effect) {
     (void)effect;
-    if (node->type == NODE_TEXT && embedded_preset(node->text))
-        return true;
     g_auto(GStrv) names = embedded_preset_names();
+    if (spelling_find(node->text, (const char *const *)names) >= 0)
+        return true;
     const char *nearest = suggest_nearest(node->text, (const char *const *)names);
     if (nearest && !strpbrk(node->text, "./"))
         return report_unknown(loader, node, "preset", nearest);

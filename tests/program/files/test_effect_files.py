@@ -30,7 +30,7 @@ def test_every_preset_can_be_placed_as_itself_and_as_a_file():
     names = [line.split()[0] for line in fulmen("new").stdout.splitlines() if line[0] != " "]
     fulmen("check", save("s.yaml", {"effects": {name: name for name in names}}))
     fulmen("new", "campfire")
-    effects = {"a": {"file": "campfire.yaml"}, "b": "campfire"}
+    effects = {"a": {"file": "campfire.yaml"}, "b": "Campfire"}
     report = json.loads(fulmen("check", save("s.yaml", {"effects": effects}), "--json").stdout)
     assert report["effects"] == ["a", "b"] and {"a.flames", "b.flames"} < set(report["emitters"])
 
