@@ -12,7 +12,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wim
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 SYSTEM_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR))
 # Fused multiply-adds would make a frame depend on the compiler's mood.
-COMPILE_FLAGS := -std=c11 -ffp-contract=off -fno-math-errno -fno-trapping-math -D_GNU_SOURCE \
+ARITHMETIC := -ffp-contract=off -fno-math-errno -fno-trapping-math
+COMPILE_FLAGS := -std=c11 $(ARITHMETIC) -D_GNU_SOURCE \
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
 LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) -lOpenEXRCore \
 	-lassimp -lstdc++ -lm -pthread
@@ -20,8 +21,11 @@ LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) -lOp
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 CXX_SOURCES := $(wildcard src/*/*/*.cpp)
 EMBEDDED := $(sort $(wildcard shaders/*.* shaders/*/*.* scenes/*.* src/*/*/*.html))
+NATIVE_SHADERS := $(patsubst shaders/%,$(BUILD)/native/%,$(wildcard shaders/*.h shaders/common/*.* \
+	shaders/particles/*.h shaders/particles/*.glsl shaders/raster/record.glsl shaders/raster/write_*))
 # All that decides what the program draws. Make sorts by bytes, whatever the locale.
-HASHED := $(sort Makefile $(EMBEDDED) $(CXX_SOURCES) $(wildcard src/*/*.[ch] src/*/*/*.[ch]))
+HASHED := $(sort Makefile scripts/glsl-to-cpp.sh $(EMBEDDED) $(CXX_SOURCES) \
+	$(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.hpp))
 GLAD := $(BUILD)/glad/src/gl.c
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES))) \
 	$(CXX_SOURCES:%.cpp=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(BUILD)/source_hash.o $(BUILD)/glad.o
@@ -49,7 +53,14 @@ $(BUILD)/%.o: %.c | $(GLAD)
 # gcc and clang both take C++ by its extension, so one CC and one CFLAGS serve the whole build.
 $(BUILD)/%.o: %.cpp
 	@mkdir -p $(@D)
-	$(CC) -std=c++17 -Isrc $(SYSTEM_INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) -std=c++17 $(ARITHMETIC) -Isrc -isystem $(BUILD)/native $(SYSTEM_INCLUDES) $(WARNINGS) \
+		$(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/src/render/particles/native.o: $(NATIVE_SHADERS)
+
+$(BUILD)/native/%: shaders/% scripts/glsl-to-cpp.sh
+	@mkdir -p $(@D)
+	@scripts/glsl-to-cpp.sh $< > $@
 
 $(GLAD):
 	$(PYTHON) -m glad --quiet --reproducible --api gl:core=4.5 --extensions '' --out-path $(BUILD)/glad c

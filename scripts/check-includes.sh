@@ -21,7 +21,7 @@ may_include() {
 status=0
 for folder in *; do
     allowed=$(may_include "$folder")
-    if grep -rn '^#include "' "$folder" | grep -Ev "#include \"($allowed)/[a-z0-9_/]+\.h\""; then
+    if grep -rn '^#include "' "$folder" | grep -Ev "#include \"($allowed)/[a-z0-9_/]+\.h(pp)?\""; then
         echo "src/$folder may include only from: $allowed" >&2
         status=1
     fi

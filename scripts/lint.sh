@@ -13,7 +13,7 @@ lint() {
     printf '%s\n' "${files[@]}" | { grep -E "$1" || true; } | xargs -r -d '\n' "${@:2}" || status=1
 }
 
-lint '\.([ch]|cpp|glsl|comp|vert|frag)$' clang-format --dry-run --Werror
+lint '\.([ch]|[ch]pp|glsl|comp|vert|frag)$' clang-format --dry-run --Werror
 lint '\.(sh|bash)$|^\.ci/run$' shellcheck
 lint '\.py$' flake8
 scripts/check-includes.sh || status=1

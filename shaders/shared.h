@@ -28,7 +28,33 @@
 #define STORE_BINDINGS 4
 
 #define UNIFORM_STAGE 0
-#define UNIFORM_EMITTER 1
+#define UNIFORM_LIGHTS 1
+#define UNIFORM_EMITTER 2
+#define UNIFORM_WORK 3
+#define UNIFORM_CARRIAGE 4
+#define UNIFORM_BINDINGS 5
+
+// For structs that are written once for both languages. Each member lies where std140 puts it.
+#if defined(GL_core_profile) || defined(__cplusplus)
+#define LAYOUT(name) struct name
+#define VEC2 vec2
+#define VEC4 vec4
+#define MAT4 mat4
+#define UINT uint
+#else
+#define LAYOUT(name)                                                                               \
+    typedef struct name name;                                                                      \
+    struct name
+#define VEC2 vec2s
+#define VEC4 vec4s
+#define MAT4 mat4s
+#define UINT uint32_t
+#endif
+#ifdef GL_core_profile
+#define FLAG bool
+#else
+#define FLAG int
+#endif
 
 #define GROUP_SIZE 64
 
@@ -63,7 +89,7 @@
 
 // The sizes of what particles/*.glsl and lightning/bolts.comp lay out.
 #define INSTANCE_TEXELS 8
-#define RUN_TEXELS 5
+#define RUN_TEXELS 7
 #define STATE_TEXELS 3
 #define BOLT_SEGMENT_TEXELS 4
 
@@ -85,7 +111,6 @@
 #define MOST_BOUNCE_EVENTS 8
 #define EVENTS_PER_INVOCATION 256
 #define MOST_FILTER_TAPS 12
-#define EMITTER_SLOTS 128
 
 // A texel of the grey atlas holds 16-bit numbers: a float's bits from this one on, of 2^-86 times
 // the value. That is 6 bits of exponent and 10 of fraction, and takes two steps to unpack.

@@ -10,9 +10,9 @@ vec3 to_middle_eye(vec3 place) {
 // Of a point (w = 1) or a direction (w = 0).
 vec3 to_eye(vec4 given, float moment) {
     vec3 eye = (stage.to_eye[1] * given).xyz;
-#if CAMERA_BLURS
-    eye = through_three((stage.to_eye[0] * given).xyz, eye, (stage.to_eye[2] * given).xyz, moment);
-#endif
+    if (CAMERA_BLURS)
+        eye = through_three((stage.to_eye[0] * given).xyz, eye, (stage.to_eye[2] * given).xyz,
+                            moment);
     return eye;
 }
 
@@ -22,14 +22,14 @@ vec3 to_eye(vec3 place, float moment) {
 
 // From a width in the element's space to one in eye space.
 float scale_at(float moment) {
-    return CAMERA_BLURS == 1
+    return CAMERA_BLURS
                ? through_three(stage.scales.xxx, stage.scales.yyy, stage.scales.zzz, moment).x
                : stage.scales.y;
 }
 
 // The radius of the circle of confusion, in eye units and in pixels.
 float confusion_at(vec3 eye) {
-    return DEFOCUS == 1 ? 0.5 * stage.aperture * abs(-eye.z / stage.focus_distance - 1.0) : 0.0;
+    return DEFOCUS ? 0.5 * stage.aperture * abs(-eye.z / stage.focus_distance - 1.0) : 0.0;
 }
 
 float defocus_at(vec3 eye) {

@@ -3,6 +3,8 @@
 
 #include "common/stage.glsl"
 
+UNIFORM_TABLE(UNIFORM_LIGHTS, Flashes, flashes);
+
 struct Lighting {
     vec3 color;
     vec3 towards; // the mean direction of the light, as long as its share is directed
@@ -24,11 +26,10 @@ Lighting lighting_at(vec3 position, int form, vec3 normal, int flash_count) {
     Lighting lighting = Lighting(stage.ambient.rgb + sun, stage.sun_direction.xyz * length(sun));
     int flash = 0;
     do {
-        vec3 offset = stage.flash_places[flash].xyz - position;
-        float radius = stage.flash_places[flash].w;
-        vec3 light =
-            stage.flash_colors[flash].rgb / (1.0 + dot(offset, offset) / (radius * radius));
-        vec3 axis = stage.flash_axes[flash].xyz;
+        vec3 offset = flashes.places[flash].xyz - position;
+        float radius = flashes.places[flash].w;
+        vec3 light = flashes.colors[flash].rgb / (1.0 + dot(offset, offset) / (radius * radius));
+        vec3 axis = flashes.axes[flash].xyz;
         if (form == FACE)
             offset -= axis * clamp(dot(offset, axis) / max(dot(axis, axis), 1e-30), -1.0, 1.0);
         vec3 towards = unit_or_zero(offset);

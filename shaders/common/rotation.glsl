@@ -19,6 +19,10 @@ vec4 then(vec4 first, vec4 second) {
                 second.w * first.w - dot(second.xyz, first.xyz));
 }
 
+vec4 undoing(vec4 turn) {
+    return vec4(-turn.xyz, turn.w);
+}
+
 // Degrees about X, then Y, then Z.
 vec4 from_angles(vec3 angles) {
     return then(then(about_axis(vec3(1, 0, 0), angles.x), about_axis(vec3(0, 1, 0), angles.y)),

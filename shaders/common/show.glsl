@@ -3,7 +3,7 @@
 // Takes premultiplied light and coverage. Negative coverage hides what is behind it and adds no
 // alpha. For the depth layer, green over blue is the depth, and blue how much it counts.
 vec4 shown_as(int show, vec4 color, float depth) {
-    color.rgb = min(color.rgb, 1e18); // so that sums stay finite
+    color = min(color, 1e18); // so that sums stay finite
     float weight = color.a > 0.0 ? color.a : min(color.r + color.g + color.b, 1.0);
     return show == SHOW_LIGHT  ? color
            : show == SHOW_HOLE ? vec4(0, 0, 0, -color.a)

@@ -2,33 +2,11 @@
 // fills this in. Pixels count from the canvas's top left corner. A `moment` runs from 0 as the
 // shutter opens to 1 as it closes.
 
+#include "common/bindings.glsl"
 #include "common/rotation.glsl"
+#include "common/stage_layout.h"
 
-layout(std140, binding = UNIFORM_STAGE) uniform Stage {
-    mat4 to_eye[3];      // from the element's space, at the moments 0, 0.5 and 1
-    vec4 turn;           // the middle one's rotation
-    vec3 scales;         // what each does to widths
-    float camera_travel; // while the shutter is open
-    vec2 canvas_size;
-    vec2 picture_centre;
-    float pixels_per_unit; // at depth 1, or everywhere if orthographic
-    float near;
-    float focus_distance;
-    float aperture;
-    vec2 shutter; // when it opens and closes, in the element's seconds from the frame's time
-    vec2 shutter_from_zero; // the same for what is born at the scene's time 0,
-    float age_from_zero;    // and how old that is
-    float camera_turn;      // radians, while the shutter is open
-    bool orthographic;
-    int flash_count;
-    vec4 sun_direction;
-    vec4 sun_color;
-    vec4 ambient;
-    vec4 flash_places[MOST_LIGHTS]; // w is the radius
-    vec4 flash_axes[MOST_LIGHTS];
-    vec4 flash_colors[MOST_LIGHTS];
-}
-stage;
+UNIFORMS(UNIFORM_STAGE, StageBlock, stage);
 
 float pixels_per_unit_at(vec3 eye) {
     return stage.pixels_per_unit / (stage.orthographic ? 1.0 : max(-eye.z, stage.near));

@@ -1,5 +1,12 @@
 // Turns lightning's segments (BoltSegment in effect/lightning/lightning.h) into records.
 
+// Segments are few, so one program serves every camera.
+#define CAMERA_BLURS true
+#define DEFOCUS true
+#define RECORD_TEXELS record_texels
+uniform int record_texels;
+
+#include "common/hue.glsl"
 #include "raster/write_round.glsl"
 
 layout(binding = FETCH_INPUT) uniform usamplerBuffer segments;
@@ -24,9 +31,10 @@ Segment segment_at(int index) {
     float moment = (moments.x + moments.y) / 2.0;
     vec2 smear = smear_between(to_eye((from + to - drift) / 2.0, moments.x),
                                to_eye((from + to + drift) / 2.0, moments.y));
-    return Segment(to_eye(from, moment), to_eye(to, moment), b.zw * scale_at(moment),
-                   uintBitsToFloat(c.xyz), (c.w & 0xffu) != 0u,
-                   Smear(smear, (c.w & 0xff00u) != 0u));
+    vec3 light = uintBitsToFloat(c.xyz);
+    light = (stage.hue == 0.0 ? light : with_hue_turned(light, stage.hue)) * stage.gain;
+    return Segment(to_eye(from, moment), to_eye(to, moment), b.zw * scale_at(moment), light,
+                   (c.w & 0xffu) != 0u, Smear(smear, (c.w & 0xff00u) != 0u));
 }
 
 vec2 clip_segment(inout Segment s) {

@@ -1,7 +1,8 @@
 // The part of a particle's life that one frame sees, or one piece of that.
 
+#include "particles/carriage.glsl"
+// After it, for CAMERA_BLURS.
 #include "common/camera.glsl"
-#include "particles/path.glsl"
 
 // One of `count` equal parts of the time for which a particle is seen.
 struct Piece {
@@ -18,68 +19,91 @@ struct Exposure {
     mat3 eyes;
     vec3 velocity;
     float landed;
+    vec4 turns[3]; // by its emitter and its effect
+    float scale;   // by its effect
 };
 
 // What is born at time 0 is whole in the first frame. In a loop, that is only for what covers and
 // hands over to its own next life there, since two halves would not cover as one does.
 bool is_seen_from_zero(Particle p) {
     bool born_then = abs(p.age - stage.age_from_zero) < TIE_BREAK;
-#if SCENE_LOOPS
-    float slack = 1e-5 * PERIOD.x;
-    return COVERS == 1 && abs(p.lifetime - PERIOD.x) < slack &&
-           (born_then || abs(p.age - stage.age_from_zero - PERIOD.x) < slack);
-#else
-    return born_then;
-#endif
+    if (!traits.loops)
+        return born_then;
+    float slack = 1e-5 * emitter.period;
+    return traits.covers && abs(p.lifetime - emitter.period) < slack &&
+           (born_then || abs(p.age - stage.age_from_zero - emitter.period) < slack);
+}
+
+bool lives_at(Particle p, float age) {
+    return age + TIE_BREAK >= p.first_age && age + TIE_BREAK < p.lifetime;
 }
 
 // Fills in the times. Clears p.exists for a particle that the frame does not see.
 Exposure expose(inout Particle p, Piece piece) {
     Exposure e;
+    e.landed = 0.0;
+    e.scale = 1.0;
     e.velocity = vec3(0);
-#if MOTION_BLUR
+    if (!traits.blurs) {
+        e.share = 1.0;
+        e.seconds = 0.0;
+        e.moments = vec3(0.5);
+        e.ages = vec3(max(p.age, p.first_age));
+        p.exists = p.exists && lives_at(p, p.age) && p.lifetime > 0.0;
+        return e;
+    }
     vec2 open = is_seen_from_zero(p) ? stage.shutter_from_zero : stage.shutter;
     // From the parts cut off, as the difference of two large ages would be coarse.
-    vec2 alive = clamp((vec2(-p.age, p.lifetime - p.age) - open.x) / (open.y - open.x), 0.0, 1.0);
+    vec2 alive =
+        open.y > open.x
+            ? clamp((vec2(p.first_age, p.lifetime) - p.age - open.x) / (open.y - open.x), 0.0, 1.0)
+            : vec2(0, lives_at(p, p.age + open.x));
     e.share = (alive.y - alive.x) / float(piece.count);
     e.seconds = e.share * (open.y - open.x);
-    e.moments = alive.x + e.share * (float(piece.index) + vec3(0, 0.5, 1));
-    e.ages = clamp(p.age + mix(open.xxx, open.yyy, e.moments), 0.0, max(p.lifetime, 0.0));
+    vec3 shares = alive.x + e.share * (float(piece.index) + vec3(0, 0.5, 1));
+    e.moments = stage.runs_backwards ? 1.0 - shares : shares;
+    e.ages = clamp(p.age + mix(open.xxx, open.yyy, shares), p.first_age, max(p.lifetime, 0.0));
     p.exists = p.exists && e.share > 0.0 && p.lifetime > 0.0;
-#else
-    e.share = 1.0;
-    e.seconds = 0.0;
-    e.moments = vec3(0.5);
-    e.ages = vec3(max(p.age, 0.0));
-    p.exists =
-        p.exists && p.age + TIE_BREAK >= 0.0 && p.age + TIE_BREAK < p.lifetime && p.lifetime > 0.0;
-#endif
     return e;
 }
 
 // Fills in where the particle goes at e.ages.
 void trace(Particle p, Cursor cursor, inout Exposure e) {
-#if MOTION_BLUR
-    int i = 0;
+    int i = traits.blurs ? 0 : 2;
     do {
-        e.places[0] = e.places[1];
-        e.places[1] = e.places[2];
-        e.places[2] = position_at(p, cursor,
-                                  i == 0   ? e.ages.x
-                                  : i == 1 ? e.ages.y
-                                           : e.ages.z,
-                                  e.landed);
-    } while (++i < 3);
-#else
-    vec3 place = position_at(p, cursor, e.ages.y, e.landed);
-    e.places = mat3(place, place, place);
-#endif
+        float age = i == 0 ? e.ages.x : i == 1 ? e.ages.y : e.ages.z;
+        Pose pose = pose_at_moment(p, i == 0 ? e.moments.x : i == 1 ? e.moments.y : e.moments.z);
+        e.places =
+            mat3(e.places[1], e.places[2], posed(pose, position_at(p, cursor, age, e.landed)));
+        e.turns[0] = e.turns[1];
+        e.turns[1] = e.turns[2];
+        e.turns[2] = then(turn_since_birth(p, age), pose.turn);
+    } while (traits.blurs && ++i < 3);
+    if (!traits.blurs) {
+        e.places[0] = e.places[1] = e.places[2];
+        e.turns[0] = e.turns[1] = e.turns[2];
+    }
     for (int end = 0; end < 3; end++)
         e.eyes[end] = to_eye(e.places[end], e.moments[end]);
 }
 
+// Whether what carries it turns it too. A sprite that faces the camera takes no notice.
+bool is_turned() {
+    return (traits.is_mesh || traits.faces_world) &&
+           (traits.is_attached || traits.is_carried || traits.drifts);
+}
+
+// At the exposure's start, middle or end. Spin stops once the particle lies on the floor.
+vec4 orientation_at(Particle p, Exposure e, int end) {
+    vec4 turn =
+        HAS(angle) || HAS(spin)
+            ? from_angles(DRAW(angle, p.birth) + DRAW(spin, p.birth) * min(e.ages[end], e.landed))
+            : vec4(0, 0, 0, 1);
+    return is_turned() ? then(turn, e.turns[end]) : turn;
+}
+
 vec3 velocity_at(Particle p, Cursor cursor, float age) {
-    age = clamp(age - GLANCE / 2.0, 0.0, max(p.lifetime - GLANCE, 0.0));
-    vec3 earlier = position_at(p, cursor, age);
-    return (position_at(p, cursor, age + GLANCE) - earlier) / GLANCE;
+    age = clamp(age - GLANCE / 2.0, p.first_age, max(p.lifetime - GLANCE, 0.0));
+    vec3 earlier = passed_at(p, cursor, age);
+    return (passed_at(p, cursor, age + GLANCE) - earlier) / GLANCE;
 }

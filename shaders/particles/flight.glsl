@@ -10,39 +10,41 @@ struct Flight {
     float landed; // the time at which bouncing gave way to sliding
 };
 
-#if REPORTS_BOUNCES
 void report_bounce(Particle p, Flight flight, float time);
-#endif
 
 // dv/dt = acceleration - drag * v. The series keeps small drag from cancelling away.
 void coast(inout vec3 position, inout vec3 velocity, vec3 acceleration, float drag, float time) {
     float x = drag * time;
-    float series = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x / 720.0)));
-    float second = x < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
-    float first = x < 0.25 ? 1.0 - x * series : (1.0 - exp(-x)) / x;
+    float second = 0.5 - x * (1.0 / 6.0 - x * (1.0 / 24.0 - x * (1.0 / 120.0 - x / 720.0)));
+    float first = 1.0 - x * second;
+    if (x >= 0.25) {
+        first = (1.0 - exp(-x)) / x;
+        second = (1.0 - first) / x;
+    }
     position += (velocity * first + acceleration * (second * time)) * time;
     velocity += (acceleration - drag * velocity) * (first * time);
 }
 
-#if HAS_FLOOR
 // After these a particle lies down, which bounds the cost of an endless life.
 const int MOST_BOUNCES = 1000;
 
 float height_above_floor(vec3 position) {
-    return dot(position - FLOOR_POSITION.xyz, FLOOR_NORMAL.xyz);
+    return dot(position - emitter.floor_position.xyz, emitter.floor_normal.xyz);
 }
 
 vec3 lifted_onto_floor(vec3 position) {
-    return position - FLOOR_NORMAL.xyz * min(height_above_floor(position), 0.0);
+    return traits.has_floor
+               ? position - emitter.floor_normal.xyz * min(height_above_floor(position), 0.0)
+               : position;
 }
 
 vec3 along_floor(vec3 v) {
-    return v - FLOOR_NORMAL.xyz * dot(v, FLOOR_NORMAL.xyz);
+    return v - emitter.floor_normal.xyz * dot(v, emitter.floor_normal.xyz);
 }
 
 // Returns `limit` or more for no hit.
 float time_to_floor(Flight flight, vec3 acceleration, float drag, float limit) {
-    vec3 up = FLOOR_NORMAL.xyz;
+    vec3 up = emitter.floor_normal.xyz;
     float start_height = max(height_above_floor(flight.position), 0.0);
     float rise = dot(flight.velocity, up), press = -dot(acceleration, up);
     float square = rise * rise + 2.0 * press * start_height;
@@ -50,7 +52,8 @@ float time_to_floor(Flight flight, vec3 acceleration, float drag, float limit) {
     float time =
         rise > 0.0 ? (rise + impact) / press : 2.0 * start_height / max(impact - rise, 1e-20);
     bool missed = square < 0.0 || (rise >= 0.0 && press <= 0.0);
-#if HAS_DRAG
+    if (!HAS(drag))
+        return missed ? STILL_FLYING : time;
     // The height bends only one way, so from the time without drag Newton's method cannot stray.
     time = missed ? 0.0 : min(time, limit);
     bool searching;
@@ -65,15 +68,16 @@ float time_to_floor(Flight flight, vec3 acceleration, float drag, float limit) {
         time = max(time + correction, 0.0);
         searching = !missed && abs(correction) > 1e-5 * time;
     } while (++turn < 24 && searching);
-#endif
     return missed ? STILL_FLYING : time;
 }
 
 // Takes a flight that is `time` into its path to its last bounce within `duration`.
 // Returns the seconds that this took.
 float bounce(Particle p, inout Flight flight, vec3 acceleration, float time, float duration) {
-    vec3 up = FLOOR_NORMAL.xyz;
-    float drag = DRAG(p.birth).x;
+    if (!traits.has_floor)
+        return 0.0;
+    vec3 up = emitter.floor_normal.xyz;
+    float drag = p.drag;
     float press = -dot(acceleration, up);
     if (press <= 0.0)
         flight.landed = STILL_FLYING;
@@ -85,15 +89,16 @@ float bounce(Particle p, inout Flight flight, vec3 acceleration, float time, flo
         if (hit) {
             coast(flight.position, flight.velocity, acceleration, drag, hop);
             flown += hop;
-            float rebound = -dot(flight.velocity, up) * clamp(FLOOR_BOUNCE(p.birth).x, 0.0, 1.0);
+            float rebound =
+                -dot(flight.velocity, up) * clamp(DRAW(floor_bounce, p.birth).x, 0.0, 1.0);
             // Hops of under a fiftieth of a second would come ever faster without end.
             bool lands = press > 0.0 && (rebound < press * 0.01 || flight.bounces >= MOST_BOUNCES);
-            flight.velocity = along_floor(flight.velocity) * (1.0 - FLOOR_FRICTION(p.birth).x);
+            flight.velocity =
+                along_floor(flight.velocity) * (1.0 - DRAW(floor_friction, p.birth).x);
             flight.velocity += up * (lands ? 0.0 : max(rebound, 1e-6));
             flight.landed = lands ? time + flown : STILL_FLYING;
-#if REPORTS_BOUNCES
-            report_bounce(p, flight, time + flown);
-#endif
+            if (traits.on_bounce)
+                report_bounce(p, flight, time + flown);
             flight.bounces++;
         }
     } while (hit && press > 0.0 && flight.landed == STILL_FLYING);
@@ -102,43 +107,21 @@ float bounce(Particle p, inout Flight flight, vec3 acceleration, float time, flo
 
 // What is left of a push once the floor has taken its part.
 vec3 free_part(Flight flight, vec3 push) {
-    return flight.landed == STILL_FLYING ? push : along_floor(push);
+    return !traits.has_floor || flight.landed == STILL_FLYING ? push : along_floor(push);
 }
 
 // Sliding loses speed as twenty hits a second would.
 float sliding_drag(Particle p, Flight flight) {
-    float kept = clamp(1.0 - FLOOR_FRICTION(p.birth).x, 1e-4, 1.0);
-    return flight.landed == STILL_FLYING ? 0.0 : -20.0 * log(kept);
+    float kept = clamp(1.0 - DRAW(floor_friction, p.birth).x, 1e-4, 1.0);
+    return !traits.has_floor || flight.landed == STILL_FLYING ? 0.0 : -20.0 * log(kept);
 }
-#else
-vec3 lifted_onto_floor(vec3 position) {
-    return position;
-}
-
-float bounce(Particle p, inout Flight flight, vec3 acceleration, float time, float duration) {
-    return 0.0;
-}
-
-vec3 free_part(Flight flight, vec3 push) {
-    return push;
-}
-
-float sliding_drag(Particle p, Flight flight) {
-    return 0.0;
-}
-#endif
 
 // Flies or slides on, with no bounce on the way.
 void glide(Particle p, inout Flight flight, vec3 acceleration, float duration) {
     coast(flight.position, flight.velocity, free_part(flight, acceleration),
-          DRAG(p.birth).x + sliding_drag(p, flight), duration);
+          p.drag + sliding_drag(p, flight), duration);
 }
 
 Flight launch(Particle p) {
     return Flight(lifted_onto_floor(p.position), p.velocity, 0, STILL_FLYING);
-}
-
-// Drag pulls the velocity towards the wind's, which is the same as this extra acceleration.
-vec3 steady_acceleration(Particle p) {
-    return GRAVITY(p.birth) + DRAG(p.birth).x * WIND(p.birth);
 }

@@ -1,5 +1,4 @@
-// Forces with no closed form, stepped from birth on a lattice of STEP seconds.
-// EACH_FORCE(field, at, birth) calls one force_ function here for each of the emitter's forces.
+// Forces with no closed form, stepped from birth on a lattice of emitter.step seconds.
 
 #include "particles/flight.glsl"
 #include "particles/noise.glsl"
@@ -16,8 +15,9 @@ struct Force {
     float strength, radius, size, speed;
 };
 
-Force force_of(vec3 position, vec4 axis, vec4 numbers) {
-    return Force(position, axis.xyz, numbers.x, numbers.y, numbers.z, numbers.w);
+Force force_of(ForceNumbers given, bool is_keyed, Birth now) {
+    return Force(is_keyed ? draw_keys(given.position, now) : given.position.xyz, given.axis.xyz,
+                 given.strength, given.radius, given.size, given.speed);
 }
 
 // Points along `offset`, and fades out at the centre so that a step across it gives no kick.
@@ -58,28 +58,51 @@ void force_lorenz(inout Field field, vec3 at, Birth now, Force force) {
     field.flow += change.xzy * force.strength / scale;
 }
 
+// Not a loop, which a shader compiler might keep.
+#define APPLY_FORCE(function, chosen, i)                                                           \
+    if ((chosen >> i & 1) != 0)                                                                    \
+        function(field, at, now,                                                                   \
+                 force_of(emitter.forces[i], (forms.keyed_forces >> i & 1) != 0, now));
+#define APPLY_FORCES(function, chosen)                                                             \
+    if (chosen != 0) {                                                                             \
+        APPLY_FORCE(function, chosen, 0)                                                           \
+        APPLY_FORCE(function, chosen, 1)                                                           \
+        APPLY_FORCE(function, chosen, 2)                                                           \
+        APPLY_FORCE(function, chosen, 3)                                                           \
+        APPLY_FORCE(function, chosen, 4)                                                           \
+        APPLY_FORCE(function, chosen, 5)                                                           \
+        APPLY_FORCE(function, chosen, 6)                                                           \
+        APPLY_FORCE(function, chosen, 7)                                                           \
+    }
+
 Field field_at(Particle p, vec3 at, vec3 travel, float time) {
-    Field field = Field(steady_acceleration(p), vec3(0), travel, 0.0);
+    Field field = Field(p.acceleration, vec3(0), travel, 0.0);
     Birth now = Birth(p.birth.key, later(p.birth.clock, time));
-    EACH_FORCE(field, at, now)
+    APPLY_FORCES(force_attractor, forms.attractors)
+    APPLY_FORCES(force_vortex, forms.vortices)
+    APPLY_FORCES(force_curl, forms.curls)
+    APPLY_FORCES(force_lorenz, forms.lorenz_flows)
     return field;
 }
 
 // The midpoint method; where only accelerations act it is the leapfrog, which keeps orbits.
 void take_step(Particle p, inout Flight flight, int step_number, float duration) {
-    float time = float(step_number) * STEP.x;
+    float time = float(step_number) * emitter.step;
     vec3 start = flight.position;
-    vec3 drift = flight.velocity + field_at(p, start, vec3(0), time).flow;
+    vec3 drift = flight.velocity;
+    if (forms.curls + forms.lorenz_flows != 0)
+        drift += field_at(p, start, vec3(0), time).flow;
     Field field = field_at(p, start + drift * (duration / 2.0), vec3(0), time + duration / 2.0);
     float flown = bounce(p, flight, field.acceleration, time, duration);
     glide(p, flight, field.acceleration, duration - flown);
-#if ATTRACTS
-    // A step past an attractor's centre samples its pull badly, and would gain energy on the whole.
-    vec3 travel = flight.position - start;
-    Field passed = field_at(p, start + travel / 2.0, travel, time + duration / 2.0);
-    float missed = passed.missed_work + dot(passed.acceleration - field.acceleration, travel);
-    float gain = 1.0 + 2.0 * missed / max(dot(flight.velocity, flight.velocity), 1e-30);
-    flight.velocity *= passed.missed_work == 0.0 ? 1.0 : sqrt(clamp(gain, 0.0, 4.0));
-#endif
+    if (forms.attractors != 0) {
+        // A step past an attractor's centre samples its pull badly, and would gain energy on the
+        // whole.
+        vec3 travel = flight.position - start;
+        Field passed = field_at(p, start + travel / 2.0, travel, time + duration / 2.0);
+        float missed = passed.missed_work + dot(passed.acceleration - field.acceleration, travel);
+        float gain = 1.0 + 2.0 * missed / max(dot(flight.velocity, flight.velocity), 1e-30);
+        flight.velocity *= passed.missed_work == 0.0 ? 1.0 : sqrt(clamp(gain, 0.0, 4.0));
+    }
     flight.position = lifted_onto_floor(flight.position + free_part(flight, field.flow) * duration);
 }

@@ -11,49 +11,44 @@
 #include "particles/pieces.glsl"
 #include "raster/write_box.glsl"
 
-// MESH_REACH is its farthest vertex; the radii in pixels below which it is drawn as a disc, and a
-// cube as a box; and the pixels over which a box's edge fades.
-
-layout(std430, binding = STORE_EXTRA) writeonly buffer Instances {
-    vec4 instances[];
-};
+STORED(STORE_EXTRA, vec4, instances);
 
 // Of the disc that shows as much as the mesh. A cube's outline is known; any other is taken at
 // its mean, a quarter of its surface (Cauchy).
 float diameter_seen(Particle p, Exposure e, vec3 size) {
-    vec4 turn = then(orientation_at(p, e.ages.y, e.landed), stage.turn);
-    vec3 sight = rotate(vec4(-turn.xyz, turn.w), towards_camera(e.eyes[1]));
-    vec3 shares = IS_CUBE == 1 ? abs(sight) : MESH_AREAS.xyz / 4.0;
+    vec4 turn = then(orientation_at(p, e, 1), stage.turn);
+    vec3 sight = rotate(undoing(turn), towards_camera(e.eyes[1]));
+    vec3 shares = traits.is_cube ? abs(sight) : emitter.mesh_areas.xyz / 4.0;
     return sqrt(dot(shares, size.yzx * size.zxy) * 4.0 / 3.14159265);
 }
 
 bool keeps_box_shape(float pixels, float defocus) {
-    return pixels > max(MESH_REACH.y, 3.0 * defocus);
+    return pixels > max(emitter.disc_pixels, 3.0 * defocus);
 }
 
 // For a mesh that has no instance.
 void write_small_mesh(int slot, Particle p, Exposure e, vec3 size, vec4 paint, vec3 mean_light) {
     float scale = scale_at(e.moments.y);
-    float pixels =
-        max(size.x, max(size.y, size.z)) * scale * MESH_REACH.x * pixels_per_unit_at(e.eyes[1]);
+    float pixels = max(size.x, max(size.y, size.z)) * scale * emitter.mesh_reach *
+                   pixels_per_unit_at(e.eyes[1]);
     bool at_lens = !stage.orthographic && 4.0 * pixels > stage.pixels_per_unit;
-    if (IS_CUBE == 0 || at_lens || !keeps_box_shape(pixels, defocus_at(e.eyes[1]))) {
+    if (!traits.is_cube || at_lens || !keeps_box_shape(pixels, defocus_at(e.eyes[1]))) {
         write_round(slot, e.eyes[0], e.eyes[2], diameter_seen(p, e, size) * scale, true,
                     paint * vec4(mean_light, 1), false);
         return;
     }
     Box box = Box(e.eyes[0], e.eyes[2], mat3(1), paint, mat3(vec3(1), vec3(1), vec3(1)));
-    vec4 turn = orientation_at(p, e.ages.y, e.landed);
+    vec4 turn = orientation_at(p, e, 1);
     for (int i = 0; i < 3; i++) {
         vec3 axis = rotate(turn, box.half_edges[i]), seen = to_eye(vec4(axis, 0), e.moments.y);
         float side = dot(seen, towards_camera(e.eyes[1])) < 0.0 ? -1.0 : 1.0;
         box.half_edges[i] = seen * (side * size[i] / 2.0);
-        if (LIT == 1)
+        if (traits.is_lit)
             box.lights[i] =
                 lighting_at(to_middle_eye(e.places[1]), FACE, rotate(stage.turn, axis * side))
                     .color;
     }
-    write_box(slot, box, MESH_REACH.w);
+    write_box(slot, box, emitter.box_softness);
 }
 
 // No point of the mesh looks further from its centre than this, in pixels.
@@ -70,7 +65,7 @@ float bound_of(mat3 eye, float reach, vec3 sweep, vec3 nearest) {
 int instance_pieces(Particle p, Exposure e, Piece piece, float scale, float travel) {
     float bend = length(e.places[0] + e.places[2] - 2.0 * e.places[1]) * stage.scales.y * scale;
     float of_size =
-        2.0 * MESH_REACH.x * growth_of(p, e) * scale / max(least_step(), travel / 8.0) - 0.5;
+        2.0 * emitter.mesh_reach * growth_of(p, e) * scale / max(least_step(), travel / 8.0) - 0.5;
     float pieces = max(max(pieces_for_light(p, e), of_size),
                        max(max(spin_of(p, e), pieces_for_orbit(p, e) / 2.0), sqrt(bend) / 2.0));
     return whole_pieces(at_most(pieces, MOST_PIECES_OF_PERSPECTIVE, piece), piece);
@@ -81,7 +76,7 @@ int instance_pieces(Particle p, Exposure e, Piece piece, float scale, float trav
 int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appearance appearance) {
     mat3 eye = e.eyes;
     vec3 size = appearance.size * stage.scales.y;
-    float reach = max(size.x, max(size.y, size.z)) * MESH_REACH.x;
+    float reach = max(size.x, max(size.y, size.z)) * emitter.mesh_reach;
     vec3 sweep = abs(eye[2] - eye[0]) / 2.0 + abs((eye[0] + eye[2]) / 2.0 - eye[1]);
     vec3 nearest = eye[1] + vec3(0, 0, reach + sweep.z);
     float zoomed =
@@ -98,14 +93,16 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
                                       : distance(to_pixel(eye[0]), to_pixel(eye[1])) +
                                             distance(to_pixel(eye[1]), to_pixel(eye[2])));
     // A small cube is a record, which is drawn many times faster.
-    bool is_box = IS_CUBE == 1 && pixels < MESH_REACH.z && keeps_box_shape(pixels, defocus) &&
+    bool is_box = traits.is_cube && pixels < emitter.box_pixels &&
+                  keeps_box_shape(pixels, defocus) &&
                   (stage.orthographic || pixels * reach < -eye[1].z / 2.0);
     if (piece.count == 1)
-        piece.has_shape = !is_box && pixels > max(MESH_REACH.y, max(travel / 12.0, defocus / 3.0));
+        piece.has_shape =
+            !is_box && pixels > max(emitter.disc_pixels, max(travel / 12.0, defocus / 3.0));
     bool seen = p.exists && piece.has_shape && reach > 0.0 && appearance.opacity > 0.0 &&
                 (!passes_unseen(eye, 2.0 * zoomed, reach, 1.0) || pieces_for_orbit(p, e) > 2.0) &&
                 is_finite(centre.x + centre.y + bound + travel);
-    int wanted = MOTION_BLUR == 1 && seen ? instance_pieces(p, e, piece, scale, travel) : 1;
+    int wanted = traits.blurs && seen ? instance_pieces(p, e, piece, scale, travel) : 1;
     vec2 outside = abs(centre - stage.canvas_size / 2.0) - stage.canvas_size / 2.0 - bound;
     bool drawn = seen && wanted == 1 && outside.x < 0.0 && outside.y < 0.0;
 
@@ -122,11 +119,13 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
                     : 0.0) +
             defocus * defocus;
         instances[at + 1] = paint;
-        instances[at + 2] = vec4(to_middle_eye(e.places[0]), e.moments.x);
+        // Its start is the earlier in the shutter.
+        int first = stage.runs_backwards ? 1 : 0;
+        instances[at + 2 + 2 * first] = vec4(to_middle_eye(e.places[0]), e.moments.x);
         instances[at + 3] = vec4(to_middle_eye(e.places[1]), smear);
-        instances[at + 4] = vec4(to_middle_eye(e.places[2]), e.moments.z);
-        instances[at + 5] = then(orientation_at(p, e.ages.x, e.landed), stage.turn);
-        instances[at + 6] = then(orientation_at(p, e.ages.z, e.landed), stage.turn);
+        instances[at + 4 - 2 * first] = vec4(to_middle_eye(e.places[2]), e.moments.z);
+        instances[at + 5 + first] = then(orientation_at(p, e, 0), stage.turn);
+        instances[at + 6 - first] = then(orientation_at(p, e, 2), stage.turn);
         instances[at + 7] = vec4(size, 0);
     }
     return wanted;

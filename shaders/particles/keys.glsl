@@ -1,15 +1,11 @@
-// An emitter's fields. render/particles/emitter_setup.c defines a macro for each, such as
-// SPEED(birth), that calls one of the draw_ functions here, and HAS_SPEED.
+// An emitter's fields, as each particle draws them: DRAW(speed, birth).
 
 #include "common/random.glsl"
-
-layout(std140, binding = UNIFORM_EMITTER) uniform EmitterSlots {
-    vec4 slots[EMITTER_SLOTS];
-};
+#include "particles/emitter.glsl"
 
 // Each entry is a time and then what goes with it. A time is whole seconds plus a fraction, so
 // that it is as fine after an hour as at the start.
-layout(binding = FETCH_TABLES) uniform samplerBuffer tables;
+FETCHED(FETCH_TABLES, samplerBuffer, tables);
 
 struct Birth {
     uint key; // the root of the particle's random values
@@ -63,41 +59,46 @@ vec3 curve_at(vec4 table, float x) {
 }
 
 vec2 looped(vec2 clock) {
-#if SCENE_LOOPS
-    return vec2(0, mod(clock.x + clock.y, PERIOD.x));
-#else
-    return clock;
-#endif
+    return traits.loops ? vec2(0, mod(clock.x + clock.y, emitter.period)) : clock;
 }
 
-vec3 draw_constant(int slot, uint purpose, Birth birth) {
-    return slots[slot].xyz;
+vec3 draw_range(int form, FieldNumbers field, uint purpose, Birth birth) {
+    return field.first.xyz + field.span.xyz * (form == FORM_NUMBER_RANGE
+                                                   ? vec3(random(birth.key, purpose))
+                                                   : random3(birth.key, purpose));
 }
 
-vec3 draw_number_range(int slot, uint purpose, Birth birth) {
-    return slots[slot].xyz + slots[slot + 1].xyz * random(birth.key, purpose);
-}
-
-vec3 draw_vector_range(int slot, uint purpose, Birth birth) {
-    return slots[slot].xyz + slots[slot + 1].xyz * random3(birth.key, purpose);
-}
-
-vec3 draw_pick(int slot, uint purpose, Birth birth) {
-    vec4 table = slots[slot];
+vec3 draw_pick(vec4 table, uint purpose, Birth birth) {
     int choice = int(min(random(birth.key, purpose) * table.z, table.z - 1.0));
     return texelFetch(tables, table_address(table) + choice).xyz;
 }
 
-vec3 draw_keys(int slot, uint purpose, Birth birth) {
+vec3 draw_keys(vec4 table, Birth birth) {
     vec3 slope;
-    return keyed_value(slots[slot], looped(birth.clock), slope);
+    return keyed_value(table, looped(birth.clock), slope);
 }
 
-vec3 slope_of_keys(int slot, Birth birth) {
+vec3 slope_of_keys(vec4 table, Birth birth) {
     vec3 slope;
-    keyed_value(slots[slot], looped(birth.clock), slope);
+    keyed_value(table, looped(birth.clock), slope);
     return slope;
 }
+
+#define FIELD_PURPOSE(name, member, key) CONSTANT uint for_##name = key;
+EACH_FIELD(FIELD_PURPOSE)
+
+// Macros, so that the compiler drops the other forms before it has spent time on them.
+#define HAS(name) (forms.name != FORM_ZERO)
+#define DRAW(name, birth)                                                                          \
+    (forms.name == FORM_ZERO       ? vec3(0)                                                       \
+     : forms.name == FORM_CONSTANT ? emitter.name.first.xyz                                        \
+     : forms.name == FORM_KEYS     ? draw_keys(emitter.name.first, birth)                          \
+     : forms.name == FORM_PICK     ? draw_pick(emitter.name.first, for_##name, birth)              \
+                                   : draw_range(forms.name, emitter.name, for_##name, birth))
+#define SLOPE(name, birth)                                                                         \
+    (forms.name == FORM_KEYS ? slope_of_keys(emitter.name.first, birth) : vec3(0))
+#define OVER_LIFE(name, life)                                                                      \
+    (traits.name##_over_life ? curve_at(emitter.name##_over_life, life) : vec3(1))
 
 // Purposes of the random values that belong to no field. Changing one changes users' pictures.
 const uint FOR_SHAPE = 10u, FOR_CONE = 20u, FOR_POLYNOMIAL = 30u, FOR_SCATTER = 40u,

@@ -8,16 +8,17 @@ float wave(float turns) {
     return 4.0 * x * (abs(x) - 1.0);
 }
 
-// Each wave fits PERIOD a whole number of times, which closes loops and keeps late times exact.
+// Each wave fits the period a whole number of times, which closes loops and keeps late times exact.
 vec3 transverse_wave(vec3 at, float time, float speed, vec3 heading, vec3 swing, float pace) {
-    float cycles = sign(pace) * ceil(abs(pace) * speed * PERIOD.x);
-    return normalize(cross(heading, swing)) * wave(dot(at, heading) + time / PERIOD.x * cycles);
+    float cycles = sign(pace) * ceil(abs(pace) * speed * emitter.period);
+    return normalize(cross(heading, swing)) *
+           wave(dot(at, heading) + time / emitter.period * cycles);
 }
 
 // About 1 long, with eddies about 1 across. `speed` is changes of pattern a second.
 vec3 curl_noise(vec3 at, vec2 clock, float speed) {
-    precise float time = mod(clock.x, PERIOD.x) + clock.y;
-    at += NOISE_OFFSET.xyz;
+    precise float time = mod(clock.x, emitter.period) + clock.y;
+    at += work.air.xyz;
     return 0.56 *
            (transverse_wave(at, time, speed, vec3(0.02, 0.27, 0.41), vec3(1, 3, -2), 0.43) +
             transverse_wave(at, time, speed, vec3(0.05, -0.31, 0.52), vec3(1, 0, 0), -0.29) +

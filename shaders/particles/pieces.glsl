@@ -9,15 +9,17 @@
 const float MOST_PIECES_OF_SHAPE = 64.0, MOST_PIECES_OF_PERSPECTIVE = 16.0;
 
 vec2 life_change_at(float life) {
-    float place = life * LIFE_CHANGE_STEPS, step = min(floor(place), LIFE_CHANGE_STEPS - 1);
-    vec4 entry = texelFetch(tables, table_address(LIFE_CHANGE_TABLE) + int(step));
+    float place = life * LIFE_CHANGE_STEPS, step = min(floor(place), LIFE_CHANGE_STEPS - 1.0);
+    vec4 entry = texelFetch(tables, table_address(emitter.life_change_table) + int(step));
     return entry.xy + entry.zw * (place - step);
 }
 
 // How much the curves over life change the light, in proportion, and the size, in sizes at birth.
 vec2 life_change(Particle p, Exposure e) {
+    if (!traits.changes_over_life)
+        return vec2(0);
     vec2 lives = p.exists ? e.ages.xz / p.lifetime : vec2(0);
-    return CHANGES_OVER_LIFE == 1 ? life_change_at(lives.y) - life_change_at(lives.x) : vec2(0);
+    return life_change_at(lives.y) - life_change_at(lives.x);
 }
 
 float pieces_for_light(Particle p, Exposure e) {
@@ -26,17 +28,18 @@ float pieces_for_light(Particle p, Exposure e) {
 
 // Radians, in the exposure.
 float spin_of(Particle p, Exposure e) {
-    return e.ages.x < e.landed ? radians(length(SPIN(p.birth))) * e.seconds : 0.0;
+    float carried = is_turned() ? 2.0 * length(then(undoing(e.turns[0]), e.turns[2]).xyz) : 0.0;
+    return carried + (e.ages.x < e.landed ? radians(length(DRAW(spin, p.birth))) * e.seconds : 0.0);
 }
 
 // Three points cannot show whole turns.
 float pieces_for_orbit(Particle p, Exposure e) {
-    return abs(ORBIT_SPEED(p.birth).x) * e.seconds / 20.0;
+    return abs(DRAW(orbit_speed, p.birth).x) * e.seconds / 20.0;
 }
 
 float growth_of(Particle p, Exposure e) {
-    vec3 size = abs(SIZE(p.birth));
-    return life_change(p, e).y * max(size.x, size.y) / 2.0 * stage.scales.y;
+    vec3 size = abs(DRAW(size, p.birth));
+    return life_change(p, e).y * max(size.x, size.y) / 2.0 * stage.scales.y * e.scale;
 }
 
 float bend_of(Exposure e) {
@@ -59,16 +62,14 @@ int whole_pieces(float pieces, Piece piece) {
 // How far its edge moves about its centre, in eye units.
 float deformation_of(Particle p, Exposure e, float radius) {
     float turned = abs(stage.scales.z / stage.scales.x - 1.0) * e.share;
-#if CARD || IS_CUBE
-    turned += spin_of(p, e);
-#if IS_CUBE || !defined(FACING_CAMERA)
-    turned += stage.camera_turn * e.share;
-#endif
-#if defined(FACING_VELOCITY)
-    float travel = distance(e.places[0], e.places[2]) + 1e-4 * length(e.places[1]) + 1e-20;
-    turned += min(4.0 * length(e.places[0] + e.places[2] - 2.0 * e.places[1]) / travel, 3.0);
-#endif
-#endif
+    if (traits.is_card || traits.is_cube)
+        turned += spin_of(p, e);
+    if (traits.is_cube || (traits.is_card && (traits.faces_world || traits.faces_velocity)))
+        turned += stage.camera_turn * e.share;
+    if (traits.is_card && traits.faces_velocity) {
+        float travel = distance(e.places[0], e.places[2]) + 1e-4 * length(e.places[1]) + 1e-20;
+        turned += min(4.0 * length(e.places[0] + e.places[2] - 2.0 * e.places[1]) / travel, 3.0);
+    }
     return growth_of(p, e) + turned * radius;
 }
 
@@ -84,25 +85,24 @@ float parallax_of(Card card) {
 }
 
 float extent_of(vec3 size) {
-#if MESH
-    return max(size.x, max(size.y, size.z)) * MESH_REACH.x;
-#else
-    return 0.75 * max(size.x, size.y);
-#endif
+    return traits.is_mesh ? max(size.x, max(size.y, size.z)) * emitter.mesh_reach
+                          : 0.75 * max(size.x, size.y);
 }
 
 // Returns 0 for one that is out of sight.
 int sprite_pieces(Particle p, Exposure e, Card card, vec3 size, Piece piece) {
-    float radius = MESH == 1 ? extent_of(size) * scale_at(e.moments.y)
-                             : max(length(card.half_u), length(card.half_v));
-    float depth_radius = CARD == 1 ? depth_radius_of(card) : 0.0;
+    float radius = traits.is_mesh ? extent_of(size) * scale_at(e.moments.y)
+                                  : max(length(card.half_u), length(card.half_v));
+    float depth_radius = traits.is_card ? depth_radius_of(card) : 0.0;
     float orbit = pieces_for_orbit(p, e);
     // Stretching adds its speed across the view, and at most half the way to the vanishing point.
-    float stretch = STRETCHES == 1 ? STRETCH.x * length(e.velocity) / 2.0 : 0.0;
+    float stretch = traits.faces_velocity ? emitter.stretch * length(e.velocity) / 2.0 : 0.0;
     float reach = (extent_of(size) + stretch) * scale_at(e.moments.y) + 1.5 * growth_of(p, e);
-    if (passes_unseen(e.eyes, reach, depth_radius, STRETCHES == 1 ? 2.0 : 1.0) && orbit < 2.0)
+    if (passes_unseen(e.eyes, reach, depth_radius, traits.faces_velocity ? 2.0 : 1.0) &&
+        orbit < 2.0)
         return 0;
-#if MOTION_BLUR
+    if (!traits.blurs)
+        return 1;
     vec3 depths = -vec3(e.eyes[0].z, e.eyes[1].z, e.eyes[2].z);
     float nearest = min(depths.x, min(depths.y, depths.z));
     float depth_change = abs(depths.x - depths.y) + abs(depths.y - depths.z);
@@ -114,29 +114,30 @@ int sprite_pieces(Particle p, Exposure e, Card card, vec3 size, Piece piece) {
         return 2 * piece.count > MOST_PIECES ? 0 : whole_pieces(8.0, piece);
 
     float scale = pixels_per_unit_at(vec3(0, 0, -max(depths.y, depth_radius)));
-    bool has_track = CARD == 0 || moves_as_one(card);
+    bool has_track = !traits.is_card || moves_as_one(card);
     float travel = has_track ? distance(to_pixel(e.eyes[0]), to_pixel(e.eyes[2])) : 0.0;
     float bend = has_track ? bend_of(e) / max(0.25, radius * scale / 48.0) : 0.0;
     // Blur of any other cause hides the steps between pieces.
-    float step = max(max(least_step(), SPRITE_OUTLINE.z / 2.0 * radius * scale),
+    float step = max(max(least_step(), emitter.sprite_edge / 2.0 * radius * scale),
                      max(travel / 8.0, defocus_at(e.eyes[1])));
     float of_shape = max(deformation_of(p, e, radius) * scale / step - 0.5, pieces_for_light(p, e));
     of_shape = max(of_shape, max(sqrt(bend), orbit));
-    if (HAS_TWINKLE == 1 && travel > step)
-        of_shape = max(of_shape, min(4.0 * TWINKLE_RATE(p.birth).x * e.seconds, travel / step));
+    if (traits.twinkles && travel > step)
+        of_shape =
+            max(of_shape, min(4.0 * DRAW(twinkle_rate, p.birth).x * e.seconds, travel / step));
     float of_perspective = 0.0;
-#if CARD
-    of_shape = max(of_shape, spin_of(p, e) / 0.6);
-    if (BLENDS_FRAMES == 1 && ANIMATED == 1)
-        of_shape = max(of_shape,
-                       e.seconds * (FLIPBOOK.z > 0.0 ? FLIPBOOK.z : FLIPBOOK.y / p.lifetime) / 2.0);
-    of_perspective = parallax_of(card) / step - 0.5;
-#endif
+    if (traits.is_card) {
+        of_shape = max(of_shape, spin_of(p, e) / 0.6);
+        if (traits.blends_frames && traits.is_animated)
+            of_shape =
+                max(of_shape, e.seconds *
+                                  (emitter.frame_rate > 0.0 ? emitter.frame_rate
+                                                            : emitter.frame_count / p.lifetime) /
+                                  2.0);
+        of_perspective = parallax_of(card) / step - 0.5;
+    }
     return whole_pieces(
         max(approach, max(at_most(of_shape, MOST_PIECES_OF_SHAPE, piece),
                           at_most(of_perspective, MOST_PIECES_OF_PERSPECTIVE, piece))),
         piece);
-#else
-    return 1;
-#endif
 }

@@ -1,30 +1,39 @@
 // From an invocation's number to a particle as it was born.
 //
-// Particles come in runs of up to `run_length`, evenly spaced in time. A run's texels:
+// Particles come in runs of up to work.run_length, evenly spaced in time. A run's texels:
 //   0  key, index of its first particle, count, and a number that it keeps from frame to frame
 //   1  that particle's age, seconds between births, that particle's clock (two numbers)
 //   2  origin   3  velocity   4  tint   (from the parent, for a sub-emitter)
+//   5, 6  the Pose of an effect that moves and is not attached, as the first of its line was born
 
 #include "particles/shapes.glsl"
 
-layout(binding = FETCH_INPUT) uniform usamplerBuffer runs;
-
-uniform int first_particle;
-uniform int particle_count;
-uniform int run_length;
+FETCHED(FETCH_INPUT, usamplerBuffer, runs);
 
 // A particle lives while 0 <= age < lifetime; this keeps rounding from deciding a tie.
 const float TIE_BREAK = 2e-6;
 
+struct Pose {
+    vec4 place; // w is the scale
+    vec4 turn;
+};
+
 struct Particle {
     bool exists;
+    int run;
+    float delay;  // since the first of its run
     uint ordinal; // holds from frame to frame, and finds its kept state
     Birth birth;
     float age; // at the frame's time; may lie outside its life
     float lifetime;
-    vec3 origin; // the emitter's place
+    float first_age; // 0, but for one that a loop has always shown
+    vec3 origin;     // the emitter's place
+    vec4 rotation;   // and its turn
     vec3 position, velocity;
+    vec3 acceleration;
+    float drag;
     vec3 tint;
+    Pose drift;
 };
 
 vec4 run_texel(int run, int texel) {
@@ -32,52 +41,71 @@ vec4 run_texel(int run, int texel) {
 }
 
 vec3 launch_direction(Birth birth, ShapePoint point, vec4 rotation) {
-#if OUTWARD
-    vec3 axis = unit_or_zero(rotate(rotation, point.outward));
-#elif LOCAL_SPACE
-    vec3 axis = unit_or_zero(rotate(rotation, DIRECTION(birth)));
-#else
-    vec3 axis = unit_or_zero(DIRECTION(birth));
-#endif
-#if HAS_SPREAD
-    vec3 in_cone = random_on_cap(birth.key, FOR_CONE, versine(radians(SPREAD(birth).x)));
+    vec3 axis = traits.outward ? point.outward : DRAW(direction, birth);
+    if (HAS(rotation) && (traits.outward || traits.local_space))
+        axis = rotate(rotation, axis);
+    axis = unit_or_zero(axis);
+    if (!HAS(spread))
+        return axis;
+    vec3 in_cone = random_on_cap(birth.key, FOR_CONE, versine(radians(DRAW(spread, birth).x)));
     return axis == vec3(0) ? axis : frame_about(axis) * in_cone;
-#else
-    return axis;
-#endif
 }
 
-// `number` counts from first_particle.
-Particle spawn(int number) {
-    int run = (first_particle + number) / run_length;
-    int within = first_particle + number - run * run_length;
+vec3 emitter_place(Birth birth) {
+    return DRAW(position, birth) + DRAW(follow, birth);
+}
+
+vec4 emitter_turn(Birth birth) {
+    return HAS(rotation) ? from_angles(DRAW(rotation, birth)) : vec4(0, 0, 0, 1);
+}
+
+// Only its identity and its times. `number` counts from first_particle.
+Particle conceive(int number) {
+    int run = (work.first_particle + number) / work.run_length;
+    int within = work.first_particle + number - run * work.run_length;
     uvec4 identity = texelFetch(runs, run * RUN_TEXELS);
     vec4 timing = run_texel(run, 1);
-    float delay = float(within) * timing.y;
 
     Particle p;
-    p.exists = number < particle_count && within < int(identity.z);
-    p.ordinal = identity.w * uint(run_length) + uint(within);
-    p.birth = Birth(hash_child(identity.x, identity.y + uint(within)), later(timing.zw, delay));
-    p.age = timing.x - delay;
-    p.lifetime = LIFETIME(p.birth).x;
-    p.origin = POSITION(p.birth) + FOLLOW(p.birth);
-    vec3 carried = POSITION_SLOPE(p.birth) + FOLLOW_SLOPE(p.birth);
-#if HAS_PARENT
-    p.origin += run_texel(run, 2).xyz;
-    carried += run_texel(run, 3).xyz;
-#endif
-    vec4 rotation = HAS_ROTATION == 1 ? from_angles(ROTATION(p.birth)) : vec4(0, 0, 0, 1);
-    ShapePoint point = shape_point(p.birth);
-    p.position = p.origin + rotate(rotation, point.position);
-    p.velocity = launch_direction(p.birth, point, rotation) * SPEED(p.birth).x +
-                 carried * INHERIT_VELOCITY(p.birth).x + WIND(p.birth);
-    p.tint = point.tint;
-#if INHERIT_COLOR
-    p.tint *= run_texel(run, 4).rgb;
-#endif
-    if (HAS_COLOR_SCATTER == 1)
-        p.tint *=
-            mix(vec3(1), 0.5 + 0.5 * random_direction(p.birth.key, FOR_SCATTER), COLOR_SCATTER.x);
+    p.run = run;
+    p.delay = float(within) * timing.y;
+    p.exists = number < work.particle_count && within < int(identity.z);
+    p.ordinal = identity.w * uint(work.run_length) + uint(within);
+    p.birth = Birth(hash_child(identity.x, identity.y + uint(within)), later(timing.zw, p.delay));
+    p.age = timing.x - p.delay;
+    p.lifetime = DRAW(lifetime, p.birth).x;
+    bool always_there = traits.is_forever && traits.loops && p.birth.clock == vec2(0);
+    p.first_age = always_there ? -1e9 : 0.0;
     return p;
+}
+
+// Fills in the rest.
+void give_birth(inout Particle p) {
+    p.origin = emitter_place(p.birth);
+    vec3 carried = SLOPE(position, p.birth) + SLOPE(follow, p.birth);
+    if (traits.has_parent || traits.drifts) {
+        vec4 velocity = run_texel(p.run, 3); // w is 1 for that of a moving effect
+        p.origin += run_texel(p.run, 2).xyz;
+        carried += velocity.xyz;
+        if (traits.drifts)
+            p.origin += velocity.xyz * (velocity.w * p.delay);
+    }
+    p.drift = traits.drifts ? Pose(run_texel(p.run, 5), run_texel(p.run, 6))
+                            : Pose(vec4(0, 0, 0, 1), vec4(0, 0, 0, 1));
+    p.rotation = emitter_turn(p.birth);
+    ShapePoint point = shape_point(p.birth);
+    p.position = p.origin + (HAS(rotation) ? rotate(p.rotation, point.position) : point.position);
+    vec3 wind = DRAW(wind, p.birth);
+    p.velocity = carried * DRAW(inherit_velocity, p.birth).x + wind;
+    if (HAS(speed))
+        p.velocity += launch_direction(p.birth, point, p.rotation) * DRAW(speed, p.birth).x;
+    // Drag pulls the velocity towards the wind's, which is the same as an extra acceleration.
+    p.drag = DRAW(drag, p.birth).x;
+    p.acceleration = DRAW(gravity, p.birth) + p.drag * wind;
+    p.tint = point.tint;
+    if (traits.inherits_color)
+        p.tint *= run_texel(p.run, 4).rgb;
+    if (traits.scatters_color)
+        p.tint *= mix(vec3(1), 0.5 + 0.5 * random_direction(p.birth.key, FOR_SCATTER),
+                      emitter.color_scatter);
 }

@@ -1,9 +1,10 @@
 // Writes the record of a flat sprite that has an orientation: a square, an oval or an image.
 
+#include "particles/emitter.glsl"
 #include "raster/write_round.glsl"
 
 // For each frame of a sprite: its mean colour, then the place in the atlas of each of its levels.
-layout(binding = FETCH_FRAMES) uniform samplerBuffer frames;
+FETCHED(FETCH_FRAMES, samplerBuffer, frames);
 
 struct Card {
     vec3 from, to;       // its centre's travel, in eye space
@@ -12,7 +13,7 @@ struct Card {
     ivec2 frames; // addresses in `frames`
     float frame_blend;
     vec2 relief_light;
-    vec3 light, normal; // with LIT_CARDS or MESH, `color` has yet to take the light at its centre
+    vec3 light, normal; // `color` may have yet to take the light at its centre
 };
 
 // How far it reaches along the view axis.
@@ -52,7 +53,7 @@ float largest_stretch(vec2 u, vec2 v) {
 // Filtering spreads a picture by a `texel`, in pixels.
 Bounds card_bounds(mat3 to_canvas, vec2 centre, vec2 long_axis, vec2 motion, float blur,
                    float texel) {
-    float cut = SPRITE_OUTLINE.x;
+    float cut = emitter.sprite_corner;
     vec2 outline[8] = {{1, cut},   {cut, 1},   {-cut, 1}, {-1, cut},
                        {-1, -cut}, {-cut, -1}, {cut, -1}, {1, -cut}};
     float about_centre = 0.0, about_axis = 0.0, nearest = 1e30;
@@ -63,10 +64,10 @@ Bounds card_bounds(mat3 to_canvas, vec2 centre, vec2 long_axis, vec2 motion, flo
         about_axis = max(about_axis, distance_to_axis(corner.xy / corner.z, long_axis));
     }
     // A picture may keep well inside its octagon.
-    if (TILTS == 0)
-        about_centre =
-            min(about_centre,
-                SPRITE_OUTLINE.w * largest_stretch(to_canvas[0].xy, to_canvas[1].xy) + 2.0 * texel);
+    if (!traits.tilts)
+        about_centre = min(about_centre, emitter.sprite_radius *
+                                                 largest_stretch(to_canvas[0].xy, to_canvas[1].xy) +
+                                             2.0 * texel);
     about_axis += length(motion);
     if (!stage.orthographic && nearest < 1e-4)
         return Bounds(centre, vec2(0), length(stage.canvas_size) + length(centre));
@@ -84,10 +85,10 @@ float edge_sharpness(vec3 u, vec3 w, float spacing) {
 
 // Swaps the frames' addresses for those of the level whose texels are `spacing` pixels across.
 void choose_levels(inout Card card, vec2 half_pixels, float spacing) {
-    vec2 texels = SPRITE_TEXELS.xy * spacing / (2.0 * half_pixels);
+    vec2 texels = emitter.sprite_texels * spacing / (2.0 * half_pixels);
     float footprint = max(sqrt(texels.x * texels.y), max(texels.x, texels.y) / 2.0);
-    float level = clamp(log2(footprint), 0.0, SPRITE_TEXELS.z - 1.0);
-    if (BLENDS_LEVELS == 1) {
+    float level = clamp(log2(footprint), 0.0, emitter.sprite_levels - 1.0);
+    if (traits.blends_levels) {
         card.frames = card.frames.xx + 1 + ivec2(level, ceil(level));
         card.frame_blend = fract(level);
     } else {
@@ -117,19 +118,19 @@ void write_card(int slot, Card card) {
     // Too small or too smeared for its shape to show, it becomes a round sprite of the same light.
     bool shapeless =
         centred && half_length < max(LEAST_RADIUS, max(length(motion) / 12.0, defocus / 3.0));
-    bool lit_by_pixel = LIT_CARDS == 1 && !shapeless && half_length > 6.0;
-    card.color.rgb *= LIT_CARDS == 0 || lit_by_pixel ? vec3(1) : card.light;
+    bool lit_by_pixel = traits.is_lit_by_pixel && !shapeless && half_length > 6.0;
+    card.color *= vec4(!traits.is_lit_by_pixel || lit_by_pixel ? vec3(1) : card.light, 1);
     if (shapeless) {
-        vec4 mean = CARD_FIGURE >= FIGURE_IMAGE
-                        ? mix(texelFetch(frames, card.frames.x), texelFetch(frames, card.frames.y),
-                              card.frame_blend)
-                    : CARD_FIGURE == FIGURE_SQUARE ? vec4(1)
-                                                   : vec4(3.14159265 / (HARD == 1 ? 4.0 : 12.0));
-        mean.rgb = CARD_FIGURE == FIGURE_RELIEF ? mean.bbb : mean.rgb;
+        vec4 mean =
+            CARD_FIGURE >= FIGURE_IMAGE    ? mix(texelFetch(frames, card.frames.x),
+                                                 texelFetch(frames, card.frames.y), card.frame_blend)
+            : CARD_FIGURE == FIGURE_SQUARE ? vec4(1)
+                                           : vec4(3.14159265 / (traits.is_hard ? 4.0 : 12.0));
+        mean = CARD_FIGURE == FIGURE_RELIEF ? mean.bbba : mean;
         float size = 2.0 * half_length / pixels_per_unit_at(eye);
         float share = 12.0 / 3.14159265 * quarter_area / (half_length * half_length);
         // Nothing covers more than fully, so a solid one spreads out instead.
-        float spread = COVERS == 1 ? max(mean.a * share, 1.0) : 1.0;
+        float spread = traits.covers ? max(mean.a * share, 1.0) : 1.0;
         write_round(slot, card.from, card.to, size * sqrt(spread), false,
                     card.color * mean * (share / spread), false);
         return;
@@ -144,17 +145,17 @@ void write_card(int slot, Card card) {
         vec2 shorter = u_longer ? v : u;
         longer = along * length(vec2(half_length, dot(shorter, along)));
         shorter = across * (dot(shorter, across) < 0.0 ? -widened : widened);
-        to_canvas[0].xy = (u_longer ? longer : shorter) * divisor;
-        to_canvas[1].xy = (u_longer ? shorter : longer) * divisor;
+        to_canvas[0] = vec3((u_longer ? longer : shorter) * divisor, to_canvas[0].z);
+        to_canvas[1] = vec3((u_longer ? shorter : longer) * divisor, to_canvas[1].z);
         card.color *= quarter_area / (widened * length(longer));
     }
 
     // Blur is a mean over taps, each itself blurred enough to meet the next.
     // A picture without sharp edges needs fewer, and shows no steps between them.
-    float grain = clamp(widened * SPRITE_OUTLINE.y, 1.5, 16.0);
-    float detail = max(
-        grain,
-        defocus > 1.0 ? 0.0 : min(widened * SPRITE_OUTLINE.z / 3.0, stage.canvas_size.y / 400.0));
+    float grain = clamp(widened * emitter.sprite_detail, 1.5, 16.0);
+    float detail = max(grain, defocus > 1.0 ? 0.0
+                                            : min(widened * emitter.sprite_edge / 3.0,
+                                                  stage.canvas_size.y / 400.0));
     vec2 wanted = vec2(2.0 * length(motion), 1.8 * defocus);
     float swept = (wanted.x + wanted.y) * max(wanted.y, detail);
     float taps = clamp(ceil(swept / (detail * detail)), 1.0, MOST_TAPS);
@@ -162,13 +163,13 @@ void write_card(int slot, Card card) {
     float spacing =
         max(max(wanted.x / taps, 1.0), 1.3 * sqrt((wanted.x + wanted.y) * wanted.y / taps));
 
-    float hardness = 1.0, most_coverage = OPAQUE == 1 ? card.color.a : 1.0;
-    if (CARD_FIGURE == FIGURE_OVAL && HARD == 1) {
+    float hardness = 1.0, most_coverage = traits.is_opaque ? card.color.a : 1.0;
+    if (CARD_FIGURE == FIGURE_OVAL && traits.is_hard) {
         Brush brush = brush_for(widened, true, 0.0);
         hardness = brush.hardness;
         to_canvas[0] *= brush.radius / widened;
         to_canvas[1] *= brush.radius / widened;
-    } else if (OPAQUE == 1 && CARD_FIGURE != FIGURE_SQUARE) {
+    } else if (traits.is_opaque && CARD_FIGURE != FIGURE_SQUARE) {
         card.color.a *=
             CARD_FIGURE == FIGURE_OVAL ? max(widened * widened / (EDGE * EDGE), 3.0) : 2.0;
     }
@@ -190,7 +191,7 @@ void write_card(int slot, Card card) {
                                        : planes[2] / divisor;
     // One that lies flat in the world meets a surface along a true edge.
     float fades =
-        FACES_WORLD == 1 ? 0.0 : fades_for(eye, max(length(card.half_u), length(card.half_v)));
+        traits.faces_world ? 0.0 : fades_for(eye, max(length(card.half_u), length(card.half_v)));
     bool sound = is_finite(dot(abs(planes[0]) + abs(planes[1]) + abs(planes[2]), vec3(1)) +
                            sharpness.x + sharpness.y);
     write_head(slot, in_front && sound, bounds, eye, card.color,
@@ -201,6 +202,6 @@ void write_card(int slot, Card card) {
     write_texel(slot, RECORD_W, vec4(planes[2], card.frame_blend));
     write_texel(slot, RECORD_BLUR, vec4(motion, taps > 1.0 ? defocus : 0.0, taps));
     write_texel(slot, RECORD_FRAMES, vec4(card.frames, card.relief_light));
-    if (LIT_CARDS == 1)
+    if (traits.is_lit_by_pixel)
         write_texel(slot, RECORD_NORMAL, vec4(card.normal, lit_by_pixel));
 }

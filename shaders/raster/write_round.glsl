@@ -4,16 +4,14 @@
 #include "common/show.glsl"
 #include "raster/record.glsl"
 
-layout(std430, binding = STORE_OUTPUT) writeonly buffer Records {
-    uvec4 records[];
-};
+STORED(STORE_OUTPUT, uvec4, records);
 
 uniform int first_texel;
 uniform int show;
 
 // The pieces of one particle are sorted as one.
 bool is_piece = false;
-float whole_nearness;
+float whole_nearness = 0.0;
 
 // The smallest soft profile whose samples add up to within 1% of its integral wherever it falls.
 // Anything smaller is drawn this size and dimmer.
@@ -114,7 +112,7 @@ float brush_area(Brush brush) {
 // The brush that looks like a soft or hard sprite seen through the lens and the pixel grid.
 // It is the larger of the two circles, with an edge as wide as the smaller.
 Brush brush_for(float radius, bool hard, float defocus) {
-    if (!hard && DEFOCUS == 0)
+    if (!hard && !DEFOCUS)
         return Brush(max(radius, LEAST_RADIUS), 1.0);
     float smaller = hard ? min(radius, defocus) : radius,
           larger = hard ? max(radius, defocus) : defocus;

@@ -99,3 +99,19 @@ void color_convert_pixels(const mat3s *matrix, float *pixels, size_t count) {
         memcpy(pixel, color.raw, 3 * sizeof(float));
     }
 }
+
+vec3s color_turn_hue(vec3s color, float degrees) {
+    float most = glms_vec3_max(color);
+    float chroma = most - glms_vec3_min(color);
+    if (degrees == 0 || !(chroma > 0))
+        return color;
+    int top = most == color.r ? 0 : most == color.g ? 1 : 2;
+    float sixths = (color.raw[(top + 1) % 3] - color.raw[(top + 2) % 3]) / chroma + 2 * (float)top +
+                   degrees / 60;
+    for (int channel = 0; channel < 3; channel++) {
+        float place = 5 - 2 * (float)channel + sixths;
+        place -= 6 * floorf(place / 6);
+        color.raw[channel] = most - chroma * glm_clamp_zo(fminf(place, 4 - place));
+    }
+    return color;
+}

@@ -9,6 +9,9 @@ float color_encode_srgb(float light);
 // The colour of a black body, scaled so that its strongest channel is 1.
 vec3s color_of_temperature(float kelvin);
 
+// Round the HSV wheel. shaders/common/hue.glsl does the same.
+vec3s color_turn_hue(vec3s color, float degrees);
+
 // Where a colour space's primaries and its white lie on the CIE 1931 diagram, each as x and y.
 typedef struct {
     float red[2], green[2], blue[2], white[2];

@@ -85,6 +85,11 @@ void buffer_unmap(Buffer *buffer) {
     glUnmapNamedBuffer(buffer->name);
 }
 
+void buffer_give_block(Gpu *gpu, Buffer *buffer, int binding, const void *block, size_t bytes) {
+    buffer_upload(gpu, buffer, block, bytes);
+    glBindBufferBase(GL_UNIFORM_BUFFER, (GLuint)binding, buffer->name);
+}
+
 void buffer_bind_fetch(const Buffer *buffer, int unit) {
     glBindTextureUnit((GLuint)unit, buffer->texture);
 }

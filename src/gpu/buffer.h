@@ -27,6 +27,9 @@ const void *buffer_map_to_read(Gpu *gpu, Buffer *buffer, size_t bytes);
 void *buffer_map_to_write(Gpu *gpu, Buffer *buffer, size_t bytes);
 void buffer_unmap(Buffer *buffer);
 
+// Uploads a uniform block and binds it.
+void buffer_give_block(Gpu *gpu, Buffer *buffer, int binding, const void *block, size_t bytes);
+
 void buffer_bind_fetch(const Buffer *buffer, int unit);
 
 // Lets shaders store to `bytes` of the buffer from `offset` on, which they address through

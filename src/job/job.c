@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "effect/placing/strokes.h"
 #include "job/claims.h"
 #include "job/pipeline.h"
 #include "job/range.h"
@@ -79,23 +80,28 @@ static bool survey(Job *job, GError **error) {
 }
 
 // Each stroke is reported with the frame that is nearest to it in time.
+typedef struct {
+    const Shot *shot;
+    const Listener *listener;
+    int frame;
+} StrokeReport;
+
+static void report_stroke(const char *name, const Stroke *stroke, void *context) {
+    const StrokeReport *report = context;
+    shot_notify(report->shot, report->listener,
+                (Event){EVENT_STROKE, .frame = report->frame, .element = name, .stroke = stroke});
+}
+
 static void report_strokes(const Plan *plan, const Listener *listener) {
-    const Scene *scene = plan->scene;
-    g_autoptr(Lightning) lightning = lightning_new(scene);
-    g_autoptr(GArray) strokes = g_array_new(false, false, sizeof(Stroke));
-    double seconds = scene_frame_seconds(scene);
+    g_autoptr(Lightning) lightning = lightning_new(plan->scene);
+    Copies copies;
+    copies_init(&copies, plan->scene, lightning, NULL, NULL);
     for (guint i = 0; i < plan->own_frames->len && !request_is_stopped(plan->request); i++) {
-        int frame = range_at(plan->own_frames, i);
-        double steps = round(scene_frame_time(scene, frame) / seconds);
-        for (const Bolt *bolt = scene->bolts; bolt < scene->bolts + scene->bolt_count; bolt++) {
-            lightning_strokes(lightning, bolt, (steps - 0.5) * seconds, (steps + 0.5) * seconds,
-                              g_array_set_size(strokes, 0));
-            for (guint j = 0; j < strokes->len; j++)
-                shot_notify(plan->shot, listener,
-                            (Event){EVENT_STROKE, .frame = frame, .element = bolt->name,
-                                    .stroke = &g_array_index(strokes, Stroke, j)});
-        }
+        StrokeReport report = {plan->shot, listener, range_at(plan->own_frames, i)};
+        strokes_of_frame(&copies, scene_frame_time(plan->scene, report.frame), report_stroke,
+                         &report);
     }
+    copies_clear(&copies);
 }
 
 static bool render_shot(Job *job, Plan *plan, GError **error) {
@@ -105,7 +111,7 @@ static bool render_shot(Job *job, Plan *plan, GError **error) {
     Event counts = {EVENT_START, .done = (int)(plan->own_frames->len - pending->len),
                     .total = (int)pending->len};
     shot_notify(plan->shot, job->listener, counts);
-    if (job->request->report_strokes && plan->scene->bolt_count)
+    if (job->request->report_strokes)
         report_strokes(plan, job->listener);
     if (pending->len && !pipeline_run(job->pipeline, plan, pending, job->listener, error))
         return false;

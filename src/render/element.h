@@ -1,5 +1,5 @@
-// Something in a scene that gives light or covers: an emitter or a bolt. A new sort of element
-// fills in an ElementType, and elements.c lists it.
+// Something in a scene that gives light or covers: an emitter or a bolt, with all its copies. A new
+// sort of element fills in an ElementType, and elements.c lists it.
 #pragma once
 
 #include "render/meshes/instances.h"
@@ -13,21 +13,21 @@ typedef struct {
     int show; // a SHOW_ constant
 } Output;
 
-// Each function works in the element's own space and time.
 typedef struct {
-    // Prepares for a slice of a frame, and appends the FlashLights that it throws. May be NULL.
-    void (*begin)(void *state, const Shutter *shutter, GArray *lights);
-    // Writes that slice's records and instances, once for each layer. The stage has been entered.
-    void (*evaluate)(void *state, const Output *output);
+    // Prepares for a slice of a frame, and appends the FlashLights that it throws, in the outermost
+    // scene's space. May be NULL.
+    void (*begin)(void *state, const Shutter *shutter, const GPtrArray *copies, GArray *lights);
+    // Writes that slice's records and instances, once for each layer. It enters each copy's stage.
+    void (*evaluate)(void *state, const GPtrArray *copies, const Output *output);
     GDestroyNotify free;
 } ElementType;
 
 typedef struct {
     const ElementType *type;
     void *state;
-    const char *name;
-    const Placement *placement; // or NULL
-    int order;
+    const EffectNode *node;
+    const char *name; // within its scene
+    int order;        // likewise
     RecordFeatures features;
     bool has_meshes;
 } Element;

@@ -2,6 +2,7 @@
 
 #include "render/lightning/bolts.h"
 #include "render/particles/particles.h"
+#include "render/particles/sub_emitters.h"
 
 static int drawn_earlier(const void *first, const void *second) {
     const Element *a = first;
@@ -14,14 +15,22 @@ static int drawn_earlier(const void *first, const void *second) {
     return (int)a->features - (int)b->features;
 }
 
-static void list_elements(Elements *elements, const Scene *scene) {
-    for (int i = 0; i < scene->emitter_count; i++) {
-        Element element = particles_element(&elements->spawning, &scene->emitters[i]);
-        g_array_append_val(elements->sequence, element);
-    }
-    for (int i = 0; i < scene->bolt_count; i++) {
-        Element element = bolt_element(elements->stage, elements->lightning, &scene->bolts[i]);
-        g_array_append_val(elements->sequence, element);
+static void add_element(Elements *elements, Element element) {
+    element.order += element.node->order;
+    g_array_append_val(elements->sequence, element);
+}
+
+static void list_elements(Elements *elements) {
+    for (guint number = 0; number < elements->copies.tree->len; number++) {
+        const EffectNode *node = elements->copies.tree->pdata[number];
+        const Scene *scene = node->scene;
+        for (int i = 0; i < scene->emitter_count; i++)
+            add_element(elements, particles_element(&elements->spawning,
+                                                    emitters_find(&elements->emitters, node,
+                                                                  &scene->emitters[i])));
+        for (int i = 0; i < scene->bolt_count; i++)
+            add_element(elements,
+                        bolt_element(elements->stage, elements->lightning, node, &scene->bolts[i]));
     }
     g_array_sort(elements->sequence, drawn_earlier);
 }
@@ -50,9 +59,11 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
                            .sequence = g_array_new(false, false, sizeof(Element)),
                            .tiers = g_array_new(false, false, sizeof(Tier))};
     g_array_set_clear_func(elements->sequence, clear_element);
-    emitters_init(gpu, &elements->emitters, stage);
-    spawning_init(&elements->spawning, gpu, &elements->emitters, elements->lightning);
-    list_elements(elements, stage->scene);
+    copies_init(&elements->copies, stage->scene, elements->lightning, sub_emitter_find_events,
+                &elements->spawning);
+    emitters_init(gpu, &elements->emitters, stage, elements->copies.tree);
+    spawning_init(&elements->spawning, gpu, stage, &elements->emitters, elements->lightning);
+    list_elements(elements);
     list_tiers(elements);
 }
 
@@ -61,34 +72,46 @@ void elements_clear(Elements *elements) {
     g_array_unref(elements->sequence);
     spawning_clear(&elements->spawning);
     emitters_clear(&elements->emitters);
+    copies_clear(&elements->copies);
     lightning_free(elements->lightning);
 }
 
-static const Placement *placement_of(const Element *element) {
-    return element->placement ? element->placement : &IN_PLACE;
+int elements_begin_frame(Elements *elements, const Shutter *shutter) {
+    Copies *copies = &elements->copies;
+    spawning_begin_frame(&elements->spawning, shutter->time);
+    if (!copies_list(copies, shutter->time))
+        gpu_fail(elements->gpu, STATUS_BAD_INPUT,
+                 "far more than %d copies of effects are alive at %g s", MOST_LIVE_COPIES,
+                 shutter->time);
+    int slices = 1;
+    for (guint i = 0; i < copies->all->len && slices < MOST_SLICES; i++) {
+        Shutter own = shutter_within(shutter, copies->all->pdata[i]);
+        int needed = shutter_slices_for_clock(&own);
+        slices = MAX(slices, needed);
+    }
+    return slices;
 }
 
 void elements_begin(Elements *elements, const Shutter *shutter) {
     GArray *lights = g_array_set_size(elements->stage->lights, 0);
-    for (guint i = 0; i < elements->sequence->len; i++) {
+    for (guint i = 0; i < elements->sequence->len && !elements->gpu->error; i++) {
         const Element *element = &g_array_index(elements->sequence, Element, i);
-        if (!element->type->begin)
-            continue;
-        Shutter own = shutter_within(shutter, placement_of(element));
-        guint first_light = lights->len;
-        element->type->begin(element->state, &own, lights);
-        for (guint light = first_light; light < lights->len; light++) {
-            FlashLight *flash = &g_array_index(lights, FlashLight, light);
-            flash->position = glms_mat4_mulv3(placement_matrix(own.placement), flash->position, 1);
-            flash->half_axis =
-                glms_mat4_mulv3(placement_matrix(own.placement), flash->half_axis, 0);
-            flash->radius *= own.placement->scale;
-        }
+        if (element->type->begin)
+            element->type->begin(element->state, shutter,
+                                 copies_of(&elements->copies, element->node), lights);
     }
     stage_begin(elements->gpu, elements->stage, shutter);
 }
 
 void elements_evaluate(Elements *elements, const Element *element, const Output *output) {
-    stage_enter(elements->gpu, elements->stage, placement_of(element));
-    element->type->evaluate(element->state, output);
+    if (!elements->gpu->error)
+        element->type->evaluate(element->state, copies_of(&elements->copies, element->node),
+                                output);
+}
+
+bool element_is_named(const Element *element, const char *name) {
+    const char *prefix = element->node->prefix;
+    if (g_str_has_prefix(prefix, name) && prefix[strlen(name)] == '.')
+        return true;
+    return g_str_has_prefix(name, prefix) && g_str_equal(name + strlen(prefix), element->name);
 }

@@ -1,6 +1,7 @@
 // A scene's elements, in the sequence in which they reach the canvas.
 #pragma once
 
+#include "effect/placing/copies.h"
 #include "render/element.h"
 #include "render/particles/spawner.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     Gpu *gpu;
     Stage *stage;
     Lightning *lightning;
+    Copies copies;
     Emitters emitters;
     Spawning spawning;
     GArray *sequence; // by order, and within one by features, so that like records share batches
@@ -23,7 +25,13 @@ typedef struct {
 void elements_init(Elements *elements, Gpu *gpu, Stage *stage);
 void elements_clear(Elements *elements);
 
+// Lists the copies that a frame may show. Returns how many slices their clocks need.
+int elements_begin_frame(Elements *elements, const Shutter *shutter);
+
 // Moves them and the stage to a slice of a frame.
 void elements_begin(Elements *elements, const Shutter *shutter);
 
 void elements_evaluate(Elements *elements, const Element *element, const Output *output);
+
+// Whether a layer's name is the element's, or that of an effect that holds it.
+bool element_is_named(const Element *element, const char *name);

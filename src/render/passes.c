@@ -1,7 +1,5 @@
 #include "render/passes.h"
 
-#include <string.h>
-
 void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles) {
     *passes = (Passes){.gpu = gpu, .canvas = canvas};
     stage_init(&passes->stage, scene, canvas);
@@ -28,7 +26,7 @@ void passes_clear(Passes *passes) {
 static void evaluate(Passes *passes, const Tier *tier, bool meshes) {
     for (const Element *element = tier->first; element < tier->end; element++) {
         bool other =
-            passes->layer == LAYER_ELEMENT && strcmp(element->name, passes->layer_name) != 0;
+            passes->layer == LAYER_ELEMENT && !element_is_named(element, passes->layer_name);
         if (element->has_meshes != meshes || (other && !(element->features & WITH_COVERS)))
             continue;
         int show = other ? SHOW_HOLE : passes->layer == LAYER_DEPTH ? SHOW_DEPTH : SHOW_LIGHT;
@@ -83,8 +81,10 @@ static void begin_slice(Passes *passes, int slice) {
 
 void passes_begin_frame(Passes *passes, double time) {
     passes->shutter = shutter_at(passes->stage.scene, time);
-    passes->slice_count = MAX(shutter_slices_for_camera(&passes->shutter),
-                              set_slices(&passes->set, &passes->shutter));
+    int for_clocks = elements_begin_frame(&passes->elements, &passes->shutter);
+    int for_camera = shutter_slices_for_camera(&passes->shutter);
+    int for_set = set_slices(&passes->set, &passes->shutter);
+    passes->slice_count = MAX(for_clocks, MAX(for_camera, for_set));
     if (passes->slice_count == 1)
         begin_slice(passes, 0);
 }

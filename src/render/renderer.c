@@ -2,6 +2,7 @@
 
 #include "render/passes.h"
 #include "render/post/finish.h"
+#include "scene/span.h"
 
 struct Renderer {
     Gpu gpu;
@@ -61,23 +62,28 @@ static bool is_ever_below_one(const Value *value) {
     return value->form != VALUE_ABSENT && least.x < 1;
 }
 
+static void note_translucent_mesh(const ScenePart *part, void *found) {
+    const Emitter *emitter = part->emitter;
+    *(bool *)found |= emitter && emitter->mesh.type != MESH_NONE &&
+                      (emitter->blend == BLEND_ADD || is_ever_below_one(&emitter->opacity) ||
+                       is_ever_below_one(&emitter->opacity_over_life));
+}
+
+static void note_cover(const ScenePart *part, void *found) {
+    *(bool *)found |= part->emitter && part->emitter->blend != BLEND_ADD;
+}
+
+static bool any_part(const Scene *scene, void (*note)(const ScenePart *part, void *found)) {
+    bool found = false;
+    scene_visit(scene, note, &found);
+    return found;
+}
+
 // The contexts of Mesa 22's llvmpipe read each other's lists of fragment textures with no lock, and
 // now and then crash. Quads and translucent meshes are drawn with such textures.
 bool renderers_work_together(const Device *device, Rasteriser rasteriser, const Scene *scene) {
-    for (const Emitter *emitter = scene->emitters; emitter < scene->emitters + scene->emitter_count;
-         emitter++)
-        if (emitter->mesh.type != MESH_NONE &&
-            (emitter->blend == BLEND_ADD || is_ever_below_one(&emitter->opacity) ||
-             is_ever_below_one(&emitter->opacity_over_life)))
-            return false;
-    return device_is_software(device) && rasteriser != RASTERISER_QUADS;
-}
-
-static bool any_particle_covers(const Scene *scene) {
-    for (int i = 0; i < scene->emitter_count; i++)
-        if (scene->emitters[i].blend != BLEND_ADD)
-            return true;
-    return false;
+    return device_is_software(device) && rasteriser != RASTERISER_QUADS &&
+           !any_part(scene, note_translucent_mesh);
 }
 
 bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) {
@@ -85,7 +91,7 @@ bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) 
     forget_scene(renderer);
     if (!gpu_check(gpu))
         g_clear_error(&gpu->error);
-    canvas_resize(gpu, &renderer->canvas, scene->size, any_particle_covers(scene));
+    canvas_resize(gpu, &renderer->canvas, scene->size, any_part(scene, note_cover));
     passes_init(&renderer->passes, gpu, &renderer->canvas, scene, renderer->by_tiles);
     renderer->has_scene = true;
     renderer->has_footage = false;

@@ -9,7 +9,7 @@ typedef enum { RASTERISER_AUTO, RASTERISER_TILES, RASTERISER_QUADS } Rasteriser;
 
 typedef enum {
     LAYER_ALL,
-    LAYER_ELEMENT, // one emitter's or bolt's light as the others leave it, without glow
+    LAYER_ELEMENT, // one element's or effect's light as the others leave it, without glow
     LAYER_GLOW,    // adds up with all the elements to LAYER_ALL, less its background or plate
     LAYER_DEPTH,   // the mean distance along the view axis of what a pixel shows, in R, G and B;
                    // 0 where it shows nothing. ENCODING_SCENE_LINEAR only

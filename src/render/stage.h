@@ -4,24 +4,23 @@
 #include "effect/camera/shutter.h"
 #include "effect/lights.h"
 #include "render/canvas.h"
+#include "shaders/common/stage_layout.h"
 
 typedef struct {
-    const Scene *scene;
+    const Scene *scene; // the outermost
     const Canvas *canvas;
     bool blurs, camera_blurs, defocus;
     bool has_surfaces; // holdouts or meshes
     bool has_flashes;
-    char *defines; // for every program that includes common/camera.glsl
 
     Shutter shutter;
     View views[3];  // as it opens, at its middle, and as it closes
     GArray *lights; // FlashLights in the scene's space
 
-    // Of the element being evaluated, on its own clock: the frame's time, and how far from that
-    // the shutter may be open.
-    const Placement *placement;
-    double time, reach;
-    Buffer uniforms;
+    StageBlock block; // for the element being evaluated
+    bool is_uploaded;
+    Flashes flashes;
+    Buffer block_buffer, flashes_buffer;
 } Stage;
 
 void stage_init(Stage *stage, const Scene *scene, const Canvas *canvas);
@@ -30,8 +29,12 @@ void stage_clear(Stage *stage);
 // Call it once `lights` is filled.
 void stage_begin(Gpu *gpu, Stage *stage, const Shutter *shutter);
 
-// Shaders then work in the space and the time of an element that is placed so.
-void stage_enter(Gpu *gpu, Stage *stage, const Placement *placement);
+// Kernels then work in the space and the time of a copy. That space moves while the shutter is
+// open if it `follows`, and otherwise stands as it does at the frame's time.
+void stage_enter(Stage *stage, const Copy *copy, bool follows);
+
+// Lets shaders see what has been entered.
+void stage_upload(Gpu *gpu, Stage *stage);
 
 static inline const View *stage_view(const Stage *stage) {
     return &stage->views[1];

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/value.h"
-#include "scene/placement.h"
 
 typedef enum { BOLT_STRIKE, BOLT_ARC, BOLT_RIBBON } BoltType;
 typedef enum { GROWTH_FRACTAL, GROWTH_BREAKDOWN } Growth;
@@ -30,7 +29,6 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const Placement *placement; // or NULL
     BoltType type;
     Value from, to;
     double start, duration; // an arc's duration may be INFINITY

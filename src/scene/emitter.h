@@ -7,7 +7,6 @@
 #include "image/image.h"
 #include "scene/bolt.h"
 #include "scene/mesh.h"
-#include "scene/placement.h"
 
 typedef enum {
     SHAPE_POINT,
@@ -121,7 +120,7 @@ static const float FOREVER = 1e30F;
 typedef struct Emitter Emitter;
 struct Emitter {
     const char *name;
-    const Placement *placement; // or NULL; a sub-emitter has its parent's
+    double most_alive; // of one copy, roughly; a trail counts once for each segment
 
     // When particles are born. `rate`, `burst` and `per_distance` may be combined.
     Value rate;          // a second; constant or keyed

@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
-static const Span NOTHING = {INFINITY, -INFINITY, -INFINITY, 0};
-static const Span ALWAYS = {-INFINITY, INFINITY, INFINITY, INFINITY};
+static const Span NOTHING = {INFINITY, -INFINITY, -INFINITY, 0, 0};
+static const Span ALWAYS = {-INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
 
 typedef struct {
     double least, most;
@@ -22,7 +22,7 @@ static bool is_empty(Span span) {
 
 static Span joined(Span a, Span b) {
     return (Span){fmin(a.begin, b.begin), fmax(a.end, b.end), fmax(a.last_birth, b.last_birth),
-                  fmax(a.lingers, b.lingers)};
+                  fmax(a.lingers, b.lingers), fmax(a.fades, b.fades)};
 }
 
 // What is set off by events that may come whenever the parent shows. `each` counts from its event.
@@ -30,20 +30,23 @@ static Span set_off(Span parent, Span each) {
     if (is_empty(parent) || is_empty(each))
         return NOTHING;
     return (Span){parent.begin + each.begin, parent.end + each.end, parent.last_birth,
-                  parent.lingers + fmax(each.end, 0)};
+                  parent.lingers + fmax(each.end, 0),
+                  parent.fades + fmax(fmin(each.end, each.last_birth + each.fades), 0)};
 }
 
 static Span bolt_span(const Bolt *bolt) {
     double start = bolt->start;
     if (bolt->type != BOLT_ARC) {
         double last = bolt->rate > 0 ? bolt->end : start;
-        return (Span){start, last + bolt->duration, last, bolt->duration};
+        return (Span){start, last + bolt->duration, last, bolt->duration, bolt->duration};
     }
     double end = start + bolt->duration;
     if (bolt->rate == 0)
-        return (Span){start, end, start + bolt->hop * bolt->through_count, bolt->duration};
+        return (Span){start, end, start + bolt->hop * bolt->through_count, bolt->duration,
+                      bolt->duration};
     // A loop stretches a path, so that a whole number of them fills its period.
-    return (Span){start, end, end, fmin(bolt->duration, 2 / bolt->rate)};
+    double path = fmin(bolt->duration, 2 / bolt->rate);
+    return (Span){start, end, end, path, path};
 }
 
 bool emitter_lives_forever(const Emitter *emitter) {
@@ -72,7 +75,7 @@ static Span emitter_span(const Emitter *emitter) {
     double life = emitter_lives_forever(emitter) ? INFINITY : bounds_of(&emitter->lifetime).most;
     double first = emitter->start + emitter->delay;
     double last = first + emitting_seconds(emitter);
-    Span own = {first, last + life, last, life};
+    Span own = {first, last + life, last, life, isfinite(life) ? life : 0};
     if (emitter->parent)
         return set_off(emitter_span(emitter->parent), own);
     return emitter->parent_bolt ? set_off(bolt_span(emitter->parent_bolt), own) : own;
@@ -107,13 +110,15 @@ static Span outside(const Clock *clock, Span inside) {
     return (Span){fmin(begin / pace.least, begin / pace.most),
                   fmax(end / pace.least, end / pace.most),
                   fmax(last_birth / pace.least, last_birth / pace.most),
-                  forwards ? inside.lingers / pace.least : INFINITY};
+                  forwards ? inside.lingers / pace.least : INFINITY,
+                  forwards ? inside.fades / pace.least : INFINITY};
 }
 
 static Span scene_span(const Scene *scene) {
     Span span = scene_span_once(scene);
-    return scene->loop && !is_empty(span) ? (Span){-INFINITY, INFINITY, INFINITY, span.lingers}
-                                          : span;
+    return scene->loop && !is_empty(span)
+               ? (Span){-INFINITY, INFINITY, INFINITY, span.lingers, span.fades}
+               : span;
 }
 
 // Of one copy, on the effect's own clock.
@@ -128,7 +133,7 @@ Span effect_span(const Effect *effect) {
     Span span = outside(&effect->clock, own_span(effect));
     Bounds start = bounds_of(&effect->start);
     return (Span){span.begin + start.least, span.end + start.most, span.last_birth + start.most,
-                  span.lingers};
+                  span.lingers, span.fades};
 }
 
 typedef struct {
@@ -166,6 +171,10 @@ Span scene_span_once(const Scene *scene) {
 
 double scene_lingers(const Scene *scene) {
     return scene_span(scene).lingers;
+}
+
+double scene_fades(const Scene *scene) {
+    return scene_span(scene).fades;
 }
 
 double scene_last_birth(const Scene *scene) {

@@ -8,11 +8,15 @@ typedef struct {
     double begin, end;
     double last_birth; // of what has no parent
     double lingers;    // the longest that anything shows after such a birth, descendants included
+    double fades;      // the same, but for particles that live forever
 } Span;
 
 // The longest that anything of it shows after its birth is over: lifetimes down the chain of
 // sub-emitters, flashes and nested effects. INFINITY if for ever.
 double scene_lingers(const Scene *scene);
+
+// The same, but for particles that live forever.
+double scene_fades(const Scene *scene);
 
 // On its elements' clock; INFINITY if it loops or never stops.
 double scene_last_birth(const Scene *scene);

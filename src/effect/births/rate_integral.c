@@ -139,14 +139,10 @@ RateIntegrals *rate_integrals_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, integral_free);
 }
 
-static const RateIntegral *integral_named(RateIntegrals *integrals, const char *name,
-                                          const Scene *scene, const Emitter *emitter,
-                                          GArray *(*knots_of)(const Emitter *)) {
-    RateIntegral *integral = g_hash_table_lookup(integrals, name);
-    if (integral)
-        return integral;
-    integral = g_new(RateIntegral, 1);
-    *integral = (RateIntegral){.knots = knots_of(emitter), .period = scene_period(scene)};
+static const RateIntegral *add_integral(RateIntegrals *integrals, const char *name, GArray *knots,
+                                        double period) {
+    RateIntegral *integral = g_new(RateIntegral, 1);
+    *integral = (RateIntegral){.knots = knots, .period = period};
     integral->count_at_zero = unlooped_count(integral, 0);
     integral->count_per_period =
         unlooped_count(integral, integral->period) - integral->count_at_zero;
@@ -162,13 +158,58 @@ static const void *keys_of(const Value *value) {
 
 const RateIntegral *integral_of_rate(RateIntegrals *integrals, const Scene *scene,
                                      const Emitter *emitter) {
-    g_autofree char *name = g_strdup_printf("%p", keys_of(&emitter->rate));
-    return integral_named(integrals, name, scene, emitter, rate_knots);
+    double period = elements_period(scene);
+    g_autofree char *name = g_strdup_printf("%p %a", keys_of(&emitter->rate), period);
+    const RateIntegral *known = g_hash_table_lookup(integrals, name);
+    return known ? known : add_integral(integrals, name, rate_knots(emitter), period);
 }
 
 const RateIntegral *integral_of_distance(RateIntegrals *integrals, const Scene *scene,
                                          const Emitter *emitter) {
+    double period = elements_period(scene);
     g_autofree char *name =
-        g_strdup_printf("%p %p", keys_of(&emitter->position), keys_of(&emitter->follow));
-    return integral_named(integrals, name, scene, emitter, distance_knots);
+        g_strdup_printf("%p %p %a", keys_of(&emitter->position), keys_of(&emitter->follow), period);
+    const RateIntegral *known = g_hash_table_lookup(integrals, name);
+    return known ? known : add_integral(integrals, name, distance_knots(emitter), period);
+}
+
+// Clocks and keys of several scenes meet here, so the way is measured in even steps.
+static GArray *carried_distance_knots(const Copy *copy, const Emitter *emitter, double seconds) {
+    const double step = 1.0 / 120;
+    GArray *knots = g_array_new(false, false, sizeof(Knot));
+    add_knot(knots, 0, 0);
+    vec3s last = {0};
+    for (int i = 0; i <= (int)(seconds / step); i++) {
+        Instant instant = copy_instant_of(copy, i * step, NULL);
+        Placement placement = copy_placement_at(copy, &instant);
+        vec3s place = placement_apply(placement, emitter_middle_at(emitter, i * step));
+        double rate = glms_vec3_distance(last, place) / placement.scale / step;
+        for (int end = 0; i > 0 && end < 2; end++)
+            add_knot(knots, (i - 1 + end) * step, rate);
+        last = place;
+    }
+    add_knot(knots, g_array_index(knots, Knot, knots->len - 1).time, 0);
+    return knots;
+}
+
+const RateIntegral *integral_of_carried_distance(RateIntegrals *integrals, const Copy *copy,
+                                                 const Emitter *emitter, double until) {
+    const double longest = 4 * 3600;
+    double period = copy->node->period;
+    double seconds = fmin(exp2(ceil(log2(fmax(fmax(until, period), 0) + 1))), longest);
+    g_autofree char *name =
+        g_strdup_printf("%p %p %" G_GUINT64_FORMAT " %a %a", (const void *)copy->node,
+                        (const void *)emitter, copy->id, copy->start, seconds);
+    const RateIntegral *known = g_hash_table_lookup(integrals, name);
+    return known ? known
+                 : add_integral(integrals, name, carried_distance_knots(copy, emitter, seconds),
+                                period);
+}
+
+vec3s emitter_middle_at(const Emitter *emitter, double time) {
+    const Value *position = &emitter->position;
+    vec3s place = position->form == VALUE_RANGE
+                      ? glms_vec3_center(position->keys[0].value, position->keys[1].value)
+                      : value_at(position, time);
+    return glms_vec3_add(place, value_at(&emitter->follow, time));
 }

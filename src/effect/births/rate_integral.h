@@ -1,7 +1,7 @@
 // The running count of particles under a rate that changes with time, and its inverse.
 #pragma once
 
-#include "scene/scene.h"
+#include "effect/placing/copy.h"
 
 typedef struct RateIntegral RateIntegral;
 
@@ -15,6 +15,13 @@ const RateIntegral *integral_of_rate(RateIntegrals *integrals, const Scene *scen
                                      const Emitter *emitter);
 const RateIntegral *integral_of_distance(RateIntegrals *integrals, const Scene *scene,
                                          const Emitter *emitter);
+
+// The same where an effect that moves adds to the travel. It holds up to the time `until`.
+const RateIntegral *integral_of_carried_distance(RateIntegrals *integrals, const Copy *copy,
+                                                 const Emitter *emitter, double until);
+
+// Where its particles are born, on the whole.
+vec3s emitter_middle_at(const Emitter *emitter, double time);
 
 // Counted from an arbitrary zero.
 double integral_at(const RateIntegral *integral, double time);

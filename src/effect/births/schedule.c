@@ -8,9 +8,11 @@ enum { LONGEST_RUN = 256, MOST_CHANNEL_POINTS = 4096 };
 static const double COUNT_SLACK = 1e-7;
 // Under a changing rate, births within a run are this close to their exact times.
 static const double BIRTH_TOLERANCE = 2e-6;
+// A run takes a moving effect as it stands at the run's start, and only moves it on from there.
+static const double LONGEST_DRIFT = 1.0 / 1000;
 
-struct Schedule {
-    const Scene *scene;
+typedef struct {
+    Interval births;
     const Emitter *emitter;
     Stream stream;
     Lightning *lightning;
@@ -18,7 +20,7 @@ struct Schedule {
     const RateIntegral *integral; // NULL for bursts and for a constant rate
     double gain;                  // particles for each one that the integral counts
     int run_length;
-};
+} Schedule;
 
 // One unbroken spell of emission, and the search within it.
 typedef struct {
@@ -42,8 +44,8 @@ bool emitter_has_stream(const Emitter *emitter, Stream stream) {
                                     : emitter->per_distance > 0;
 }
 
-uint32_t stream_key(const Scene *scene, const Emitter *emitter, Stream stream) {
-    return hash_child(hash_element(scene->seed, emitter->name), stream);
+uint32_t stream_key(int64_t seed, const Emitter *emitter, Stream stream) {
+    return hash_child(hash_element(seed, emitter->name), stream);
 }
 
 int stream_count_per_event(const Emitter *emitter, Stream stream) {
@@ -58,7 +60,7 @@ double stream_interval(const Emitter *emitter, Stream stream) {
     return stream == STREAM_RATE ? 1 / steady_rate(emitter) : 0;
 }
 
-static int choose_run_length(const Schedule *schedule, double longest_life) {
+static int choose_run_length(const Schedule *schedule, double longest_life, bool drifts) {
     const Emitter *emitter = schedule->emitter;
     if (emitter->trigger == TRIGGER_CHANNEL)
         return 1 + stream_count_per_event(emitter, schedule->stream) / MOST_CHANNEL_POINTS;
@@ -68,28 +70,48 @@ static int choose_run_length(const Schedule *schedule, double longest_life) {
     double rate = schedule->integral ? schedule->gain * integral_greatest_rate(schedule->integral)
                                      : steady_rate(emitter);
     double length = rate * fmin(fmin(longest_life, emitter->duration), 1) / 32;
-    return (int)CLAMP(schedule->integral ? length / 128 : length, 1, LONGEST_RUN);
+    length = schedule->integral ? length / 128 : length;
+    return (int)CLAMP(drifts ? fmin(length, rate * LONGEST_DRIFT) : length, 1, LONGEST_RUN);
 }
 
-Schedule *schedule_new(const Scene *scene, const Emitter *emitter, Stream stream,
-                       double longest_life, Lightning *lightning, RateIntegrals *integrals) {
-    Schedule *schedule = g_new(Schedule, 1);
-    *schedule = (Schedule){.scene = scene,
-                           .emitter = emitter,
-                           .stream = stream,
-                           .lightning = lightning,
-                           .key = stream_key(scene, emitter, stream),
-                           .gain = stream == STREAM_DISTANCE ? emitter->per_distance : 1};
+static Schedule schedule_of(const BirthSource *source, double until) {
+    const Emitter *emitter = source->emitter;
+    const Take *take = &source->copy->take;
+    Stream stream = source->stream;
+    Carrying carrying = carrying_of(source->copy->node, emitter);
+    Schedule schedule = {.births = source->births,
+                         .emitter = emitter,
+                         .stream = stream,
+                         .lightning = source->lightning,
+                         .key = stream_key(take->seed, emitter, stream),
+                         .gain = stream == STREAM_DISTANCE ? emitter->per_distance : 1,
+                         .run_length = 1};
+    if (stream == STREAM_DISTANCE && (carrying.drifts || carrying.is_carried)) {
+        schedule.integral =
+            integral_of_carried_distance(source->integrals, source->copy, emitter, until);
+        return schedule;
+    }
     if (stream == STREAM_DISTANCE)
-        schedule->integral = integral_of_distance(integrals, scene, emitter);
+        schedule.integral = integral_of_distance(source->integrals, take->scene, emitter);
     else if (stream == STREAM_RATE && emitter->rate.form == VALUE_KEYS)
-        schedule->integral = integral_of_rate(integrals, scene, emitter);
-    schedule->run_length = choose_run_length(schedule, longest_life);
+        schedule.integral = integral_of_rate(source->integrals, take->scene, emitter);
+    schedule.run_length = choose_run_length(&schedule, source->longest_life, carrying.drifts);
     return schedule;
 }
 
-int schedule_run_length(const Schedule *schedule) {
-    return schedule->run_length;
+// How many of a run's particles are born before a time.
+static int born_before(const BirthRun *run, double time) {
+    double seconds = time - run->time - BIRTH_TOLERANCE;
+    if (seconds <= 0)
+        return 0;
+    return run->interval > 0 ? (int)fmin(ceil(seconds / run->interval), run->count) : run->count;
+}
+
+static void keep_within(BirthRun *run, Interval births) {
+    int skipped = born_before(run, births.opens);
+    run->count = born_before(run, births.closes) - skipped;
+    run->first += (uint32_t)skipped;
+    run->time += skipped * run->interval;
 }
 
 static void append_run(Search *search, int64_t first, int count, double time, double interval) {
@@ -106,8 +128,11 @@ static void append_run(Search *search, int64_t first, int count, double time, do
                 ? search->stroke->impact
                 : lightning_channel_point(schedule->lightning, schedule->emitter->parent_bolt,
                                           search->stroke, hash_unit(~run.key, run.first));
+    } else {
+        keep_within(&run, schedule->births);
     }
-    g_array_append_val(search->runs, run);
+    if (run.count > 0)
+        g_array_append_val(search->runs, run);
 }
 
 // Takes `count` particles out of the allowance before any work is spent on them.
@@ -222,11 +247,21 @@ static void search_strokes(Search *search, double delay) {
     }
 }
 
-bool schedule_runs(const Schedule *schedule, double from, double to, double most, GArray *runs) {
-    Search search = {.schedule = schedule, .from = from, .to = to, .allowance = most, .runs = runs};
-    double begin = schedule->emitter->start + schedule->emitter->delay;
-    double period = scene_period(schedule->scene);
-    if (schedule->emitter->parent_bolt) {
+int schedule_runs(const BirthSource *source, double from, double to, double most, GArray *runs) {
+    const Emitter *emitter = source->emitter;
+    const Schedule schedule = schedule_of(source, to);
+    // With room for a birth that is rounded to just before it.
+    from = fmax(from, source->births.opens - BIRTH_TOLERANCE);
+    // A bolt's children go on after its last stroke.
+    to = emitter->parent_bolt ? to : fmin(to, source->births.closes);
+    Search search = {
+        .schedule = &schedule, .from = from, .to = to, .allowance = most, .runs = runs};
+    double begin = emitter->start + emitter->delay;
+    double period = source->copy->node->period;
+    if (to < from)
+        return schedule.run_length;
+    if (emitter->parent_bolt) {
+        lightning_enter(source->lightning, &source->copy->take);
         search_strokes(&search, begin);
     } else if (period == 0) {
         search_cycles(&search, begin, INFINITY);
@@ -235,7 +270,7 @@ bool schedule_runs(const Schedule *schedule, double from, double to, double most
         double first = floor((from - begin) / period);
         double end = floor((to - begin) / period) + 1;
         if (!allow(&search, end - first))
-            return false;
+            return 0;
         for (int64_t number = (int64_t)first; number < (int64_t)end; number++) {
             search.shift = (double)number * period;
             search.from = from - search.shift;
@@ -243,5 +278,5 @@ bool schedule_runs(const Schedule *schedule, double from, double to, double most
             search_cycles(&search, begin, period);
         }
     }
-    return search.allowance >= 0;
+    return search.allowance >= 0 ? schedule.run_length : 0;
 }

@@ -9,7 +9,7 @@
 typedef enum { STREAM_RATE = 0, STREAM_BURST = 1, STREAM_DISTANCE = 2, STREAM_COUNT } Stream;
 
 bool emitter_has_stream(const Emitter *emitter, Stream stream);
-uint32_t stream_key(const Scene *scene, const Emitter *emitter, Stream stream);
+uint32_t stream_key(int64_t seed, const Emitter *emitter, Stream stream);
 
 // How many particles a sub-emitter's stream gives for each event, and the seconds between them.
 int stream_count_per_event(const Emitter *emitter, Stream stream);
@@ -25,15 +25,16 @@ typedef struct {
 } BirthRun;
 
 // For an emitter that has no parent, or a bolt for one.
-typedef struct Schedule Schedule;
-
-// Free it with g_free.
-Schedule *schedule_new(const Scene *scene, const Emitter *emitter, Stream stream,
-                       double longest_life, Lightning *lightning, RateIntegrals *integrals);
-
-// No run is longer.
-int schedule_run_length(const Schedule *schedule);
+typedef struct {
+    const Emitter *emitter;
+    Stream stream;
+    const Copy *copy;
+    Interval births; // the copy's, or less
+    double longest_life;
+    Lightning *lightning;
+    RateIntegrals *integrals;
+} BirthSource;
 
 // Appends the BirthRuns that hold all births from `from` to `to`, oldest first.
-// Returns false, having given up, once they hold more than `most` particles.
-bool schedule_runs(const Schedule *schedule, double from, double to, double most, GArray *runs);
+// Returns a length that no run passes; or 0, having given up, if they hold over `most` particles.
+int schedule_runs(const BirthSource *source, double from, double to, double most, GArray *runs);

@@ -7,7 +7,7 @@ Shutter shutter_at(const Scene *scene, double time) {
                       fmax(fmin(uncut.lasts_until - time, reach), 0)};
     // A shot of a single frame still needs some time to be seen in.
     whole.closes = fmax(whole.closes, whole.opens + reach / 64);
-    return (Shutter){scene, time, uncut, whole, whole, &IN_PLACE};
+    return (Shutter){scene, time, uncut, whole, whole, NULL};
 }
 
 static double within(Interval interval, double share) {
@@ -21,19 +21,37 @@ Shutter shutter_slice(const Shutter *shutter, int index, int count) {
     return slice;
 }
 
-Shutter shutter_within(const Shutter *shutter, const Placement *placement) {
+Shutter shutter_within(const Shutter *shutter, const Copy *copy) {
     Shutter placed = *shutter;
-    placed.placement = placement;
+    placed.copy = copy;
     return placed;
 }
 
+static double own_time(const Shutter *shutter, double after) {
+    return shutter->copy ? copy_time(shutter->copy, shutter->time + after) : shutter->time + after;
+}
+
 double shutter_time(const Shutter *shutter) {
-    return (shutter->time - shutter->placement->start) * shutter->placement->time_scale;
+    return own_time(shutter, 0);
+}
+
+static Interval on_own_clock(const Shutter *shutter, Interval interval) {
+    double now = shutter_time(shutter);
+    Interval own = {own_time(shutter, interval.opens) - now,
+                    own_time(shutter, interval.closes) - now};
+    double middle = own_time(shutter, within(interval, 0.5)) - now;
+    // A clock that jumps does not show the time between.
+    bool jumps = fabs(middle - within(own, 0.5)) > 0.45 * fabs(own.closes - own.opens);
+    return jumps ? (Interval){middle, middle} : own;
 }
 
 Interval shutter_interval(const Shutter *shutter) {
-    double scale = shutter->placement->time_scale;
-    return (Interval){shutter->part.opens * scale, shutter->part.closes * scale};
+    return on_own_clock(shutter, shutter->part);
+}
+
+Interval shutter_frame_interval(const Shutter *shutter) {
+    double half = scene_frame_seconds(shutter->scene) / 2;
+    return interval_in_order(on_own_clock(shutter, (Interval){-half, half}));
 }
 
 Interval shutter_interval_from_zero(const Shutter *shutter) {
@@ -58,12 +76,31 @@ View shutter_view(const Shutter *shutter, double moment) {
                    fmin(fmax(shutter_instant(shutter, moment), uncut->begins), uncut->ends));
 }
 
+Placement shutter_placement(const Shutter *shutter, double moment) {
+    if (!shutter->copy)
+        return IN_PLACE;
+    Instant instant = copy_instant(shutter->copy, shutter_instant(shutter, moment));
+    return copy_placement_at(shutter->copy, &instant);
+}
+
+float shutter_intensity(const Shutter *shutter) {
+    const int samples = 4;
+    float sum = 0;
+    for (int i = 0; i < samples; i++) {
+        Instant instant =
+            copy_instant(shutter->copy, shutter_instant(shutter, (i + 0.5) / samples));
+        sum += copy_intensity(shutter->copy, &instant);
+    }
+    return sum / (float)samples;
+}
+
 View shutter_view_within(const Shutter *shutter, double moment) {
     View view = shutter_view(shutter, moment);
-    float scale = shutter->placement->scale;
+    Placement placement = shutter_placement(shutter, moment);
+    float scale = placement.scale;
     view.world_to_eye =
         glms_mat4_mul(glms_scale_make(glms_vec3_broadcast(1 / scale)),
-                      glms_mat4_mul(view.world_to_eye, placement_matrix(shutter->placement)));
+                      glms_mat4_mul(view.world_to_eye, placement_matrix(placement)));
     view.near /= scale;
     view.focus_distance /= scale;
     view.aperture /= scale;
@@ -95,17 +132,42 @@ static float parabola_misfit(const Shutter *shutter) {
     return misfit * view_pixels_per_unit_at(&middle, middle.focus_distance);
 }
 
-int shutter_slices_for_camera(const Shutter *shutter) {
-    if (shutter->scene->shutter == 0 || !view_is_animated(shutter->scene))
-        return 1;
-    float allowed = fmaxf(1, 0.002F * (float)shutter->scene->size[1]);
+// The fewest slices, doubling, of which none has a misfit past what is allowed.
+static int slices_within(const Shutter *shutter, float (*misfit)(const Shutter *), float allowed) {
     int count = 1;
     for (int index = 0; index < count && count < MOST_SLICES; index++) {
         Shutter slice = shutter_slice(shutter, index, count);
-        if (parabola_misfit(&slice) > allowed) {
+        if (misfit(&slice) > allowed) {
             count *= 2;
             index = -1;
         }
     }
     return count;
+}
+
+int shutter_slices_for_camera(const Shutter *shutter) {
+    if (shutter->scene->shutter == 0 || !view_is_animated(shutter->scene))
+        return 1;
+    return slices_within(shutter, parabola_misfit,
+                         fmaxf(1, 0.002F * (float)shutter->scene->size[1]));
+}
+
+// In seconds of the element's.
+static float clock_misfit(const Shutter *shutter) {
+    Interval own = {own_time(shutter, shutter->part.opens),
+                    own_time(shutter, shutter->part.closes)};
+    double misfit = 0;
+    for (int i = 1; i < 4; i++)
+        misfit = fmax(
+            misfit, fabs(own_time(shutter, within(shutter->part, i / 4.0)) - within(own, i / 4.0)));
+    return (float)misfit;
+}
+
+int shutter_slices_for_clock(const Shutter *shutter) {
+    if (shutter->scene->shutter == 0 || !shutter->copy->node->has_keyed_clock)
+        return 1;
+    Interval own = shutter_interval(shutter);
+    double seconds =
+        fmax(fabs(own.closes - own.opens), (shutter->whole.closes - shutter->whole.opens) / 4);
+    return slices_within(shutter, clock_misfit, (float)(0.03 * seconds));
 }

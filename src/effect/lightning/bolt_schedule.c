@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "effect/lightning/bolt_geometry.h"
+#include "effect/placing/timeline.h"
 
 // The slots of one strand of one link.
 typedef struct {
@@ -38,7 +39,7 @@ static Track track_of(const Scene *scene, const Bolt *bolt, int number) {
     } else {
         track.span = bolt->rate > 0 ? bolt->end - bolt->start : 0;
     }
-    double period = scene_period(scene);
+    double period = elements_period(scene);
     if (period > 0 && track.span >= period) {
         track.cycle = MAX(1, llround(bolt->rate * period));
         track.seconds = period / (double)track.cycle;
@@ -57,7 +58,7 @@ static Discharge slot_discharge(const Track *track, int64_t slot) {
     double opens = ((double)slot + within) * track->seconds;
     double earliest = track->cycle ? -INFINITY : 0;
     discharge.birth = track->origin + fmax(opens, earliest);
-    discharge.first_birth = scene_wrap_time(
+    discharge.first_birth = elements_wrap_time(
         discharge.scene, track->origin + fmax(((double)own + within) * track->seconds, earliest));
     if (bolt->type != BOLT_ARC) {
         discharge.death = discharge.birth + bolt->duration;
@@ -104,7 +105,7 @@ static void append_run(const Track *track, double shift, double from, double to,
 
 void discharges_between(const Scene *scene, const Bolt *bolt, double from, double to,
                         GArray *discharges) {
-    double period = scene_period(scene);
+    double period = elements_period(scene);
     for (int number = 0; number < track_count(bolt); number++) {
         Track track = track_of(scene, bolt, number);
         if (track.span < 0)
@@ -126,12 +127,12 @@ Discharge discharge_with_id(const Scene *scene, const Bolt *bolt, int64_t id) {
 }
 
 vec3s discharge_value(const Discharge *discharge, const Value *value, Draw draw, double time) {
-    return value_draw(value, scene_wrap_time(discharge->scene, time),
+    return value_draw(value, elements_wrap_time(discharge->scene, time),
                       hash_child(discharge->key, draw));
 }
 
 float discharge_phase(const Discharge *discharge, uint32_t key, double rate, double time) {
-    double period = scene_period(discharge->scene);
+    double period = elements_period(discharge->scene);
     if (period > 0 && rate > 0)
         rate = fmax(1, round(rate * period)) / period;
     double turns = rate * (time - discharge->birth) + hash_unit(key, 0);
@@ -156,7 +157,7 @@ static vec3s chain_point(const Discharge *discharge, int index, double time) {
     // Links snap at different times, so a point that two of them share is drawn only once.
     bool shared = index > 0 && index < link_count(bolt);
     uint32_t key = shared ? hash_element(discharge->scene->seed, bolt->name) : discharge->key;
-    return value_draw(value, scene_wrap_time(discharge->scene, time),
+    return value_draw(value, elements_wrap_time(discharge->scene, time),
                       hash_child(hash_child(key, DRAW_TARGET), index));
 }
 

@@ -12,10 +12,12 @@ enum { MOST_COPIES = 16, MOST_COPIED_NODES = 200000 };
 typedef struct {
     const Bolt *bolt;
     int64_t id;
+    uint32_t key;
 } ChannelName;
 
 struct Lightning {
-    const Scene *scene;
+    Scene scene; // with the take's seed
+    Interval births;
     GHashTable *channels; // from ChannelName to Channel
     size_t kept_nodes;
     GArray *discharges, *points, *glow, *drifts; // scratch space
@@ -27,18 +29,26 @@ struct Lightning {
 
 static guint name_hash(gconstpointer pointer) {
     const ChannelName *name = pointer;
-    return g_direct_hash(name->bolt) * 31 + g_int64_hash(&name->id);
+    return g_direct_hash(name->bolt) + name->key;
 }
 
 static gboolean names_equal(gconstpointer first, gconstpointer second) {
     const ChannelName *a = first;
     const ChannelName *b = second;
-    return a->bolt == b->bolt && a->id == b->id;
+    return a->bolt == b->bolt && a->id == b->id && a->key == b->key;
+}
+
+void lightning_enter(Lightning *lightning, const Take *take) {
+    lightning->scene = *take->scene;
+    lightning->scene.seed = take->seed;
+    lightning->births = take->births;
+    lightning->posed.bolt = NULL;
 }
 
 Lightning *lightning_new(const Scene *scene) {
     Lightning *lightning = g_new0(Lightning, 1);
-    lightning->scene = scene;
+    Take take = take_of_scene(scene);
+    lightning_enter(lightning, &take);
     lightning->channels =
         g_hash_table_new_full(name_hash, names_equal, g_free, (GDestroyNotify)channel_free);
     lightning->discharges = g_array_new(false, false, sizeof(Discharge));
@@ -61,7 +71,7 @@ void lightning_free(Lightning *lightning) {
 
 static const Channel *channel_of(Lightning *lightning, const Discharge *discharge) {
     const Bolt *bolt = discharge->bolt;
-    ChannelName name = {bolt, discharge->id};
+    ChannelName name = {bolt, discharge->id, discharge->key};
     Channel *channel = g_hash_table_lookup(lightning->channels, &name);
     if (channel)
         return channel;
@@ -97,20 +107,34 @@ static Pose *pose_at(Lightning *lightning, const Discharge *discharge, double ti
 }
 
 static const GArray *alive_between(Lightning *lightning, const Bolt *bolt, double from, double to) {
-    g_array_set_size(lightning->discharges, 0);
-    discharges_between(lightning->scene, bolt, from, to, lightning->discharges);
-    return lightning->discharges;
+    GArray *alive = g_array_set_size(lightning->discharges, 0);
+    Interval births = lightning->births;
+    discharges_between(&lightning->scene, bolt, fmax(from, births.opens), to, alive);
+    guint kept = 0;
+    for (guint i = 0; i < alive->len; i++) {
+        Discharge discharge = g_array_index(alive, Discharge, i);
+        // An arc is cut off, where a flash that has begun plays out.
+        if (bolt->type == BOLT_ARC) {
+            discharge.birth = fmax(discharge.birth, births.opens);
+            discharge.death = fmin(discharge.death, births.closes);
+        }
+        if (discharge.birth >= births.opens && discharge.birth < births.closes)
+            g_array_index(alive, Discharge, kept++) = discharge;
+    }
+    return g_array_set_size(alive, kept);
 }
 
 // Frame times and slot times are rounded differently; this keeps a tie on the side it belongs.
 static const double TIE_SECONDS = 1e-9;
+// Where time stands still, a strike shows its light of this long.
+static const double FROZEN_SECONDS = 1e-6;
 
 // How a frame sees one discharge.
 typedef struct {
     float moments[2]; // of the shutter
     double times[2];  // of the poses at those moments
     float exposure;
-    double seconds; // of a frame
+    double middle, seconds; // of the time between frames
 } Sighting;
 
 // A strike gives each frame its light of the whole time between frames, so that none is lost. An
@@ -119,27 +143,35 @@ static Sighting sight(const Shutter *shutter, const Discharge *discharge) {
     const Bolt *bolt = discharge->bolt;
     double time = shutter_time(shutter);
     double now = time + TIE_SECONDS;
-    double seconds = scene_frame_seconds(shutter->scene) * shutter->placement->time_scale;
+    Interval frame = shutter_frame_interval(shutter);
+    double seconds = fmax(frame.closes - frame.opens, FROZEN_SECONDS);
     Interval open = shutter_interval(shutter);
-    Sighting seen = {{0, 1}, {time + open.opens, time + open.closes}, 1, seconds};
+    Sighting seen = {{0, 1},
+                     {time + open.opens, time + open.closes},
+                     1,
+                     time + (frame.opens + frame.closes) / 2,
+                     seconds};
     if (bolt->type == BOLT_STRIKE)
         return seen;
     if (bolt->duration < seconds) {
         double middle = seen.times[0] = seen.times[1] = (discharge->birth + discharge->death) / 2;
-        bool nearest = middle >= now - seconds / 2 && middle < now + seconds / 2;
+        bool nearest = middle >= now + frame.opens && middle < now + frame.closes;
         seen.exposure = nearest ? (float)((discharge->death - discharge->birth) / seconds) : 0;
         return seen;
     }
     if (open.closes == open.opens) {
-        seen.exposure = now >= discharge->birth && now < discharge->death;
+        seen.exposure = now + open.opens >= discharge->birth && now + open.opens < discharge->death;
         return seen;
     }
-    double zero = -shutter->placement->start * shutter->placement->time_scale;
-    if (!shutter->scene->loop && discharge->birth == zero)
-        open = shutter_interval_from_zero(shutter);
+    double zero = shutter->copy ? copy_time(shutter->copy, 0) : 0;
+    Interval from_zero = shutter_interval_from_zero(shutter);
+    if (!shutter->scene->loop && discharge->birth == zero && from_zero.closes != from_zero.opens)
+        open = from_zero;
+    Interval seen_time = interval_in_order(open);
     for (int end = 0; end < 2; end++) {
-        double after = (end ? discharge->death : discharge->birth) - time;
-        after = fmin(fmax(after, open.opens), open.closes);
+        double after =
+            (end == (open.closes > open.opens) ? discharge->death : discharge->birth) - time;
+        after = fmin(fmax(after, seen_time.opens), seen_time.closes);
         seen.times[end] = time + after;
         seen.moments[end] = (float)((after - open.opens) / (open.closes - open.opens));
     }
@@ -154,7 +186,7 @@ static vec3s *measure_drifts(Lightning *lightning, const Discharge *discharge, d
     guint count = pose->channel->nodes->len;
     vec3s *drifts = (void *)g_array_set_size(lightning->drifts, count)->data;
     memcpy(drifts, pose->points, count * sizeof *drifts);
-    pose = to > from ? pose_at(lightning, discharge, to) : pose;
+    pose = to != from ? pose_at(lightning, discharge, to) : pose;
     for (guint i = 0; i < count; i++)
         drifts[i] = glms_vec3_sub(pose->points[i], drifts[i]);
     return drifts;
@@ -198,10 +230,13 @@ static void draw_discharge(Lightning *lightning, Pen pen, const Shutter *shutter
             times[end] = seen.times[0] + (seen.times[1] - seen.times[0]) * share;
         }
         pen.throws_light = copy == pen.copies / 2;
-        pen.drifts = measure_drifts(lightning, discharge, times[0], times[1]);
+        // copies_for() has left those of the whole time.
+        pen.drifts = pen.copies == 1 && shutter->scene->shutter > 0
+                         ? (const void *)lightning->drifts->data
+                         : measure_drifts(lightning, discharge, times[0], times[1]);
         Pose *pose = pose_at(lightning, discharge, (times[0] + times[1]) / 2);
         if (discharge->bolt->type == BOLT_STRIKE) {
-            pose->time = shutter_time(shutter);
+            pose->time = seen.middle;
             strike_draw(&pen, pose, seen.seconds);
         } else {
             (discharge->bolt->type == BOLT_ARC ? arc_draw : ribbon_draw)(&pen, pose, seen.exposure);
@@ -213,15 +248,16 @@ static void draw_discharge(Lightning *lightning, Pen pen, const Shutter *shutter
 
 void lightning_draw(Lightning *lightning, const Bolt *bolt, const Shutter *shutter,
                     GArray *segments, GArray *lights) {
-    const Scene *scene = lightning->scene;
     double time = shutter_time(shutter);
-    double frame = scene_frame_seconds(scene) * shutter->placement->time_scale;
-    double reach =
-        frame * (bolt->type == BOLT_STRIKE ? 1 : fmax(scene->shutter, 1)) / 2 + 2 * TIE_SECONDS;
-    const GArray *alive = alive_between(lightning, bolt, time - reach, time + reach);
+    Interval frame = shutter_frame_interval(shutter);
+    Interval open =
+        bolt->type == BOLT_STRIKE ? frame : interval_in_order(shutter_interval(shutter));
+    const GArray *alive =
+        alive_between(lightning, bolt, time + fmin(frame.opens, open.opens) - 2 * TIE_SECONDS,
+                      time + fmax(frame.closes, open.closes) + 2 * TIE_SECONDS);
     if (alive->len == 0)
         return;
-    Pen pen = pen_at(scene, shutter_view_within(shutter, 0.5), segments, lights);
+    Pen pen = pen_at(shutter->scene, shutter_view_within(shutter, 0.5), segments, lights);
     for (guint i = 0; i < alive->len; i++)
         draw_discharge(lightning, pen, shutter, &g_array_index(alive, Discharge, i));
 }
@@ -272,7 +308,7 @@ vec3s lightning_channel_point(Lightning *lightning, const Bolt *bolt, const Stro
     const Discharge *posed = &lightning->posed;
     if (posed->bolt != bolt || posed->id != stroke->flash || lightning->pose.time != stroke->time ||
         (bolt->type != BOLT_STRIKE && posed->birth != stroke->time)) {
-        Discharge discharge = discharge_with_id(lightning->scene, bolt, stroke->flash);
+        Discharge discharge = discharge_with_id(&lightning->scene, bolt, stroke->flash);
         // Only a strike's shape is the same at every age; the others' stroke is their birth.
         discharge.birth = stroke->time;
         pose_at(lightning, &discharge, stroke->time);

@@ -45,8 +45,10 @@ void count_particles(Loader *loader, const Reach *reach, const Branch *branch,
         check_emitter(reach, block, age);
         // When time runs fast, many more live and die within one frame.
         double hurried = reach->pace > 1 ? reach->frame * (1 - 1 / reach->pace) : 0;
-        double live = branch->copies * births_within(reach, emitter, age + hurried) *
-                      (1 + (emitter->trail.length > 0 ? emitter->trail.segments : 0));
+        int records = 1 + (emitter->trail.length > 0 ? emitter->trail.segments : 0);
+        double live = branch->copies * births_within(reach, emitter, age + hurried) * records;
+        ((Emitter *)block->object)->most_alive =
+            fmax(emitter->most_alive, births_within(reach, emitter, age) * records);
         total->total += live;
         if (live > total->most) {
             total->most = live;

@@ -4,4 +4,4 @@
 #include "effect/lightning/lightning.h"
 #include "render/element.h"
 
-Element bolt_element(const Stage *stage, Lightning *lightning, const Bolt *bolt);
+Element bolt_element(Stage *stage, Lightning *lightning, const EffectNode *node, const Bolt *bolt);

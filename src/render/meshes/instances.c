@@ -12,15 +12,13 @@ BlockRange instance_blocks(const Instance *instance, const Canvas *canvas) {
 void instances_init(Instances *instances) {
     *instances = (Instances){.geometries = geometries_new(),
                              .items = g_array_new(false, false, sizeof(Instance)),
-                             .runs = g_array_new(false, false, sizeof(InstanceRun)),
-                             .written.format = GL_RGBA32F};
+                             .runs = g_array_new(false, false, sizeof(InstanceRun))};
 }
 
 void instances_clear(Instances *instances) {
     g_hash_table_unref(instances->geometries);
     g_array_unref(instances->items);
     g_array_unref(instances->runs);
-    buffer_clear(&instances->written);
 }
 
 void instances_empty(Instances *instances) {
@@ -52,8 +50,8 @@ static Material material_of(const MeshGeometry *geometry, const Emitter *emitter
     return (Material){geometry, blend, emitter->lit, two_sided, show};
 }
 
-void instances_collect(Gpu *gpu, Instances *instances, int count, const Emitter *emitter,
-                       int show) {
+void instances_collect(Gpu *gpu, Instances *instances, const Instance *written, int count,
+                       const Emitter *emitter, int show) {
     const MeshGeometry *geometry = geometries_find(gpu, instances->geometries, &emitter->mesh);
     // What decides is whether each covers fully, not whether its emitter is `over` or `opaque`.
     const Material materials[] = {
@@ -61,15 +59,12 @@ void instances_collect(Gpu *gpu, Instances *instances, int count, const Emitter 
         material_of(geometry, emitter, BLEND_OPAQUE, show)};
     if (instances->items->len + (size_t)count > G_MAXINT32 / sizeof(Instance))
         gpu_fail(gpu, STATUS_BAD_INPUT, "the frame shows over 16 million meshes");
-    const Instance *written =
-        buffer_map_to_read(gpu, &instances->written, (size_t)count * sizeof(Instance));
-    if (!written)
+    if (gpu->error)
         return;
     for (int opaque = 0; opaque < 2; opaque++)
         for (int i = 0; i < count; i++)
             if (written[i].radius > 0 && (written[i].color.a == 1) == opaque)
                 append(instances, &materials[opaque], &written[i]);
-    buffer_unmap(&instances->written);
 }
 
 typedef struct {

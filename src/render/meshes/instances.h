@@ -39,15 +39,15 @@ typedef struct {
 typedef struct {
     Geometries *geometries;
     GArray *items, *runs;
-    Buffer written; // by particles/particles.comp
 } Instances;
 
 void instances_init(Instances *instances);
 void instances_clear(Instances *instances);
 void instances_empty(Instances *instances);
 
-// Keeps those of `count` instances in `written` that show.
-void instances_collect(Gpu *gpu, Instances *instances, int count, const Emitter *emitter, int show);
+// Keeps those of `count` instances that show.
+void instances_collect(Gpu *gpu, Instances *instances, const Instance *written, int count,
+                       const Emitter *emitter, int show);
 
 // The opaque first and then the rest from back to front.
 void instances_sort(Instances *instances);

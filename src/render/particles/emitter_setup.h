@@ -1,39 +1,39 @@
-// An emitter as the shaders see it: macros for the forms of its fields, and slots for their values.
-// Emitters of the same forms share programs, and a field that is not used costs nothing.
+// An emitter as the kernels see it: the traits that choose their code, and its numbers.
 #pragma once
 
+#include "effect/placing/tree.h"
 #include "render/particles/atlas.h"
 #include "render/particles/lookup_tables.h"
 #include "render/raster/batch.h"
 #include "render/stage.h"
+#include "shaders/particles/layouts.h"
 
 typedef struct {
+    EmitterNumbers numbers;
+    Traits traits;
+    Forms forms;
     const Emitter *emitter;
-    GRefString *defines;
-    size_t slots_offset; // bytes into the scene's slots
+    const EffectNode *node;
+    Carrying carrying;
     RecordFeatures features;
     double shortest_life, longest_life;
-    Program *program; // particles/particles.comp, once used
+    bool is_native; // see native.h
 } EmitterSetup;
 
-// What all of a scene's emitters share.
+// What all of a shot's emitters share.
 typedef struct {
     const Stage *stage;
     LookupTables tables;
     Atlas atlas;
-    GArray *slots; // vec4s
-    Buffer tables_buffer, slots_buffer;
-    EmitterSetup *setups; // in the scene's order
-    int count;
+    Buffer tables_buffer; // if any is not native
+    GPtrArray *setups;    // for each EffectNode, an array in its scene's order
 } Emitters;
 
-void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage);
+void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrArray *tree);
 void emitters_clear(Emitters *emitters);
 
-static inline EmitterSetup *emitters_find(const Emitters *emitters, const Emitter *emitter) {
-    return &emitters->setups[emitter - emitters->stage->scene->emitters];
+static inline const EmitterSetup *emitters_find(const Emitters *emitters, const EffectNode *node,
+                                                const Emitter *emitter) {
+    return (const EmitterSetup *)emitters->setups->pdata[node->index] +
+           (emitter - node->scene->emitters);
 }
-
-Program *emitter_program(Gpu *gpu, const EmitterSetup *setup, const char *name,
-                         const char *more_defines);
-void emitter_bind_slots(const Emitters *emitters, const EmitterSetup *setup);

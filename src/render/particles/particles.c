@@ -1,12 +1,14 @@
 #include "render/particles/particles.h"
 
+#include "render/particles/carriage.h"
+
 typedef struct {
     Spawning *spawning;
-    EmitterSetup *setup;
+    const EmitterSetup *setup;
     GPtrArray *spawners;
 } Particles;
 
-// These two are as particles/particles.comp has them.
+// These two are as particles/particles.glsl has them.
 typedef struct {
     int32_t particle;
     uint16_t index, count;
@@ -32,13 +34,6 @@ typedef struct {
     uint32_t first_group;
 } Evaluation;
 
-static Program *program_of(Gpu *gpu, EmitterSetup *setup) {
-    if (!setup->program)
-        setup->program =
-            emitter_program(gpu, setup, "particles/particles", "#define REPORTS_BOUNCES 0\n");
-    return setup->program;
-}
-
 // All the pieces of one part of a particle join the group that its first record would have had.
 static uint32_t *groups_of(const Evaluation *evaluation, const Piece *pieces, int count,
                            Part part) {
@@ -51,43 +46,70 @@ static uint32_t *groups_of(const Evaluation *evaluation, const Piece *pieces, in
     return groups;
 }
 
+static void collect_instances(const Evaluation *evaluation, int count) {
+    Spawning *spawning = evaluation->particles->spawning;
+    const Instance *written = store_map(spawning->gpu, &spawning->instances);
+    if (!written)
+        return;
+    instances_collect(spawning->gpu, evaluation->output->instances, written, count,
+                      evaluation->particles->setup->emitter, evaluation->output->show);
+    store_unmap(&spawning->instances);
+}
+
+static Wish *take_wishes(Spawning *spawning) {
+    const void *written = store_map(spawning->gpu, &spawning->wishes);
+    if (!written)
+        return NULL;
+    Wish *wishes = g_memdup2(written, spawning->wishes.size);
+    store_unmap(&spawning->wishes);
+    return wishes;
+}
+
 // Evaluates one part of `pieces` or, if that is NULL, whole particles. Returns their wishes, or
 // NULL if none has any.
 static Wish *dispatch(const Evaluation *evaluation, const Piece *pieces, int count, Part part) {
     Spawning *spawning = evaluation->particles->spawning;
-    EmitterSetup *setup = evaluation->particles->setup;
-    const Output *output = evaluation->output;
+    Kernels *kernels = &spawning->kernels;
+    const EmitterSetup *setup = evaluation->particles->setup;
+    Records *records = evaluation->output->records;
     Gpu *gpu = spawning->gpu;
     int trail_slots = !pieces || part == PART_TRAIL ? evaluation->slots[PART_TRAIL] : 0;
     int sprite_slots = !pieces || part == PART_SPRITE;
-    bool has_instances = sprite_slots && setup->emitter->mesh.type != MESH_NONE;
+    bool has_instances = sprite_slots && setup->traits.is_mesh;
     int record_count = count * (trail_slots + sprite_slots);
-    int first_texel = records_prepare(output->records, record_count, setup->features);
+    // A shader writes straight to where the records wait.
+    int first_texel =
+        setup->is_native ? 0 : records_prepare(records, record_count, setup->features);
 
-    size_t wish_bytes = spawning->emitters->stage->blurs ? (size_t)count * sizeof(Wish) : 0;
-    buffer_reserve(gpu, &spawning->wishes, wish_bytes);
-    buffer_zero(gpu, &spawning->wishes, 0, wish_bytes);
-    size_t instance_bytes = has_instances ? (size_t)count * sizeof(Instance) : 0;
-    buffer_reserve(gpu, &output->instances->written, instance_bytes);
-    buffer_upload(gpu, &spawning->pieces, pieces, pieces ? (size_t)count * sizeof *pieces : 0);
-    births_bind(spawning, &evaluation->births, program_of(gpu, setup));
-    records_bind(output->records, first_texel, output->show);
-    buffer_bind_store(gpu, &spawning->wishes, STORE_THIRD);
-    buffer_bind_store(gpu, &output->instances->written, STORE_EXTRA);
-    buffer_bind_fetch(&spawning->pieces, FETCH_JOBS);
-    glUniform2i(gpu_uniform(gpu, "slot_counts"), trail_slots, sprite_slots);
-    glUniform1i(gpu_uniform(gpu, "piece_count"), pieces ? count : 0);
-    gpu_dispatch(gpu, count);
+    store_zero(gpu, &spawning->wishes, setup,
+               setup->traits.blurs ? (size_t)count * sizeof(Wish) : 0);
+    store_reserve(gpu, &spawning->instances, setup,
+                  has_instances ? (size_t)count * sizeof(Instance) : 0);
+    store_fill(gpu, &spawning->pieces, setup, pieces, pieces ? (size_t)count * sizeof *pieces : 0);
+    Work work = births_bind(spawning, &evaluation->births, KERNEL_PARTICLES, &setup->traits);
+    work.trail_slots = trail_slots;
+    work.sprite_slots = sprite_slots;
+    work.piece_count = pieces ? count : 0;
+    kernel_store(kernels, STORE_THIRD, &spawning->wishes);
+    kernel_store(kernels, STORE_EXTRA, &spawning->instances);
+    kernel_fetch(kernels, FETCH_JOBS, &spawning->pieces);
+    if (setup->is_native) {
+        store_zero(gpu, &spawning->records, setup, record_bytes(setup->features, record_count));
+        kernel_store(kernels, STORE_OUTPUT, &spawning->records);
+        kernels->bindings.show = evaluation->output->show;
+    } else {
+        records_bind(records, first_texel, evaluation->output->show);
+    }
+    Feedback feedback = kernel_run(kernels, &work, count);
 
     g_autofree uint32_t *groups = pieces ? groups_of(evaluation, pieces, count, part) : NULL;
-    records_commit(output->records, record_count, groups);
+    if (setup->is_native)
+        records_add(records, spawning->records.bytes, record_count, setup->features, groups);
+    else
+        records_commit(records, record_count, groups);
     if (has_instances)
-        instances_collect(gpu, output->instances, count, setup->emitter, output->show);
-    if (!spawning_take_feedback(spawning, setup->emitter).split || gpu->error)
-        return NULL;
-    Wish *wishes = g_new(Wish, (size_t)count);
-    glGetNamedBufferSubData(spawning->wishes.name, 0, (GLsizeiptr)wish_bytes, wishes);
-    return wishes;
+        collect_instances(evaluation, count);
+    return feedback.wants_pieces ? take_wishes(spawning) : NULL;
 }
 
 typedef struct {
@@ -142,18 +164,29 @@ static void consume(Spawning *spawning, const Births *births, void *data) {
     }
 }
 
-static void evaluate(void *state, const Output *output) {
+static void evaluate(void *state, const GPtrArray *copies, const Output *output) {
     const Particles *particles = state;
+    Kernels *kernels = &particles->spawning->kernels;
+    Stage *stage = kernels->stage;
     const Trail *trail = &particles->setup->emitter->trail;
     // See trail_age() in particles/trail.glsl.
     int swept_slots = trail->style == TRAIL_RIBBON ? 1 : 2;
-    int trail_slots =
-        trail->segments + (particles->spawning->emitters->stage->blurs ? swept_slots : 0);
+    int trail_slots = trail->segments + (stage->blurs ? swept_slots : 0);
     Evaluation evaluation = {
         particles, output,
         .slots = {[PART_TRAIL] = trail->length > 0 ? trail_slots : 0, [PART_SPRITE] = 1}};
-    for (guint i = 0; i < particles->spawners->len; i++)
-        spawner_visit(particles->spawning, particles->spawners->pdata[i], consume, &evaluation);
+    for (guint number = 0; number < copies->len; number++) {
+        Shutter shutter = shutter_within(&stage->shutter, copies->pdata[number]);
+        stage_enter(stage, shutter.copy, false);
+        if (particles->setup->carrying.is_carried)
+            carriage_fill(&kernels->carriage, &shutter, particles->setup);
+        const StageBlock *block = &stage->block;
+        Interval seen = {fminf(block->shutter.x, block->shutter_from_zero.x),
+                         fmaxf(block->shutter.y, block->shutter_from_zero.y)};
+        for (guint i = 0; i < particles->spawners->len; i++)
+            spawner_visit(particles->spawning, particles->spawners->pdata[i], shutter.copy, seen,
+                          consume, &evaluation);
+    }
 }
 
 static void free_state(void *state) {
@@ -161,15 +194,14 @@ static void free_state(void *state) {
     g_free(state);
 }
 
-Element particles_element(Spawning *spawning, const Emitter *emitter) {
+Element particles_element(Spawning *spawning, const EmitterSetup *setup) {
     static const ElementType type = {NULL, evaluate, free_state};
-    Particles state = {spawning, emitters_find(spawning->emitters, emitter),
-                       spawners_of(spawning, emitter)};
+    Particles state = {spawning, setup, spawners_of(spawning, setup)};
     return (Element){&type,
                      g_memdup2(&state, sizeof state),
-                     emitter->name,
-                     emitter->placement,
-                     emitter->order,
-                     state.setup->features,
-                     emitter->mesh.type != MESH_NONE};
+                     setup->node,
+                     setup->emitter->name,
+                     setup->emitter->order,
+                     setup->features,
+                     setup->traits.is_mesh};
 }

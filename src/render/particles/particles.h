@@ -4,4 +4,4 @@
 #include "render/element.h"
 #include "render/particles/spawner.h"
 
-Element particles_element(Spawning *spawning, const Emitter *emitter);
+Element particles_element(Spawning *spawning, const EmitterSetup *setup);

@@ -2,51 +2,90 @@
 #pragma once
 
 #include "effect/births/schedule.h"
-#include "render/particles/emitter_setup.h"
+#include "render/particles/kernel.h"
 
-// Mirrors the Feedback block in particles/path.glsl.
-typedef struct {
-    uint32_t split, unsettled, overrun;
-} Feedback;
+// Twice what a scene is checked against, as a frame past its end may hold more.
+static const double MOST_PARTICLES = 2e8;
 
-// What a scene's spawners work with.
+// What a shot's spawners work with.
 typedef struct {
     Gpu *gpu;
-    Emitters *emitters;
+    Kernels kernels;
     Lightning *lightning;
     RateIntegrals *integrals;
-    Buffer feedback;
-    Buffer wishes, pieces;  // see particles/particles.comp
-    GPtrArray *run_buffers; // one for each depth of the chains, as they are worked through in turn
+    double frame_time;
+    int frame_count;
+    Store records, instances, wishes, pieces, events; // each for one dispatch at a time
+    GPtrArray *run_stores; // one for each depth of the chains, as they are worked through in turn
 } Spawning;
 
-typedef struct Spawner Spawner;
-
-void spawning_init(Spawning *spawning, Gpu *gpu, Emitters *emitters, Lightning *lightning);
+void spawning_init(Spawning *spawning, Gpu *gpu, Stage *stage, const Emitters *emitters,
+                   Lightning *lightning);
 void spawning_clear(Spawning *spawning);
+void spawning_begin_frame(Spawning *spawning, double time);
+
+typedef struct Spawner Spawner;
+struct Spawner {
+    const EmitterSetup *setup;
+    Stream stream;
+    Spawner *parent; // or NULL, if its births follow a schedule
+    int depth;
+    GHashTable *kept; // see stepping.h; NULL unless it or a descendant is stepped
+    int kept_in_frame;
+};
 
 // Every Spawner of an emitter; the array frees them.
-GPtrArray *spawners_of(Spawning *spawning, const Emitter *emitter);
+GPtrArray *spawners_of(Spawning *spawning, const EmitterSetup *setup);
+
+// As particles/spawn.glsl reads it.
+typedef struct {
+    uint32_t key, first, count, ordinal;
+    float age, interval;
+    vec2s clock;
+    vec4s origin, velocity, tint;
+    Placement drift;
+} RunTexels;
 
 // Particles that are ready to be evaluated, one an invocation. Some are dead or never born.
 typedef struct {
     Spawner *spawner;
-    const Buffer *runs;
+    const Copy *copy;
+    const Store *runs;
     int run_length;
     int first, count; // in `runs`
     int64_t total;    // how far apart the spawner's ordinals lie in this frame
     double oldest;    // none of them was born longer ago
 } Births;
 
-typedef void (*BirthsConsumer)(Spawning *spawning, const Births *births, void *data);
-
-// Hands over, in bounded parts, the particles that the frame's shutter may see.
-void spawner_visit(Spawning *spawning, Spawner *spawner, BirthsConsumer consume, void *data);
-
 Births births_part(const Births *births, int first, int most);
 
-// Puts `program` in use with what particles/spawn.glsl and path.glsl need for these births.
-void births_bind(Spawning *spawning, const Births *births, Program *program);
+// Puts a kernel in use for these births, and returns what its Work starts from.
+Work births_bind(Spawning *spawning, const Births *births, Kernel kernel, const Traits *traits);
 
-// Reads and resets what the last dispatch reported.
-Feedback spawning_take_feedback(Spawning *spawning, const Emitter *emitter);
+// The ages, at the frame's time, of the moments in particles' lives that matter.
+typedef struct {
+    double newest, oldest;
+} Window;
+
+typedef void (*BirthsConsumer)(Spawning *spawning, const Births *births, void *data);
+
+typedef struct {
+    const Copy *copy;
+    Interval allowed; // for the births of the first of the line, on the copy's clock
+    Window window;
+    Window births;     // of the particles that may have such a moment
+    double settle_ago; // how long ago the first position is needed, or AT_DEATH
+    BirthsConsumer consume;
+    void *data;
+} Visit;
+
+// Hands over, in bounded parts, a copy's particles that are alive at some time in `seen`, which
+// counts from the frame's time.
+void spawner_visit(Spawning *spawning, Spawner *spawner, const Copy *copy, Interval seen,
+                   BirthsConsumer consume, void *data);
+
+// For sub_emitters.c. `count` is runs times their length, which may be far more than can be
+// handled at once.
+void spawner_follow(Spawning *spawning, Spawner *spawner, const Visit *visit);
+void spawner_hand_over(Spawning *spawning, Births all, int64_t count, const Visit *visit);
+void spawner_fail_too_many(Spawning *spawning, const Spawner *spawner);

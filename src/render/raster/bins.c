@@ -4,7 +4,7 @@
 #include <string.h>
 
 // A record's cells in one row.
-struct Span {
+struct CellRun {
     int32_t cell, length, address;
 };
 
@@ -52,7 +52,7 @@ static void reset(Bins *bins, const Canvas *canvas) {
     memset(bins->cell_memory, 0, cells * sizeof(int32_t));
     bins->ends = bins->cell_memory + 1;
     if (!bins->spans)
-        bins->spans = g_new(Span, MOST_SPANS + MOST_ROWS + ROWS_AT_ONCE);
+        bins->spans = g_new(CellRun, MOST_SPANS + MOST_ROWS + ROWS_AT_ONCE);
     bins->span_count = bins->entry_count = 0;
 }
 
@@ -76,7 +76,7 @@ static inline int pixel_after(float place, float pixels) {
 // Until bins_fill, `ends` holds the change in the lists' lengths from each cell to the next.
 // `wanted` is 0 or 1: a mispredicted branch would cost more than all of this.
 static inline void add_span(Bins *bins, int row, Range columns, int32_t address, int wanted) {
-    Span span = {row * bins->columns + columns.first, columns.last - columns.first + 1, address};
+    CellRun span = {row * bins->columns + columns.first, columns.last - columns.first + 1, address};
     bins->spans[bins->span_count] = span;
     bins->span_count += (size_t)wanted;
     bins->entry_count += (size_t)(span.length * wanted);
@@ -203,7 +203,7 @@ void bins_classify(Bins *bins, const void *records) {
     uint8_t *contents = bins->contents;
     memset(contents, 0, (size_t)bins->columns * (size_t)bins->rows);
     for (size_t i = 0; i < bins->span_count; i++) {
-        Span span = bins->spans[i];
+        CellRun span = bins->spans[i];
         uint32_t figure = record_at(records, (size_t)span.address)->figure & FIGURE_MASK;
         uint8_t content =
             figure >= FIGURE_SQUARE && figure != FIGURE_RIBBON ? HOLDS_SHAPES : HOLDS_OTHERS;
@@ -222,7 +222,7 @@ void bins_fill(Bins *bins, int32_t *entries) {
         start += length;
     }
     for (size_t i = 0; i < bins->span_count; i++) {
-        Span span = bins->spans[i];
+        CellRun span = bins->spans[i];
         int32_t *end = ends + span.cell;
         // Most spans are one cell or two; the first of two is the same as the last of one.
         int32_t first = end[0];

@@ -3,7 +3,7 @@
 
 #include "render/raster/batch.h"
 
-typedef struct Span Span;
+typedef struct CellRun CellRun;
 
 typedef enum { HOLDS_SHAPES = 1, HOLDS_OTHERS = 2, HOLDS_BOTH = 3 } Content;
 
@@ -14,7 +14,7 @@ typedef struct {
     int32_t *cell_memory;
     size_t cell_capacity;
     uint8_t *contents; // after bins_classify: each cell's Content
-    Span *spans;
+    CellRun *spans;
     size_t span_count;
     size_t entry_count;
 } Bins;

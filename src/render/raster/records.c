@@ -58,11 +58,16 @@ static void fail_to_queue(Gpu *gpu) {
     gpu_fail(gpu, STATUS_BAD_INPUT, "not enough memory to sort the frame's particles by depth");
 }
 
+static Groups number_groups(Records *records, int count, const uint32_t *given) {
+    Groups groups = {records->next_group, given};
+    records->next_group += given ? 0 : (uint32_t)count;
+    return groups;
+}
+
 void records_commit(Records *records, int count, const uint32_t *groups) {
     RecordFeatures features = records->waiting.features;
-    Groups grouping = {records->next_group, groups};
-    records->next_group += groups ? 0 : (uint32_t)count;
     if (!records->queue) {
+        number_groups(records, count, groups);
         records->waiting.count += count;
         return;
     }
@@ -70,9 +75,23 @@ void records_commit(Records *records, int count, const uint32_t *groups) {
         buffer_map_to_read(records->gpu, &records->buffer, record_bytes(features, count));
     if (!written)
         return;
-    if (!depth_queue_add(records->queue, written, count, features, grouping))
-        fail_to_queue(records->gpu);
+    records_add(records, written, count, features, groups);
     buffer_unmap(&records->buffer);
+}
+
+void records_add(Records *records, const void *written, int count, RecordFeatures features,
+                 const uint32_t *groups) {
+    if (records->queue) {
+        if (!depth_queue_add(records->queue, written, count, features,
+                             number_groups(records, count, groups)))
+            fail_to_queue(records->gpu);
+        return;
+    }
+    int first_texel = records_prepare(records, count, features);
+    if (!records->gpu->error)
+        glNamedBufferSubData(records->buffer.name, (GLintptr)first_texel * TEXEL_BYTES,
+                             (GLsizeiptr)record_bytes(features, count), written);
+    records_commit(records, count, groups);
 }
 
 void records_draw_queue(Records *records, DepthQueue *queue) {

@@ -35,6 +35,10 @@ void records_bind(Records *records, int first_texel, int show);
 // next_group.
 void records_commit(Records *records, int count, const uint32_t *groups);
 
+// In place of those three, for records in plain memory.
+void records_add(Records *records, const void *written, int count, RecordFeatures features,
+                 const uint32_t *groups);
+
 // Draws a queue, sorted if anything in it covers, and empties it.
 void records_draw_queue(Records *records, DepthQueue *queue);
 

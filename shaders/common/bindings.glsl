@@ -1,0 +1,21 @@
+// How code that also runs natively (see render/particles/native.cpp) declares what it is given.
+
+#ifdef GL_core_profile
+#define CONSTANT const
+#define FETCHED(unit, type, name) layout(binding = unit) uniform type name
+
+#define STORED(index, type, name)                                                                  \
+    layout(std430, binding = index) writeonly buffer name##_block {                                \
+        type name[];                                                                               \
+    }
+
+#define UNIFORM_TABLE(index, type, name)                                                           \
+    layout(std140, binding = index) uniform name##_block {                                         \
+        type name;                                                                                 \
+    }
+
+// Copied once at the start: within any `if` or loop, llvmpipe reads a uniform lane by lane.
+#define UNIFORMS(index, type, name)                                                                \
+    UNIFORM_TABLE(index, type, given_##name);                                                      \
+    type name = given_##name
+#endif

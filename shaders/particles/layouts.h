@@ -1,0 +1,148 @@
+// What render/particles gives to the kernels in this folder.
+#ifndef FULMEN_PARTICLE_LAYOUTS_H
+#define FULMEN_PARTICLE_LAYOUTS_H
+
+// The fields that are drawn for each particle: a name, the Value in Emitter, and the key of its
+// random values. A new one takes any key far from the others; changing one changes users' pictures.
+#define EACH_FIELD(X)                                                                              \
+    X(lifetime, lifetime, 0x247916c7U)                                                             \
+    X(position, position, 0x284cff2bU)                                                             \
+    X(follow, follow, 0xddcb56f9U)                                                                 \
+    X(rotation, rotation, 0xbec5310fU)                                                             \
+    X(direction, direction, 0x83664cb6U)                                                           \
+    X(spread, spread, 0x0be6bd20U)                                                                 \
+    X(speed, speed, 0x8cfd636eU)                                                                   \
+    X(inherit_velocity, inherit_velocity, 0x58f82091U)                                             \
+    X(shape_size, shape.size, 0xdee799f2U)                                                         \
+    X(shape_radius, shape.radius, 0x139d0ef9U)                                                     \
+    X(shape_thickness, shape.thickness, 0x4e2c6ef9U)                                               \
+    X(shape_height, shape.height, 0xdf7ca666U)                                                     \
+    X(gravity, gravity, 0x85d10858U)                                                               \
+    X(drag, drag, 0x2dec2004U)                                                                     \
+    X(wind, wind, 0xee937bc6U)                                                                     \
+    X(polynomial, polynomial, 0xe2fd27d8U)                                                         \
+    X(orbit_speed, orbit.speed, 0xa15f46a9U)                                                       \
+    X(turbulence, turbulence.strength, 0x9314fd7aU)                                                \
+    X(floor_bounce, floor.bounce, 0x228ceaddU)                                                     \
+    X(floor_friction, floor.friction, 0xc8fde355U)                                                 \
+    X(size, size, 0xc5b05a74U)                                                                     \
+    X(color, color, 0x395910b9U)                                                                   \
+    X(color_end, color_end, 0x4fc13012U)                                                           \
+    X(temperature, temperature, 0x2ffae096U)                                                       \
+    X(intensity, intensity, 0x2cce67cdU)                                                           \
+    X(opacity, opacity, 0xc80cece9U)                                                               \
+    X(twinkle_rate, twinkle.rate, 0x6e861e0fU)                                                     \
+    X(angle, angle, 0x83e021d8U)                                                                   \
+    X(spin, spin, 0x8c7092e9U)
+
+#define EACH_LIFE_CURVE(X)                                                                         \
+    X(size_over_life)                                                                              \
+    X(color_over_life)                                                                             \
+    X(temperature_over_life)                                                                       \
+    X(intensity_over_life)                                                                         \
+    X(opacity_over_life)
+
+#define FORM_ZERO 0
+#define FORM_CONSTANT 1
+#define FORM_NUMBER_RANGE 2
+#define FORM_VECTOR_RANGE 3
+#define FORM_PICK 4
+#define FORM_KEYS 5
+
+#define FORCE_SLOTS 8
+
+#define FIELD_FORM(name, member, key) int name;
+#define FIELD_NUMBERS(name, member, key) FieldNumbers name;
+#define CURVE_TRAIT(name) bool name;
+#define CURVE_TABLE(name) VEC4 name;
+
+// Traits and Forms choose the code. In a shader they are constants, so that what an emitter does
+// not use costs nothing. Traits holds only bools, and Forms only ints.
+LAYOUT(Traits) {
+    bool blurs, camera_blurs, defocus, loops;
+    bool has_parent, inherits_color, outward, local_space;
+    bool in_line, in_box, in_sphere, in_disc, in_ring, in_cone, on_mesh, on_image, on_surface;
+    bool is_attached;         // to its emitter
+    bool is_carried, drifts;  // its effect moves, and is or is not attached
+    bool is_forever, is_hued; // by its effect
+    bool has_floor, is_reversed, has_ease, is_stepped;
+    bool shifts_color, scatters_color, changes_over_life, twinkles;
+    bool covers, is_opaque, is_lit;
+    bool is_mesh, is_cube, is_card, is_hard, tilts, faces_world, faces_velocity, is_lit_by_pixel;
+    bool is_animated, mirrors, starts_at_random, blends_frames, blends_levels;
+    bool has_trail, trail_tapers;
+    // What a sub-emitter asks of this one.
+    bool on_birth, on_life, on_bounce, on_death, gives_velocity, gives_color;
+    EACH_LIFE_CURVE(CURVE_TRAIT)
+};
+
+LAYOUT(Forms) {
+    int record_texels, card_figure, octaves;
+    int attractors, vortices, curls, lorenz_flows, keyed_forces; // a bit for each force
+    EACH_FIELD(FIELD_FORM)
+};
+
+// A constant, a range's least and its span, or a table (see keys.glsl).
+LAYOUT(FieldNumbers) {
+    VEC4 first, span;
+};
+
+LAYOUT(ForceNumbers) {
+    VEC4 position; // or a table
+    VEC4 axis;
+    float strength, radius, size, speed;
+};
+
+LAYOUT(EmitterNumbers) {
+    EACH_FIELD(FIELD_NUMBERS)
+    EACH_LIFE_CURVE(CURVE_TABLE)
+    VEC4 shape_table, ease_table, black_body_table, life_change_table;
+    VEC4 orbit_axis, floor_position, floor_normal;
+    VEC4 mesh_areas;
+    ForceNumbers forces[FORCE_SLOTS];
+    VEC2 sprite_texels, sprite_aspect;
+    float sprite_levels, first_frame, frame_count, frame_rate;
+    float sprite_corner, sprite_detail, sprite_edge, sprite_radius; // see AtlasEntry
+    float mesh_reach;                                               // its farthest vertex
+    // The radii in pixels below which a mesh is drawn as a disc, and a cube as a box; and the
+    // pixels over which a box's edge fades.
+    float disc_pixels, box_pixels, box_softness;
+    float period, step, eddy_size, eddy_speed;
+    float color_scatter, twinkle_amount, stretch;
+    float trail_length, trail_width, trail_opacity;
+};
+
+#define AT_DEATH (-1e30F)
+
+// One dispatch.
+LAYOUT(Work) {
+    VEC4 air; // where in the noise the effect lies
+    int first_particle, particle_count, run_length;
+    UINT state_mask;
+
+    int trail_slots, sprite_slots; // one may be 0
+    int piece_count;               // or 0, for whole particles
+
+    // The moments in particles' lives that matter, as ages at the frame's time.
+    float newest, oldest;
+
+    float settle_ago;           // how long ago the first position is needed, or AT_DEATH
+    int first_state, end_state; // the addresses that this dispatch can store to
+
+    int events_per_parent;
+    UINT child_key, child_count; // particles for each event
+    float child_delay, child_interval, child_rate, child_duration;
+};
+
+#define SHUTTER_POSES 9
+#define PAST_POSES 119
+
+// How an attached effect moves: evenly spaced poses while the shutter is open, and then from
+// `earliest` to `latest` seconds after the frame's time, on the effect's clock.
+LAYOUT(Carriage) {
+    VEC4 places[SHUTTER_POSES + PAST_POSES]; // w is the scale
+    VEC4 turns[SHUTTER_POSES + PAST_POSES];
+    float earliest, latest;
+};
+
+#endif
