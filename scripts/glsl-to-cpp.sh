@@ -6,6 +6,7 @@ echo '#pragma once'
 # A struct's constructor becomes a list in braces.
 sed -En 's/^struct (\w+) \{/#define \1(...) \1{__VA_ARGS__}/p' "$1"
 echo "#line 1 \"$1\""
+# The two large structs are passed by reference, so a function cannot change its own copy.
 sed -E '
     /^#include/ b
     s/^void \w+\(.*\);$//
@@ -13,6 +14,7 @@ sed -E '
     s/^uniform //
     s/\bprecise //
     s/\b(inout|out) (\w+) /\2 \&/g
+    s/\b(Particle|Exposure) ([pe][,)])/const \1 \&\2/g
     s/\bint\(/to_int(/g
     s/\b([0-9]+\.[0-9]+(e-?[0-9]+)?|[0-9]+e-?[0-9]+)\b/\1F/g
     s/\.([xyzw]{2,4}|[rgba]{2,4})\b/.swizzle("\1")/g

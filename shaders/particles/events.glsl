@@ -48,7 +48,7 @@ void report_bounce(Particle p, Flight flight, float time) {
 }
 
 // One of `shares` equal parts of the events along a life.
-void write_life_events(Particle p, Cursor cursor, int part, int shares) {
+void write_life_events(inout Particle p, Cursor cursor, int part, int shares) {
     int share = (work.events_per_parent + shares - 1) / shares;
     first_event = int(max(p.age - work.oldest, 0.0) * work.child_rate);
     int event = first_event + part * share;

@@ -14,7 +14,7 @@ static const double NOISE_PERIOD = 256;
 static const float LARGEST_BOX = 0.02F;
 
 // Past this many particles and trail segments, a shader soon makes up for the time to compile it.
-static const double MOST_NATIVE_PARTICLES = 16000;
+static const double MOST_NATIVE_PARTICLES = 12000;
 
 static vec4s table_numbers(TablePlace table) {
     return (vec4s){
