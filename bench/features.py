@@ -145,6 +145,58 @@ def crowd(emitters: int, **fields: Any) -> Fields:
     return {**STAGE, "emitters": {f"e{i}": dots(10, **fields) for i in range(emitters)}}
 
 
+def write_rock(name: str, around: int, rings: int) -> None:
+    """A lumpy ball of 2 * around * rings triangles, with flat faces."""
+    lines = []
+    for ring in range(rings + 2):
+        for step in range(around):
+            down, along = math.pi * ring / (rings + 1), 2 * math.pi * step / around
+            wide = round(math.sin(down), 9)
+            x, y, z = wide * math.cos(along), math.cos(down), wide * math.sin(along)
+            radius = 0.5 + 0.08 * math.sin(5 * x + 1) * math.cos(4 * y) + 0.06 * math.sin(7 * z)
+            lines.append(f"v {x * radius} {y * radius} {z * radius}")
+    for ring in range(rings + 1):
+        for step in range(around):
+            a, b = (ring * around + k % around + 1 for k in (step, step + 1))
+            lines += [f"f {a} {b} {b + around}"] * (ring > 0)
+            lines += [f"f {a} {b + around} {a + around}"] * (ring < rings)
+    Path(name).write_text("\n".join(lines) + "\n")
+
+
+ROCKS = {"rock12.obj": (3, 2), "rock200.obj": (10, 10), "rock20000.obj": (100, 100)}
+TUMBLING = {"blend": "opaque", "lit": True, "spin": {"min": [-100] * 3, "max": [100] * 3}}
+GROUND = {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "position": [0, -1, 0], "size": 50}}
+MOVING = {**BLUR, "camera": {"position": {"keys": {0: [-2, 0, 10], 2: [2, 1, 9]}}}}
+
+
+def solids(count: int, mesh: str, size: float, **fields: Any) -> Fields:
+    return scene_of(dots(count, **{**TUMBLING, "mesh": mesh, "size": size, **fields}), **BLUR)
+
+
+MESHES = {
+    "large cubes": solids(1500, "cube", 0.3),
+    "glass cubes": solids(200, "cube", 0.4, blend="over", opacity=0.5),
+    "cubes, trails": solids(500, "cube", 0.3, trail={"length": 0.1, "width": 0.1}),
+    "spheres": solids(1500, "sphere", 0.3),
+    "12 triangles, small": solids(10_000, "rock12.obj", 0.1),
+    "200 triangles, small": solids(5000, "rock200.obj", 0.1),
+    "200 triangles, large": solids(500, "rock200.obj", 0.5),
+    "20,000 triangles, small": solids(100, "rock20000.obj", 0.2),
+    "20,000 triangles, large": solids(10, "rock20000.obj", 2),
+    "no set": scene_of(dots(2000), **MOVING),
+    "ground": scene_of(dots(2000), **MOVING, holdouts=GROUND),
+    "ground and rock": scene_of(dots(2000), **MOVING,
+                                holdouts={**GROUND, "rock": {"shape": "rock20000.obj", "size": 4}}),
+}
+
+
+def time_meshes(fulmen: str, names: list[str]) -> None:
+    for name, shape in ROCKS.items():
+        write_rock(name, *shape)
+    for name in names:
+        print(f"{name:24}{frame_seconds(fulmen, MESHES[name], 6) * 1e3:9.1f} ms", flush=True)
+
+
 class Growth(NamedTuple):
     sizes: tuple[int, int]
     job: Callable[[int], tuple[Fields, str]]
@@ -180,8 +232,10 @@ def main() -> None:
     parser.add_argument("--many", type=int, default=1_000_000, help="the larger particle count")
     parser.add_argument("--growth", action="store_true",
                         help="time whole runs at two sizes, in place of the features")
+    parser.add_argument("--meshes", action="store_true",
+                        help="time blurred meshes and holdouts, in place of the features")
     options = parser.parse_intermixed_args()
-    rows = list(GROWTHS if options.growth else FEATURES)
+    rows = list(GROWTHS if options.growth else MESHES if options.meshes else FEATURES)
     for name in set(options.names) - set(rows):
         parser.error(f"no row is named '{name}'")
     with tempfile.TemporaryDirectory() as scratch:
@@ -189,6 +243,8 @@ def main() -> None:
         Image.radial_gradient("L").save("image.png")
         if options.growth:
             time_growth(options.fulmen, options.names or rows)
+        elif options.meshes:
+            time_meshes(options.fulmen, options.names or rows)
         else:
             time_features(options.fulmen, options.names or rows, options.many)
 

@@ -3,8 +3,11 @@
 
 #include "common/light_rows.glsl"
 #include "common/stage.glsl"
-#include "meshes/depths.glsl"
+#include "common/surface.glsl"
+#include "meshes/lanes.glsl"
 #include "meshes/packed_light.glsl"
+
+#include "meshes/depths.h"
 
 layout(binding = FETCH_JOBS) uniform isamplerBuffer corners; // x | y << 16
 layout(binding = FETCH_EXTRA) uniform sampler2DArray depths; // or the translucent meshes' keys
@@ -62,7 +65,8 @@ void store(int at, vec4 value) {
     layer[in_window(STORE_OUTPUT, at)] = value;
 }
 
-// Until the last sample, a Surface's texels after `hidden` hold Depths.
+// Until the last sample, a Surface's texels after `hidden` hold Depths, and then the nearest and
+// the farthest sample.
 Depths depths_at(int at) {
     Depths kept;
     for (int i = 0; i < 3; i++) {
@@ -72,11 +76,19 @@ Depths depths_at(int at) {
     return kept;
 }
 
-void store_surface(int at, Depths kept, ivec2 first, bvec4 has_details) {
+void store_surface(Lens lens, int at, Depths kept, vec4 nearest, vec4 farthest, ivec2 first,
+                   bvec4 has_details) {
+    bvec4 any_found = lessThanEqual(farthest, nearest);
+    nearest = mix(vec4(0), nearest, any_found);
+    farthest = mix(vec4(0), farthest, any_found);
     mat4 detail = ROW_OF(details_at, first);
-    Surface s = resolve_depths(kept, mix(vec4(0), detail[0] * depth_rule.x, has_details),
-                               mix(vec4(0), detail[1] * depth_rule.x, has_details),
-                               mix(vec4(0), detail[2], has_details));
+    vec4 none = vec4(0);
+    Surface s = Surface(
+        none, none, none, none, none, none, mix(none, detail[0] * depth_rule.x, has_details),
+        mix(none, detail[1] * depth_rule.x, has_details), mix(none, detail[2], has_details));
+    bvec4 one = may_be_one_surface(lens, nearest, farthest, steepness_of(s));
+    s = as_clusters(lens, as_one_surface(lens, s, farthest), one, kept);
+    s.room = room_behind(lens, s.far, s.room);
     vec4 texels[SURFACE_TEXELS - 1] = {s.near,         s.middle,  s.far,     s.near_share,
                                        s.middle_share, s.slope_x, s.slope_y, s.room};
     for (int i = 1; i < SURFACE_TEXELS; i++)
@@ -92,7 +104,12 @@ void main() {
     int light_address = row * (LIGHT_TEXELS + (DEPTHS == 1 ? SURFACE_TEXELS : 1));
     int at = light_address + LIGHT_TEXELS;
 
+    Lens lens = Lens(stage.orthographic, stage.pixels_per_unit, stage.near, stage.aperture,
+                     stage.focus_distance, stage.camera_travel,
+                     stage.camera_turn + abs(stage.scales.z / stage.scales.x - 1.0));
     Depths kept = depths_at(at);
+    vec4 nearest = is_new_layer ? vec4(-3e38) : texelFetch(old_layer, at + 7);
+    vec4 farthest = is_new_layer ? vec4(3e38) : texelFetch(old_layer, at + 8);
     mat4 light = ROW_OF(light_at, first);
     vec4 hidden = vec4(0);
     bool any_found = false;
@@ -109,7 +126,10 @@ void main() {
         hidden += vec4(found);
         has_details = taken ? found : has_details;
 #endif
-        add_depth(kept, depth_rule.x * keys[0] + depth_rule.y, found);
+        vec4 nearness = depth_rule.x * keys[0] + depth_rule.y;
+        kept = add_depth(lens, kept, nearness, vec4(found));
+        nearest = mix(nearest, max(nearest, nearness), found);
+        farthest = mix(farthest, min(farthest, nearness), found);
         any_found = any_found || any(found);
     }
 
@@ -134,12 +154,15 @@ void main() {
 #endif
 
 #if IS_LAST_SAMPLE
-    store_surface(at, kept, first, has_details);
+    store_surface(lens, at, kept, nearest, farthest, first, has_details);
 #elif DEPTHS
-    if (is_new_layer || any_found)
+    if (is_new_layer || any_found) {
         for (int i = 0; i < 3; i++) {
             store(at + 1 + i, kept.depths[i]);
             store(at + 4 + i, kept.counts[i]);
         }
+        store(at + 7, nearest);
+        store(at + 8, farthest);
+    }
 #endif
 }

@@ -81,6 +81,10 @@ void *buffer_map_to_write(Gpu *gpu, Buffer *buffer, size_t bytes) {
     return map(gpu, buffer, bytes, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
 }
 
+void *buffer_map_to_change(Gpu *gpu, Buffer *buffer, size_t bytes) {
+    return map(gpu, buffer, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
+}
+
 void buffer_unmap(Buffer *buffer) {
     glUnmapNamedBuffer(buffer->name);
 }

@@ -25,6 +25,7 @@ void buffer_clear(Buffer *buffer);
 // These give NULL after a failure; anything else must be unmapped before the next GL work.
 const void *buffer_map_to_read(Gpu *gpu, Buffer *buffer, size_t bytes);
 void *buffer_map_to_write(Gpu *gpu, Buffer *buffer, size_t bytes);
+void *buffer_map_to_change(Gpu *gpu, Buffer *buffer, size_t bytes);
 void buffer_unmap(Buffer *buffer);
 
 // Uploads a uniform block and binds it.

@@ -167,11 +167,10 @@ static void draw_frames(RenderThread *thread, void *data) {
 
 static Concurrency choose_concurrency(const Run *run) {
     const int *size = run->plan->scene->size;
-    Workload workload = {
-        .frames = (int)run->frames->len,
-        .pixels = (double)size[0] * size[1],
-        .several_renderers = renderers_work_together(
-            run->pipeline->device, run->plan->request->rasteriser, run->plan->scene)};
+    Workload workload = {.frames = (int)run->frames->len,
+                         .pixels = (double)size[0] * size[1],
+                         .several_renderers = renderers_work_together(
+                             run->pipeline->device, run->plan->request->rasteriser)};
     for (int i = 0; i < (int)run->plan->pictures->len; i++)
         workload.bytes += (double)image_row_bytes(&plan_picture(run->plan, i)->image) * size[1];
     return resources_concurrency(run->pipeline->resources, workload);

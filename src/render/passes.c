@@ -4,9 +4,10 @@ void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, b
     *passes = (Passes){.gpu = gpu, .canvas = canvas};
     stage_init(&passes->stage, scene, canvas);
     elements_init(&passes->elements, gpu, &passes->stage);
-    set_init(&passes->set, gpu, &passes->stage, &passes->targets);
-    instances_init(&passes->instances);
-    meshes_init(&passes->meshes, &passes->set, by_tiles);
+    set_init(&passes->set, gpu, &passes->stage, &passes->targets,
+             by_tiles ? &passes->scanner : NULL);
+    instances_init(&passes->instances, &passes->stage);
+    meshes_init(&passes->meshes, &passes->set);
     records_init(&passes->records, gpu, canvas, &passes->set.surfaces, &passes->meshes.surfaces,
                  by_tiles);
 }
@@ -17,6 +18,7 @@ void passes_clear(Passes *passes) {
     meshes_clear(&passes->meshes);
     instances_clear(&passes->instances);
     set_clear(&passes->set);
+    scanner_clear(&passes->scanner);
     targets_clear(&passes->targets);
     elements_clear(&passes->elements);
     stage_clear(&passes->stage);

@@ -13,6 +13,7 @@ typedef struct {
     Stage stage;
     Elements elements;
     Targets targets;
+    Scanner scanner;
     Set set;
     Instances instances;
     Meshes meshes;

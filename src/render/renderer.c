@@ -55,20 +55,6 @@ static bool report(Renderer *renderer, GError **error) {
     return false;
 }
 
-static bool is_ever_below_one(const Value *value) {
-    vec3s least;
-    vec3s greatest;
-    value_bounds(value, &least, &greatest);
-    return value->form != VALUE_ABSENT && least.x < 1;
-}
-
-static void note_translucent_mesh(const ScenePart *part, void *found) {
-    const Emitter *emitter = part->emitter;
-    *(bool *)found |= emitter && emitter->mesh.type != MESH_NONE &&
-                      (emitter->blend == BLEND_ADD || is_ever_below_one(&emitter->opacity) ||
-                       is_ever_below_one(&emitter->opacity_over_life));
-}
-
 static void note_cover(const ScenePart *part, void *found) {
     *(bool *)found |= part->emitter && part->emitter->blend != BLEND_ADD;
 }
@@ -80,10 +66,9 @@ static bool any_part(const Scene *scene, void (*note)(const ScenePart *part, voi
 }
 
 // The contexts of Mesa 22's llvmpipe read each other's lists of fragment textures with no lock, and
-// now and then crash. Quads and translucent meshes are drawn with such textures.
-bool renderers_work_together(const Device *device, Rasteriser rasteriser, const Scene *scene) {
-    return device_is_software(device) && rasteriser != RASTERISER_QUADS &&
-           !any_part(scene, note_translucent_mesh);
+// now and then crash. Only the quad rasteriser and its meshes are drawn with such textures.
+bool renderers_work_together(const Device *device, Rasteriser rasteriser) {
+    return device_is_software(device) && rasteriser != RASTERISER_QUADS;
 }
 
 bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) {

@@ -38,8 +38,8 @@ Renderer *renderer_new(Device *device, Rasteriser rasteriser, GError **error);
 void renderer_free(Renderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Renderer, renderer_free)
 
-// Whether several renderers may draw the scene at the same time, and gain by it.
-bool renderers_work_together(const Device *device, Rasteriser rasteriser, const Scene *scene);
+// Whether several renderers may draw at the same time, and gain by it.
+bool renderers_work_together(const Device *device, Rasteriser rasteriser);
 
 // The scene must live until the next call or renderer_free. Compiled shaders carry over.
 bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error);

@@ -11,6 +11,11 @@ mat4s holdout_matrix(const Scene *scene, const Holdout *holdout, double time) {
     return glms_scale(matrix, value_at(&holdout->size, time));
 }
 
+MeshGeometry *holdout_geometry(Geometries *geometries, const Holdout *holdout) {
+    // A cube's trick of three faces would not show a box from inside.
+    return geometries_find(geometries, &(MeshChoice){MESH_FILE, holdout->shape.mesh});
+}
+
 SeenBox seen_box(const View *view, mat4s to_world, const MeshGeometry *geometry) {
     return (SeenBox){
         *view, glms_scale(glms_mat4_mul(view->world_to_eye, to_world), geometry->measures.extent)};
@@ -25,7 +30,8 @@ static vec3s on_edge(const SeenBox *box, int edge, float along) {
     return glms_mat4_mulv3(box->to_eye, point, 1);
 }
 
-void seen_box_enclose(const SeenBox *box, vec2s pixels[2]) {
+// Widens `pixels` (least and greatest, from the picture's centre) to hold the box and its defocus.
+static void seen_box_enclose(const SeenBox *box, vec2s pixels[2]) {
     const View *view = &box->view;
     for (int i = 0; i < 2 * EDGES; i++) {
         vec3s end = on_edge(box, i / 2, i % 2 ? 1 : -1);
@@ -40,6 +46,26 @@ void seen_box_enclose(const SeenBox *box, vec2s pixels[2]) {
         pixels[0] = glms_vec2_minv(pixels[0], glms_vec2_subs(pixel, padding));
         pixels[1] = glms_vec2_maxv(pixels[1], glms_vec2_adds(pixel, padding));
     }
+}
+
+void holdout_place(PlacedHoldout *placed, const Stage *stage, const Holdout *holdout,
+                   const Sample *samples, int count) {
+    vec2s pixels[2] = {{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}};
+    for (int i = 0; i < count; i++) {
+        mat4s to_world = holdout_matrix(stage->scene, holdout,
+                                        shutter_instant(&stage->shutter, samples[i].moment));
+        placed->to_eye[i] = glms_mat4_mul(stage_view(stage)->world_to_eye, to_world);
+        placed->room = glms_vec3_max(
+            glms_vec3_mul(glms_decompose_scalev(to_world), placed->geometry->measures.extent));
+        SeenBox box = seen_box(&samples[i].view, to_world, placed->geometry);
+        seen_box_enclose(&box, pixels);
+    }
+    for (int end = 0; end < 2; end++)
+        pixels[end] = glms_vec2_add(pixels[end], stage_picture_centre(stage));
+    const Canvas *canvas = stage->canvas;
+    bool seen = pixels[1].x > 0 && pixels[1].y > 0 && pixels[0].x < (float)canvas->width &&
+                pixels[0].y < (float)canvas->height;
+    placed->blocks = seen ? blocks_between(canvas, pixels[0], pixels[1]) : NO_BLOCKS;
 }
 
 EdgeBlur seen_box_blur(const Scene *scene, const SeenBox *first, const SeenBox *last) {

@@ -2,10 +2,27 @@
 #pragma once
 
 #include "render/meshes/mesh_geometry.h"
-#include "render/stage.h"
+#include "render/meshes/sample.h"
+#include "render/meshes/surfaces.h"
 
 // From the holdout's own space to the world.
 mat4s holdout_matrix(const Scene *scene, const Holdout *holdout, double time);
+
+MeshGeometry *holdout_geometry(Geometries *geometries, const Holdout *holdout);
+
+// The share of its depth by which a holdout gives way to a mesh that lies on it.
+static const float HOLDOUT_HAIR = 2e-5F;
+
+typedef struct {
+    MeshGeometry *geometry;
+    BlockRange blocks;          // that it may touch
+    float room;                 // its size
+    mat4s to_eye[MOST_SAMPLES]; // of the stage's middle view
+} PlacedHoldout;
+
+// Completes one that has its geometry.
+void holdout_place(PlacedHoldout *placed, const Stage *stage, const Holdout *holdout,
+                   const Sample *samples, int count);
 
 // The box round a holdout, as one view has it.
 typedef struct {
@@ -14,9 +31,6 @@ typedef struct {
 } SeenBox;
 
 SeenBox seen_box(const View *view, mat4s to_world, const MeshGeometry *geometry);
-
-// Widens `pixels` (least and greatest, from the picture's centre) to hold the box and its defocus.
-void seen_box_enclose(const SeenBox *box, vec2s pixels[2]);
 
 // In pixels: the furthest that an edge in the picture moves sideways between two sightings, and the
 // widest defocus of such an edge.

@@ -9,8 +9,9 @@ BlockRange instance_blocks(const Instance *instance, const Canvas *canvas) {
                           glms_vec2_adds(instance->centre, instance->radius));
 }
 
-void instances_init(Instances *instances) {
-    *instances = (Instances){.geometries = geometries_new(),
+void instances_init(Instances *instances, const Stage *stage) {
+    *instances = (Instances){.stage = stage,
+                             .geometries = geometries_new(),
                              .items = g_array_new(false, false, sizeof(Instance)),
                              .runs = g_array_new(false, false, sizeof(InstanceRun))};
 }
@@ -42,29 +43,60 @@ static void append(Instances *instances, const Material *material, const Instanc
     g_array_append_vals(instances->items, instance, 1);
 }
 
-static Material material_of(const MeshGeometry *geometry, const Emitter *emitter, Blend blend,
-                            int show) {
+static Material material_of(MeshGeometry *geometry, const Emitter *emitter, Blend blend, int show) {
     // A file's winding is not to be trusted where depth can decide instead.
     bool two_sided =
         emitter->mesh.type == MESH_FILE && (blend == BLEND_OPAQUE || !geometry->measures.closed);
     return (Material){geometry, blend, emitter->lit, two_sided, show};
 }
 
-void instances_collect(Gpu *gpu, Instances *instances, const Instance *written, int count,
-                       const Emitter *emitter, int show) {
-    const MeshGeometry *geometry = geometries_find(gpu, instances->geometries, &emitter->mesh);
-    // What decides is whether each covers fully, not whether its emitter is `over` or `opaque`.
-    const Material materials[] = {
-        material_of(geometry, emitter, emitter->blend == BLEND_ADD ? BLEND_ADD : BLEND_OVER, show),
-        material_of(geometry, emitter, BLEND_OPAQUE, show)};
+// Of the mesh's own units, where it is nearest.
+static float pixels_per_unit_of(const Instances *instances, const Instance *instance, float reach) {
+    float scale = glms_vec3_max(instance->scale);
+    float z = MAX(instance->middle_place.z, MAX(instance->first_place.z, instance->last_place.z));
+    return scale * view_pixels_per_unit_at(stage_view(instances->stage), -z - reach * scale);
+}
+
+// The opaque of each level of detail are a run, from the finest, which are mostly the nearest. The
+// translucent will be mixed by depth, so they share the finest level that any needs.
+static void append_by_level(Instances *instances, const Instance *written, int count,
+                            const Emitter *emitter, int show) {
+    enum { TRANSLUCENT = DETAIL_LEVELS + 1, UNSEEN };
+    MeshGeometry *geometry = geometries_find(instances->geometries, &emitter->mesh);
+    g_autofree uint8_t *groups = g_new(uint8_t, (size_t)count);
+    bool used[UNSEEN + 1] = {0};
+    int finest = 0;
+    for (int i = 0; i < count; i++) {
+        groups[i] = UNSEEN;
+        if (!(written[i].radius > 0))
+            continue;
+        int level = mesh_geometry_level_for(
+            geometry, pixels_per_unit_of(instances, &written[i], geometry->measures.reach));
+        // What decides is whether each covers fully, not whether its emitter is `over` or `opaque`.
+        groups[i] = (uint8_t)(written[i].color.a == 1 ? level : TRANSLUCENT);
+        finest = groups[i] == TRANSLUCENT ? MAX(finest, level) : finest;
+        used[groups[i]] = true;
+    }
+    Blend see_through = emitter->blend == BLEND_ADD ? BLEND_ADD : BLEND_OVER;
+    for (int group = TRANSLUCENT; group >= 0; group--) {
+        if (!used[group])
+            continue;
+        Material material =
+            material_of(mesh_geometry_at(geometry, group == TRANSLUCENT ? finest : group), emitter,
+                        group == TRANSLUCENT ? see_through : BLEND_OPAQUE, show);
+        for (int i = 0; i < count; i++)
+            if (groups[i] == group)
+                append(instances, &material, &written[i]);
+    }
+}
+
+void instances_collect(Gpu *gpu, Instances *instances, const Instance *written, int count, const Emitter *emitter,
+                       int show) {
     if (instances->items->len + (size_t)count > G_MAXINT32 / sizeof(Instance))
         gpu_fail(gpu, STATUS_BAD_INPUT, "the frame shows over 16 million meshes");
     if (gpu->error)
         return;
-    for (int opaque = 0; opaque < 2; opaque++)
-        for (int i = 0; i < count; i++)
-            if (written[i].radius > 0 && (written[i].color.a == 1) == opaque)
-                append(instances, &materials[opaque], &written[i]);
+    append_by_level(instances, written, count, emitter, show);
 }
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "render/meshes/mesh_geometry.h"
 #include "render/meshes/surfaces.h"
-#include "scene/emitter.h"
+#include "render/stage.h"
 
 // As particles/instance.glsl writes it.
 typedef struct {
@@ -25,7 +25,7 @@ BlockRange instance_blocks(const Instance *instance, const Canvas *canvas);
 
 // What instances that are drawn together have in common.
 typedef struct {
-    const MeshGeometry *geometry;
+    MeshGeometry *geometry;
     Blend blend;
     bool lit, two_sided;
     int show;
@@ -37,11 +37,12 @@ typedef struct {
 } InstanceRun;
 
 typedef struct {
+    const Stage *stage;
     Geometries *geometries;
     GArray *items, *runs;
 } Instances;
 
-void instances_init(Instances *instances);
+void instances_init(Instances *instances, const Stage *stage);
 void instances_clear(Instances *instances);
 void instances_empty(Instances *instances);
 

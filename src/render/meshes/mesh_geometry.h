@@ -1,8 +1,9 @@
-// A mesh made ready for meshes/meshes.vert.
+// A mesh, its measures, and the forms of it that are made when they are first drawn.
 #pragma once
 
 #include "gpu/buffer.h"
-#include "scene/mesh.h"
+#include "render/meshes/simplify.h"
+#include "render/scan/mesh_tree.h"
 
 // Its normal, as long as its area.
 vec3s mesh_area_vector(const Mesh *mesh, int triangle);
@@ -17,16 +18,42 @@ typedef struct {
 
 MeshMeasures mesh_measure(const MeshChoice *choice);
 
+// For meshes/meshes.vert.
 typedef struct {
-    MeshType type;
-    MeshMeasures measures;
     Buffer vertices, indices;
     int vertex_count, index_count; // of one copy
     int copies;                    // in `indices`
-} MeshGeometry;
+} MeshBuffers;
+
+// Each has twice as many cells across as the one before.
+enum { DETAIL_LEVELS = 7 };
+
+typedef struct MeshGeometry MeshGeometry;
+
+typedef struct {
+    bool is_made;
+    Simplified simplified;
+    MeshGeometry *geometry;     // NULL if it saves little or changes the mesh's area
+    float most_pixels_per_unit; // for which it looks like the mesh
+} DetailLevel;
+
+struct MeshGeometry {
+    MeshChoice choice;
+    MeshMeasures measures;
+    MeshBuffers buffers;
+    MeshTree *tree;
+    DetailLevel levels[DETAIL_LEVELS];
+};
+
+const MeshBuffers *mesh_geometry_buffers(Gpu *gpu, MeshGeometry *geometry);
+const MeshTree *mesh_geometry_tree(MeshGeometry *geometry);
+
+// The coarsest level that looks like the mesh at this size; DETAIL_LEVELS is the mesh itself.
+int mesh_geometry_level_for(MeshGeometry *geometry, float pixels_per_unit);
+MeshGeometry *mesh_geometry_at(MeshGeometry *geometry, int level);
 
 // Holds each mesh's MeshGeometry once.
 typedef GHashTable Geometries;
 
 Geometries *geometries_new(void);
-const MeshGeometry *geometries_find(Gpu *gpu, Geometries *geometries, const MeshChoice *choice);
+MeshGeometry *geometries_find(Geometries *geometries, const MeshChoice *choice);

@@ -1,25 +1,20 @@
 #include "render/meshes/meshes.h"
 
-#include "render/meshes/occlusion.h"
-
-// Enough instances to be worth a look at the depth buffer.
-enum { CROWD = 1 << 15 };
-
 typedef struct {
     Gpu *gpu;
     const Stage *stage;
     Targets *targets;
     Meshes *meshes;
-    const Instance *instances;
     const InstanceRun *opaque, *translucent, *end; // the runs, in that sequence
     bool keeps_depths;
-    int peels; // the translucent surfaces of a pixel that are put in order one by one
+    int peels;         // the translucent surfaces of a pixel that are put in order one by one
+    Band slots;        // that take this number of samples,
+    BlockRange bounds; // and where they are
     Sample sample;
 } Drawing;
 
-void meshes_init(Meshes *meshes, Set *set, bool culls) {
-    *meshes = (Meshes){
-        .set = set, .instances.format = GL_RGBA32F, .visible.format = GL_RGBA32F, .culls = culls};
+void meshes_init(Meshes *meshes, Set *set) {
+    *meshes = (Meshes){.set = set, .instances.format = GL_RGBA32F};
     surfaces_init(&meshes->surfaces);
     glCreateQueries(GL_ANY_SAMPLES_PASSED, 1, &meshes->query);
 }
@@ -28,12 +23,11 @@ void meshes_clear(Meshes *meshes) {
     glDeleteQueries(1, &meshes->query);
     surfaces_clear(&meshes->surfaces);
     buffer_clear(&meshes->instances);
-    buffer_clear(&meshes->visible);
 }
 
 static Program *program_for(const Drawing *drawing, const Material *material) {
     const Stage *stage = drawing->stage;
-    bool cube = material->geometry->type == MESH_CUBE;
+    bool cube = material->geometry->choice.type == MESH_CUBE;
     bool lit = material->lit && material->show == SHOW_LIGHT;
     // The sun is the same all over a face; a flash is not.
     bool by_pixel = lit && stage->has_flashes;
@@ -51,13 +45,14 @@ static Program *program_for(const Drawing *drawing, const Material *material) {
 }
 
 // The run's program must be in use.
-static void draw_run(const Drawing *drawing, const InstanceRun *run, const Buffer *instances) {
+static void draw_run(const Drawing *drawing, const InstanceRun *run) {
     Gpu *gpu = drawing->gpu;
-    const MeshGeometry *geometry = run->material.geometry;
+    MeshGeometry *geometry = run->material.geometry;
+    const MeshBuffers *buffers = mesh_geometry_buffers(gpu, geometry);
     if (gpu->error)
         return;
-    int copies = MIN(geometry->copies, run->count);
-    glUniform4i(gpu_uniform(gpu, "run"), run->first, run->count, copies, geometry->vertex_count);
+    int copies = MIN(buffers->copies, run->count);
+    glUniform4i(gpu_uniform(gpu, "run"), run->first, run->count, copies, buffers->vertex_count);
     glUniformMatrix4fv(gpu_uniform(gpu, "sample_to_clip"), 1, false,
                        drawing->sample.to_clip.raw[0]);
     glUniform4fv(gpu_uniform(gpu, "sample_viewer"), 1, drawing->sample.viewer.raw);
@@ -67,25 +62,11 @@ static void draw_run(const Drawing *drawing, const InstanceRun *run, const Buffe
     (run->material.two_sided ? glDisable : glEnable)(GL_CULL_FACE);
     // The canvas's rows run downwards.
     glFrontFace(geometry->measures.inside_out ? GL_CCW : GL_CW);
-    buffer_bind_fetch(instances, FETCH_RECORDS);
-    buffer_bind_fetch(&geometry->vertices, FETCH_INPUT);
-    glVertexArrayElementBuffer(gpu->empty_vertex_array, geometry->indices.name);
-    glDrawElementsInstanced(GL_TRIANGLES, copies * geometry->index_count, GL_UNSIGNED_INT, NULL,
+    buffer_bind_fetch(&drawing->meshes->instances, FETCH_RECORDS);
+    buffer_bind_fetch(&buffers->vertices, FETCH_INPUT);
+    glVertexArrayElementBuffer(gpu->empty_vertex_array, buffers->indices.name);
+    glDrawElementsInstanced(GL_TRIANGLES, copies * buffers->index_count, GL_UNSIGNED_INT, NULL,
                             (run->count + copies - 1) / copies);
-}
-
-// Opaque runs go from the front, so each part of a crowd hides some of the next.
-static void draw_crowd(const Drawing *drawing, const InstanceRun *run) {
-    Buffer *buffer = &drawing->meshes->visible;
-    for (int done = 0; done < run->count && !drawing->gpu->error; done += CROWD) {
-        g_autoptr(GArray) visible = occlusion_keep_visible(
-            drawing->stage->canvas, &drawing->targets->depth, depth_rule(drawing->stage),
-            drawing->instances + run->first + done, MIN(CROWD, run->count - done));
-        if (visible->len == 0)
-            continue;
-        buffer_upload(drawing->gpu, buffer, visible->data, visible->len * sizeof(Instance));
-        draw_run(drawing, &(InstanceRun){run->material, 0, (int)visible->len}, buffer);
-    }
 }
 
 static void draw_opaque(const Drawing *drawing) {
@@ -98,16 +79,11 @@ static void draw_opaque(const Drawing *drawing) {
                   (Attachments){.depth = &targets->depth,
                                 .colors = {any ? &targets->packed_light : NULL,
                                            details ? &targets->details : NULL}},
-                  meshes->surfaces.bounds);
+                  drawing->bounds);
     set_hide_meshes(meshes->set, &drawing->sample);
-    // Nearness is measured from the camera at the middle of the shutter's time.
-    bool culls = meshes->culls && !drawing->stage->camera_blurs;
     for (const InstanceRun *run = drawing->opaque; run < drawing->translucent; run++) {
         gpu_use(drawing->gpu, program_for(drawing, &run->material));
-        if (culls && run->count > 2 * CROWD)
-            draw_crowd(drawing, run);
-        else
-            draw_run(drawing, run, &meshes->instances);
+        draw_run(drawing, run);
     }
     targets_end();
 }
@@ -117,7 +93,7 @@ static bool draw_translucent(const Drawing *drawing, int pass) {
     Gpu *gpu = drawing->gpu;
     Targets *targets = drawing->targets;
     Meshes *meshes = drawing->meshes;
-    BlockRange bounds = meshes->surfaces.bounds;
+    BlockRange bounds = drawing->bounds;
     DepthRule rule = depth_rule(drawing->stage);
     bool blends = pass == drawing->peels;
     Texture *keys = &targets->keys[pass % 2];
@@ -141,7 +117,7 @@ static bool draw_translucent(const Drawing *drawing, int pass) {
         glUniform1i(gpu_uniform(gpu, "blends"), blends);
         glBlendFunci(0, run->material.show == SHOW_HOLE ? GL_ZERO : GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         glBlendFuncSeparatei(1, GL_ONE, GL_ZERO, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-        draw_run(drawing, run, &meshes->instances);
+        draw_run(drawing, run);
     }
     glEndQuery(GL_ANY_SAMPLES_PASSED);
     targets_end();
@@ -155,6 +131,7 @@ static void draw_sample(const Drawing *drawing) {
     Targets *targets = drawing->targets;
     bool any_opaque = drawing->opaque < drawing->translucent;
     Sheet sheet = {.type = SHEET_TRANSLUCENT,
+                   .slots = drawing->slots,
                    .first_sample = drawing->sample.index,
                    .sample_count = 1,
                    .total_samples = drawing->sample.count,
@@ -177,34 +154,71 @@ static void draw_sample(const Drawing *drawing) {
         targets_gather(drawing->gpu, targets, drawing->stage, surfaces, &sheet);
 }
 
-// Marks the blocks that instances may touch, and returns how many samples they need.
-static int survey(const Drawing *drawing, int count) {
-    const Canvas *canvas = drawing->stage->canvas;
+// Gives slots to the tiles that take `count` samples.
+static void choose_tiles(Drawing *drawing, const SampleMap *map, int count) {
     Surfaces *surfaces = &drawing->meshes->surfaces;
-    surfaces_begin(surfaces, canvas,
-                   LAYER_LIGHT_TEXELS + (drawing->keeps_depths ? SURFACE_TEXELS : 1));
-    float smear = 0;
-    for (const Instance *instance = drawing->instances; instance < drawing->instances + count;
-         instance++) {
-        smear = fmaxf(smear, instance->smear);
-        surfaces_mark(surfaces, canvas, instance_blocks(instance, canvas));
+    drawing->slots.top = surfaces->slot_count;
+    drawing->bounds = NO_BLOCKS;
+    for (int i = 0; i < map->columns * map->rows; i++)
+        if (map->counts[i] == count) {
+            BlockRange blocks = tile_blocks(i % map->columns, i / map->columns);
+            surfaces_add_slots(surfaces, blocks);
+            drawing->bounds = blocks_round_both(drawing->bounds, blocks);
+        }
+    drawing->slots.bottom = surfaces->slot_count;
+    drawing->bounds = blocks_in_both(drawing->bounds, surfaces->bounds);
+}
+
+static void draw_with_gl(const Drawing *given, const Instances *instances, const SampleMap *map,
+                         Canvas *canvas) {
+    Meshes *meshes = given->meshes;
+    Drawing drawings[SAMPLE_COUNTS];
+    for (int i = 0; i < SAMPLE_COUNTS; i++) {
+        drawings[i] = *given;
+        choose_tiles(&drawings[i], map, 1 << i);
     }
-    surfaces_give_slots(drawing->gpu, surfaces, canvas);
-    return MAX(samples_for(drawing->stage, smear), drawing->meshes->set->samples);
+    surfaces_upload_slots(given->gpu, &meshes->surfaces);
+    buffer_upload(given->gpu, &meshes->instances, instances->items->data,
+                  instances->items->len * sizeof(Instance));
+    for (int i = 0; i < SAMPLE_COUNTS; i++) {
+        Drawing *drawing = &drawings[i];
+        int count = drawing->slots.top < drawing->slots.bottom ? 1 << i : 0;
+        for (int index = 0; index < count && !drawing->gpu->error; index++) {
+            drawing->sample = samplings_find(&meshes->set->samplings, count)->samples[index];
+            draw_sample(drawing);
+        }
+    }
+    surfaces_compose(given->gpu, &meshes->surfaces, canvas);
+}
+
+// Finds how many samples each tile needs, and marks the blocks that instances may touch.
+static SampleMap survey(const Drawing *drawing, const Instances *instances) {
+    const Canvas *canvas = drawing->stage->canvas;
+    Meshes *meshes = drawing->meshes;
+    surfaces_begin(&meshes->surfaces, canvas,
+                   LAYER_LIGHT_TEXELS + (drawing->keeps_depths ? SURFACE_TEXELS : 1));
+    SampleMap map = sample_map_new(canvas);
+    for (guint i = 0; i < instances->items->len; i++) {
+        const Instance *instance = &g_array_index(instances->items, Instance, i);
+        BlockRange blocks = instance_blocks(instance, canvas);
+        surfaces_mark(&meshes->surfaces, blocks);
+        int samples = samples_for(drawing->stage, instance->smear);
+        sample_map_require(&map, blocks, MAX(samples, meshes->set->samples));
+    }
+    return map;
 }
 
 void meshes_draw(Meshes *meshes, Canvas *canvas, Instances *instances, LaterSprites later) {
     meshes->surfaces.layer_count = 0;
-    int count = (int)instances->items->len;
-    if (count == 0)
+    if (instances->items->len == 0)
         return;
     instances_sort(instances);
+    Set *set = meshes->set;
     const InstanceRun *runs = &g_array_index(instances->runs, InstanceRun, 0);
-    Drawing drawing = {meshes->set->gpu,
-                       meshes->set->stage,
-                       meshes->set->targets,
+    Drawing drawing = {set->gpu,
+                       set->stage,
+                       set->targets,
                        meshes,
-                       &g_array_index(instances->items, Instance, 0),
                        runs,
                        runs,
                        runs + instances->runs->len,
@@ -216,12 +230,12 @@ void meshes_draw(Meshes *meshes, Canvas *canvas, Instances *instances, LaterSpri
         covers |= run->material.blend == BLEND_OVER;
     }
     drawing.peels = covers ? MOST_PEELS : 0;
-    buffer_upload(drawing.gpu, &meshes->instances, drawing.instances,
-                  (size_t)count * sizeof(Instance));
-    int samples = survey(&drawing, count);
-    for (int i = 0; i < samples && !drawing.gpu->error; i++) {
-        drawing.sample = sample_choose(drawing.stage, i, samples);
-        draw_sample(&drawing);
-    }
-    surfaces_compose(drawing.gpu, &meshes->surfaces, canvas);
+    SampleMap map = survey(&drawing, instances);
+    if (set->scanner)
+        scanner_draw_meshes(set->scanner,
+                            &(MeshScan){set->gpu, instances, &set->samplings, &map, drawing.peels,
+                                        canvas, later.any ? &meshes->surfaces : NULL});
+    else
+        draw_with_gl(&drawing, instances, &map, canvas);
+    sample_map_clear(&map);
 }

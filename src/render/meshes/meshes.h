@@ -1,4 +1,5 @@
-// Draws one order's mesh particles, instanced and with a depth buffer, over the canvas.
+// Draws one order's mesh particles over the canvas: instanced and with a depth buffer, or else
+// through render/scan.
 #pragma once
 
 #include "render/meshes/instances.h"
@@ -8,13 +9,11 @@ typedef struct {
     Set *set;
     Surfaces
         surfaces; // what they leave for sprites: the opaque, then the translucent from the front
-    Buffer instances, visible;
+    Buffer instances;
     GLuint query;
-    bool culls;
 } Meshes;
 
-// `culls` leaves out hidden members of large crowds, which pays only without a GPU.
-void meshes_init(Meshes *meshes, Set *set, bool culls);
+void meshes_init(Meshes *meshes, Set *set);
 void meshes_clear(Meshes *meshes);
 
 // What follows decides what the meshes must leave behind.

@@ -1,6 +1,8 @@
 #include "render/meshes/sample.h"
 
-enum { SMOOTH_EDGE_SAMPLES = 8, MOST_SAMPLES = 64 };
+enum { SMOOTH_EDGE_SAMPLES = 8 };
+
+static const float MOMENT_STRIDE = 0.62F;
 
 // An orthographic camera's depths are distances over this.
 static const float DEPTH_RANGE = 0x1p40F;
@@ -52,12 +54,25 @@ static mat4s projection(const Stage *stage, const View *view, vec2s jitter, vec2
     return matrix;
 }
 
+// The points of the lattice go by their moments, so that neighbours look alike. Its own last point,
+// which is in the middle of the shutter, stays last to give the surfaces their slopes.
+static int point_in_order(int index, int count) {
+    if (index == count - 1)
+        return index;
+    bool is_later = stratum(index, count, 0) >= stratum(count - 1, count, MOMENT_STRIDE);
+    int point = 0;
+    while (stratum(point, count, MOMENT_STRIDE) != stratum(index + is_later, count, 0))
+        point++;
+    return point;
+}
+
 Sample sample_choose(const Stage *stage, int index, int count) {
-    float moment = stratum(index, count, 0.62F);
+    int point = point_in_order(index, count);
+    float moment = stratum(point, count, MOMENT_STRIDE);
     View view = shutter_view(&stage->shutter, moment);
-    vec2s jitter = {{stratum(index, count, 0) - 0.5F, stratum(index, count, 0.38F) - 0.5F}};
-    float angle = (float)index * 2.39996323F; // the golden angle
-    float radius = count > 1 ? view.aperture / 2 * sqrtf(stratum(index, count, 0)) : 0;
+    vec2s jitter = {{stratum(point, count, 0) - 0.5F, stratum(point, count, 0.38F) - 0.5F}};
+    float angle = (float)point * 2.39996323F; // the golden angle
+    float radius = count > 1 ? view.aperture / 2 * sqrtf(stratum(point, count, 0)) : 0;
     vec2s on_lens = {{radius * cosf(angle), radius * sinf(angle)}};
     mat4s to_eye =
         stage->camera_blurs

@@ -4,6 +4,9 @@
 
 #include "render/stage.h"
 
+// The counts are the powers of two up to the most. A tile is a square of pixels that share one.
+enum { SAMPLE_COUNTS = 7, MOST_SAMPLES = 1 << (SAMPLE_COUNTS - 1), TILE_SIDE = 64 };
+
 // Nearness is factor * depth + offset. Depths lie where floats are finest, and have no far end.
 typedef struct {
     float factor, offset;
@@ -23,4 +26,5 @@ typedef struct {
 // Enough for smooth edges, and for `smear` pixels of blur.
 int samples_for(const Stage *stage, float smear);
 
+// All but the last come in the order of their moments.
 Sample sample_choose(const Stage *stage, int index, int count);

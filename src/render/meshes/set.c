@@ -2,29 +2,34 @@
 
 #include <string.h>
 
-#include "render/meshes/holdout.h"
-
 // An edge that moves is smooth in 16 steps.
 static const float MOST_SMEAR = 24;
 // Of the picture's height: how far the camera may carry an edge in one slice.
 static const float TRAVEL_PER_SLICE = 0.02F;
 
-void set_init(Set *set, Gpu *gpu, const Stage *stage, Targets *targets) {
-    *set = (Set){gpu, stage, targets, geometries_new(),
+static void supply(void *owner, const Demand *demand) {
+    Set *set = owner;
+    scanner_draw_set(set->scanner, set->gpu, samplings_find(&set->samplings, set->samples),
+                     &set->surfaces, demand);
+}
+
+void set_init(Set *set, Gpu *gpu, const Stage *stage, Targets *targets, Scanner *scanner) {
+    *set = (Set){gpu,
+                 stage,
+                 targets,
+                 scanner,
+                 {stage, .geometries = geometries_new()},
                  .drawn_from = g_array_new(false, false, sizeof(mat4s))};
     surfaces_init(&set->surfaces);
+    set->surfaces.supply = scanner ? supply : NULL;
+    set->surfaces.owner = set;
 }
 
 void set_clear(Set *set) {
-    g_hash_table_unref(set->geometries);
+    samplings_forget(&set->samplings);
+    g_hash_table_unref(set->samplings.geometries);
     g_array_unref(set->drawn_from);
     surfaces_clear(&set->surfaces);
-}
-
-static const MeshGeometry *geometry_of(Set *set, const Holdout *holdout) {
-    // A cube's trick of three faces would not show a box from inside.
-    return geometries_find(set->gpu, set->geometries,
-                           &(MeshChoice){MESH_FILE, holdout->shape.mesh});
 }
 
 // The worst of the holdouts' edges, as the camera goes through a shutter and they through `span`.
@@ -38,7 +43,7 @@ static EdgeBlur edge_blur(Set *set, const Shutter *shutter, double span) {
         for (int at = 0; at < 3; at++) {
             double time = shutter_instant(shutter, 0.5 + (at - 1) * span / 2);
             boxes[at] = seen_box(&views[at], holdout_matrix(scene, holdout, time),
-                                 geometry_of(set, holdout));
+                                 holdout_geometry(set->samplings.geometries, holdout));
         }
         EdgeBlur early = seen_box_blur(scene, &boxes[1], &boxes[0]);
         EdgeBlur late = seen_box_blur(scene, &boxes[1], &boxes[2]);
@@ -59,6 +64,7 @@ int set_slices(Set *set, const Shutter *shutter) {
 
 void set_begin(Set *set) {
     const Stage *stage = set->stage;
+    samplings_forget(&set->samplings);
     set->is_drawn = stage->scene->holdout_count == 0;
     if (set->is_drawn)
         return;
@@ -69,32 +75,23 @@ void set_begin(Set *set) {
         stage, fmaxf(smear, stage->defocus ? fmaxf(blur.defocus * blur.defocus, 24) : 0));
 }
 
-static mat4s to_world_at(const Set *set, const Holdout *holdout, const Sample *sample) {
-    return holdout_matrix(set->stage->scene, holdout,
-                          shutter_instant(&set->stage->shutter, sample->moment));
-}
-
-static mat4s to_clip_at(const Set *set, const Holdout *holdout, const Sample *sample) {
-    return glms_mat4_mul(sample->to_clip, glms_mat4_mul(stage_view(set->stage)->world_to_eye,
-                                                        to_world_at(set, holdout, sample)));
-}
-
 static void draw_holdouts(Set *set, const Sample *sample, float depth_scale) {
     Gpu *gpu = set->gpu;
-    const Scene *scene = set->stage->scene;
+    const Sampling *sampling = samplings_find(&set->samplings, sample->count);
     gpu_use(gpu, gpu_program(gpu, "meshes/holdout", ""));
-    for (int i = 0; i < scene->holdout_count && !gpu->error; i++) {
-        const Holdout *holdout = &scene->holdouts[i];
-        const MeshGeometry *geometry = geometry_of(set, holdout);
-        mat4s to_clip = glms_mat4_mul(glms_scale_make((vec3s){{1, 1, depth_scale}}),
-                                      to_clip_at(set, holdout, sample));
-        vec3s reach = glms_vec3_mul(glms_decompose_scalev(to_world_at(set, holdout, sample)),
-                                    geometry->measures.extent);
+    mat4s eye_to_clip =
+        glms_mat4_mul(glms_scale_make((vec3s){{1, 1, depth_scale}}), sample->to_clip);
+    for (int i = 0; i < sampling->holdout_count; i++) {
+        const PlacedHoldout *holdout = &sampling->holdouts[i];
+        const MeshBuffers *buffers = mesh_geometry_buffers(gpu, holdout->geometry);
+        if (gpu->error)
+            return;
+        mat4s to_clip = glms_mat4_mul(eye_to_clip, holdout->to_eye[sample->index]);
         glUniformMatrix4fv(gpu_uniform(gpu, "to_clip"), 1, false, to_clip.raw[0]);
-        glUniform1f(gpu_uniform(gpu, "room"), glms_vec3_max(reach));
-        buffer_bind_fetch(&geometry->vertices, FETCH_INPUT);
-        glVertexArrayElementBuffer(gpu->empty_vertex_array, geometry->indices.name);
-        glDrawElements(GL_TRIANGLES, geometry->index_count, GL_UNSIGNED_INT, NULL);
+        glUniform1f(gpu_uniform(gpu, "room"), holdout->room);
+        buffer_bind_fetch(&buffers->vertices, FETCH_INPUT);
+        glVertexArrayElementBuffer(gpu->empty_vertex_array, buffers->indices.name);
+        glDrawElements(GL_TRIANGLES, buffers->index_count, GL_UNSIGNED_INT, NULL);
     }
 }
 
@@ -104,23 +101,20 @@ void set_hide_meshes(Set *set, const Sample *sample) {
     float farther = depth_rule(set->stage).factor > 0 ? -1 : 1;
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(farther / 4, 0);
-    draw_holdouts(set, sample, 1 + farther * 2e-5F);
+    draw_holdouts(set, sample, 1 + farther * HOLDOUT_HAIR);
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 // Returns whether anything that the drawing depends on differs from the last time.
-static bool note_matrices(Set *set, const Sample *samples) {
-    const Scene *scene = set->stage->scene;
+static bool note_matrices(Set *set, const Sampling *sampling) {
     g_autoptr(GArray) last = set->drawn_from;
     set->drawn_from = g_array_new(false, false, sizeof(mat4s));
-    for (int sample = 0; sample < set->samples; sample++) {
-        g_array_append_val(set->drawn_from, samples[sample].to_clip);
-        g_array_append_val(set->drawn_from, samples[sample].view.world_to_eye);
-        for (int i = 0; i < scene->holdout_count; i++) {
-            mat4s to_world = to_world_at(set, &scene->holdouts[i], &samples[sample]);
-            g_array_append_val(set->drawn_from, to_world);
-        }
+    for (int i = 0; i < sampling->count; i++) {
+        g_array_append_vals(set->drawn_from, &sampling->samples[i].to_clip, 1);
+        g_array_append_vals(set->drawn_from, &sampling->samples[i].view.world_to_eye, 1);
     }
+    for (int i = 0; i < sampling->holdout_count; i++)
+        g_array_append_vals(set->drawn_from, sampling->holdouts[i].to_eye, (guint)sampling->count);
     // Which depths count as one surface depends on the camera's whole motion.
     for (size_t i = 0; i < G_N_ELEMENTS(set->stage->views); i++) {
         mat4s to_eye = view_zoomed(&set->stage->views[i], stage_view(set->stage));
@@ -130,37 +124,9 @@ static bool note_matrices(Set *set, const Sample *samples) {
            memcmp(last->data, set->drawn_from->data, last->len * sizeof(mat4s)) != 0;
 }
 
-static void mark_blocks(Set *set, const Sample *samples) {
-    const Scene *scene = set->stage->scene;
-    const Canvas *canvas = set->stage->canvas;
-    surfaces_begin(&set->surfaces, canvas, SURFACE_TEXELS);
-    for (int i = 0; i < scene->holdout_count; i++) {
-        const Holdout *holdout = &scene->holdouts[i];
-        vec2s pixels[2] = {{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}};
-        for (const Sample *sample = samples; sample < samples + set->samples; sample++) {
-            SeenBox box = seen_box(&sample->view, to_world_at(set, holdout, sample),
-                                   geometry_of(set, holdout));
-            seen_box_enclose(&box, pixels);
-        }
-        for (int end = 0; end < 2; end++)
-            pixels[end] = glms_vec2_add(pixels[end], stage_picture_centre(set->stage));
-        if (pixels[1].x > 0 && pixels[1].y > 0 && pixels[0].x < (float)canvas->width &&
-            pixels[0].y < (float)canvas->height)
-            surfaces_mark(&set->surfaces, canvas, blocks_between(canvas, pixels[0], pixels[1]));
-    }
-    surfaces_give_slots(set->gpu, &set->surfaces, canvas);
-}
-
-void set_draw(Set *set) {
-    if (set->is_drawn)
-        return;
-    set->is_drawn = true;
-    g_autofree Sample *samples = g_new0(Sample, (size_t)set->samples);
-    for (int i = 0; i < set->samples; i++)
-        samples[i] = sample_choose(set->stage, i, set->samples);
-    if (!note_matrices(set, samples))
-        return;
-    mark_blocks(set, samples);
+static void draw_with_gl(Set *set, const Sample *samples) {
+    surfaces_add_slots(&set->surfaces, set->surfaces.bounds);
+    surfaces_upload_slots(set->gpu, &set->surfaces);
     Targets *targets = set->targets;
     for (int i = 0; i < set->samples && set->surfaces.slot_count > 0; i++) {
         int layer = i % SET_SAMPLES_AT_ONCE;
@@ -173,7 +139,36 @@ void set_draw(Set *set) {
         targets_end();
         if (is_last || layer == SET_SAMPLES_AT_ONCE - 1)
             targets_gather(set->gpu, targets, set->stage, &set->surfaces,
-                           &(Sheet){SHEET_SET, &targets->set_depths, .first_sample = i - layer,
-                                    .sample_count = layer + 1, .total_samples = set->samples});
+                           &(Sheet){SHEET_SET, &targets->set_depths,
+                                    .slots = {0, set->surfaces.slot_count},
+                                    .first_sample = i - layer, .sample_count = layer + 1,
+                                    .total_samples = set->samples});
     }
+}
+
+static void begin_scanning(Set *set) {
+    Surfaces *surfaces = &set->surfaces;
+    scanner_begin_set(set->scanner, set->stage->canvas);
+    surfaces->layer_count = surfaces->bounds.left <= surfaces->bounds.right;
+    // Where a block has no slot, shaders read the first and ignore it. It must hold numbers.
+    size_t slot_bytes = (size_t)BLOCK_SIDE * SURFACE_TEXELS * TEXEL_BYTES;
+    buffer_reserve(set->gpu, &surfaces->layers[0], slot_bytes);
+    buffer_zero(set->gpu, &surfaces->layers[0], 0, slot_bytes);
+    surfaces_upload_slots(set->gpu, surfaces);
+}
+
+void set_draw(Set *set) {
+    if (set->is_drawn)
+        return;
+    set->is_drawn = true;
+    const Sampling *sampling = samplings_find(&set->samplings, set->samples);
+    if (!note_matrices(set, sampling))
+        return;
+    surfaces_begin(&set->surfaces, set->stage->canvas, SURFACE_TEXELS);
+    for (int i = 0; i < sampling->holdout_count; i++)
+        surfaces_mark(&set->surfaces, sampling->holdouts[i].blocks);
+    if (set->scanner)
+        begin_scanning(set);
+    else
+        draw_with_gl(set, sampling->samples);
 }

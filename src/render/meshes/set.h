@@ -1,21 +1,22 @@
 // The scene's holdouts together. They hide what is behind them, whatever its order.
 #pragma once
 
-#include "render/meshes/mesh_geometry.h"
 #include "render/meshes/targets.h"
+#include "render/scan/scanner.h"
 
 typedef struct {
     Gpu *gpu;
     const Stage *stage;
     Targets *targets;
-    Geometries *geometries;
+    Scanner *scanner; // draws in place of OpenGL, unless it is NULL
+    Samplings samplings;
     int samples;        // that this slice needs
     Surfaces surfaces;  // one layer, or none
     bool is_drawn;      // for this slice
     GArray *drawn_from; // the matrices that `surfaces` was drawn with
 } Set;
 
-void set_init(Set *set, Gpu *gpu, const Stage *stage, Targets *targets);
+void set_init(Set *set, Gpu *gpu, const Stage *stage, Targets *targets, Scanner *scanner);
 void set_clear(Set *set);
 
 // Sprites and the set are each blurred before one hides the other, which is wrong where the camera
@@ -25,7 +26,7 @@ int set_slices(Set *set, const Shutter *shutter);
 // Call it after the stage has begun a slice.
 void set_begin(Set *set);
 
-// Brings `surfaces` up to date.
+// Brings `surfaces` up to date, or with a scanner makes them ready for surfaces_require.
 void set_draw(Set *set);
 
 // Draws the holdouts into a sample of the meshes, a hair further away than they are.

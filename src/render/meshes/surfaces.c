@@ -12,50 +12,73 @@ BlockRange blocks_between(const Canvas *canvas, vec2s least, vec2s greatest) {
 }
 
 void surfaces_init(Surfaces *surfaces) {
-    *surfaces =
-        (Surfaces){.marks = g_byte_array_new(), .corners.format = GL_R32I, .slots.format = GL_R32I};
+    *surfaces = (Surfaces){.corners.format = GL_R32I, .slots.format = GL_R32I};
     for (int i = 0; i < MOST_MESH_LAYERS; i++)
         surfaces->layers[i].format = GL_RGBA32F;
 }
 
 void surfaces_clear(Surfaces *surfaces) {
-    g_byte_array_unref(surfaces->marks);
+    g_free(surfaces->marks);
+    g_free(surfaces->slot_corners);
+    g_free(surfaces->block_slots);
+    g_free(surfaces->slot_depths);
     buffer_clear(&surfaces->corners);
     buffer_clear(&surfaces->slots);
     for (int i = 0; i < MOST_MESH_LAYERS; i++)
         buffer_clear(&surfaces->layers[i]);
 }
 
+static size_t block_count(const Surfaces *surfaces) {
+    return (size_t)surfaces->columns * (size_t)surfaces->rows;
+}
+
 void surfaces_begin(Surfaces *surfaces, const Canvas *canvas, int row_texels) {
-    g_byte_array_set_size(surfaces->marks, (guint)(canvas->columns * canvas->rows));
-    memset(surfaces->marks->data, 0, surfaces->marks->len);
-    surfaces->bounds = (BlockRange){canvas->columns, canvas->rows, -1, -1};
+    surfaces->columns = canvas->columns;
+    surfaces->rows = canvas->rows;
+    size_t blocks = block_count(surfaces);
+    surfaces->marks = g_renew(uint8_t, surfaces->marks, blocks);
+    surfaces->slot_corners = g_renew(int32_t, surfaces->slot_corners, blocks);
+    surfaces->block_slots = g_renew(int32_t, surfaces->block_slots, blocks);
+    surfaces->slot_depths = g_renew(SlotDepths, surfaces->slot_depths, blocks);
+    memset(surfaces->marks, 0, blocks);
+    memset(surfaces->block_slots, -1, blocks * sizeof(int32_t));
+    surfaces->bounds = NO_BLOCKS;
     surfaces->slot_count = surfaces->layer_count = 0;
     surfaces->row_texels = row_texels;
 }
 
-void surfaces_mark(Surfaces *surfaces, const Canvas *canvas, BlockRange blocks) {
+void surfaces_mark(Surfaces *surfaces, BlockRange blocks) {
     for (int row = blocks.top; row <= blocks.bottom; row++)
-        memset(&surfaces->marks->data[row * canvas->columns + blocks.left], BLOCK_LIT,
+        memset(&surfaces->marks[row * surfaces->columns + blocks.left], BLOCK_LIT,
                (size_t)blocks.right - (size_t)blocks.left + 1);
-    BlockRange *bounds = &surfaces->bounds;
-    *bounds = (BlockRange){MIN(bounds->left, blocks.left), MIN(bounds->top, blocks.top),
-                           MAX(bounds->right, blocks.right), MAX(bounds->bottom, blocks.bottom)};
+    surfaces->bounds = blocks_round_both(surfaces->bounds, blocks);
 }
 
-void surfaces_give_slots(Gpu *gpu, Surfaces *surfaces, const Canvas *canvas) {
-    size_t blocks = surfaces->marks->len;
-    g_autofree int32_t *slots = g_new(int32_t, blocks);
-    g_autofree int32_t *corners = g_new(int32_t, blocks);
+int surfaces_count_marked(const Surfaces *surfaces) {
     int count = 0;
-    for (int row = 0, block = 0; row < canvas->rows; row++)
-        for (int column = 0; column < canvas->columns; column++, block++) {
-            corners[count] = block_corner(column, row);
-            slots[block] = surfaces->marks->data[block] ? count++ : -1;
-        }
-    surfaces->slot_count = count;
-    buffer_upload(gpu, &surfaces->slots, slots, blocks * sizeof *slots);
-    buffer_upload(gpu, &surfaces->corners, corners, (size_t)count * sizeof *corners);
+    for (size_t block = 0; block < block_count(surfaces); block++)
+        count += surfaces->marks[block] != 0;
+    return count;
+}
+
+void surfaces_add_slots(Surfaces *surfaces, BlockRange blocks) {
+    blocks = blocks_in_both(blocks, surfaces->bounds);
+    for (int row = blocks.top; row <= blocks.bottom; row++)
+        for (int column = blocks.left; column <= blocks.right; column++)
+            if (surfaces_is_marked(surfaces, column, row))
+                surfaces_add_slot(surfaces, column, row);
+}
+
+void surfaces_upload_slots(Gpu *gpu, Surfaces *surfaces) {
+    buffer_upload(gpu, &surfaces->slots, surfaces->block_slots,
+                  block_count(surfaces) * sizeof(int32_t));
+    buffer_upload(gpu, &surfaces->corners, surfaces->slot_corners,
+                  (size_t)surfaces->slot_count * sizeof(int32_t));
+}
+
+void surfaces_require(const Surfaces *surfaces, const Demand *demand) {
+    if (surfaces->supply && surfaces->layer_count > 0)
+        surfaces->supply(surfaces->owner, demand);
 }
 
 void surfaces_bind(const Surfaces *surfaces, int slots_unit, int first_layer_unit) {
@@ -80,6 +103,6 @@ void surfaces_compose(Gpu *gpu, const Surfaces *surfaces, Canvas *canvas) {
         glUniform2i(gpu_uniform(gpu, "band"), band.top, band.bottom);
         gpu_dispatch(gpu, surfaces->slot_count * BLOCK_SIDE);
     }
-    for (guint block = 0; block < surfaces->marks->len; block++)
-        canvas->flags[block] |= surfaces->marks->data[block];
+    for (size_t block = 0; block < block_count(surfaces); block++)
+        canvas->flags[block] |= surfaces->marks[block];
 }

@@ -99,6 +99,8 @@ void targets_gather(Gpu *gpu, Targets *targets, const Stage *stage, Surfaces *su
     size_t slot_bytes = opening_bytes * (size_t)surfaces->row_texels;
     Buffer *layer = &surfaces->layers[sheet->layer];
     buffer_reserve(gpu, layer, (size_t)surfaces->slot_count * slot_bytes);
+    if (sheet->layer >= surfaces->layer_count && sheet->slots.top > 0)
+        buffer_zero(gpu, layer, 0, (size_t)sheet->slots.top * slot_bytes);
     targets->openings.format = GL_RGBA32F;
     buffer_reserve(gpu, &targets->openings,
                    sheet->seen_through ? (size_t)surfaces->slot_count * opening_bytes : 0);
@@ -114,7 +116,8 @@ void targets_gather(Gpu *gpu, Targets *targets, const Stage *stage, Surfaces *su
     glBindTextureUnit(FETCH_INPUT, sheet->type == SHEET_OPAQUE ? targets->packed_light.name
                                                                : targets->light.name);
     glBindTextureUnit(FETCH_BLOCKS, targets->details.name);
-    for (Band slots = {0}; band_next(&slots, surfaces->slot_count, slot_bytes);) {
+    for (Band slots = {.bottom = sheet->slots.top};
+         band_next(&slots, sheet->slots.bottom, slot_bytes);) {
         size_t count = (size_t)(slots.bottom - slots.top);
         buffer_bind_window(gpu, layer, STORE_OUTPUT, (size_t)slots.top * slot_bytes,
                            count * slot_bytes);

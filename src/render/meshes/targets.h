@@ -37,6 +37,7 @@ typedef struct {
     SheetType type;
     const Texture *depths;
     int layer;
+    Band slots; // that take these samples
     int first_sample, sample_count, total_samples;
     bool seen_through; // translucent sheets may lie in front of it
     bool is_front;     // but none does in this sample

@@ -201,6 +201,8 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
             return;
         bins_fill(&tiles->bins, entries);
         buffer_unmap(&tiles->entries);
+        surfaces_require(batch->set,
+                         &(Demand){tiles->bins.ends, tiles->bins.shift, tiles->bins.columns});
         for (Band band = {0}; canvas_next_band(canvas, &band);)
             gather_by_content(gpu, tiles, canvas, batch, band);
     }

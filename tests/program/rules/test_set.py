@@ -136,3 +136,17 @@ def test_set_is_not_reused_when_the_camera_sets_off_after_its_last_sample():
     scene = stage({**STILL, "size": 9, "blend": "over"}, camera=camera, shutter=0.5,
                   holdouts={**GROUND, **ball})
     assert np.array_equal(light_frames(scene, "5-6", "--threads=1")[1], light_frame(scene, 6))
+
+
+def test_set_is_the_same_whatever_earlier_frames_needed_of_it():
+    sparks = {**STILL, "burst": 12, "size": 1.5, "spread": 180, "speed": 6}
+    ball = {"ball": {"shape": "sphere", "size": 5}}
+    scene = stage(sparks, camera=RAISED, holdouts={**GROUND, **ball})
+    sequence = light_frames(scene, "1-9", "--threads=1")
+    assert 0 < sequence[8].sum() < 0.9 * light_frame({**scene, "holdouts": {}}, 9).sum()
+    assert np.array_equal(sequence[8], light_frame(scene, 9))
+
+
+def test_camera_inside_a_closed_holdout_sees_nothing_beyond_it(draw):
+    room = {"room": {"shape": "sphere", "size": 8, "position": [0, 0, 9]}}
+    assert not draw(stage({**STILL, "size": 30}, holdouts=room)).any()
