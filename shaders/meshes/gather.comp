@@ -29,6 +29,7 @@ layout(std430, binding = STORE_EXTRA) writeonly buffer Openings {
 
 uniform ivec2 slot_range;
 uniform ivec2 sample_counts; // before, and now
+uniform float camera_swing;
 uniform bool is_new_layer;
 uniform bool is_front_sheet;
 uniform vec3 depth_rule; // nearness is x * depth + y, and z is the depth of nothing
@@ -105,8 +106,7 @@ void main() {
     int at = light_address + LIGHT_TEXELS;
 
     Lens lens = Lens(stage.orthographic, stage.pixels_per_unit, stage.near, stage.aperture,
-                     stage.focus_distance, stage.camera_travel,
-                     stage.camera_turn + abs(stage.scales.z / stage.scales.x - 1.0));
+                     stage.focus_distance, stage.camera_travel, camera_swing);
     Depths kept = depths_at(at);
     vec4 nearest = is_new_layer ? vec4(-3e38) : texelFetch(old_layer, at + 7);
     vec4 farthest = is_new_layer ? vec4(3e38) : texelFetch(old_layer, at + 8);

@@ -59,9 +59,9 @@ static void note_cover(const ScenePart *part, void *found) {
     *(bool *)found |= part->emitter && part->emitter->blend != BLEND_ADD;
 }
 
-static bool any_part(const Scene *scene, void (*note)(const ScenePart *part, void *found)) {
+static bool any_particle_covers(const Scene *scene) {
     bool found = false;
-    scene_visit(scene, note, &found);
+    scene_visit(scene, note_cover, &found);
     return found;
 }
 
@@ -76,7 +76,7 @@ bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) 
     forget_scene(renderer);
     if (!gpu_check(gpu))
         g_clear_error(&gpu->error);
-    canvas_resize(gpu, &renderer->canvas, scene->size, any_part(scene, note_cover));
+    canvas_resize(gpu, &renderer->canvas, scene->size, any_particle_covers(scene));
     passes_init(&renderer->passes, gpu, &renderer->canvas, scene, renderer->by_tiles);
     renderer->has_scene = true;
     renderer->has_footage = false;

@@ -90,8 +90,8 @@ static void append_by_level(Instances *instances, const Instance *written, int c
     }
 }
 
-void instances_collect(Gpu *gpu, Instances *instances, const Instance *written, int count, const Emitter *emitter,
-                       int show) {
+void instances_collect(Gpu *gpu, Instances *instances, const Instance *written, int count,
+                       const Emitter *emitter, int show) {
     if (instances->items->len + (size_t)count > G_MAXINT32 / sizeof(Instance))
         gpu_fail(gpu, STATUS_BAD_INPUT, "the frame shows over 16 million meshes");
     if (gpu->error)

@@ -13,6 +13,11 @@ DepthRule depth_rule(const Stage *stage) {
                               : (DepthRule){1 / view->near, 0, 0};
 }
 
+float camera_swing(const Stage *stage) {
+    return stage->block.camera_turn +
+           fabsf(stage->views[0].half_height / stage->views[2].half_height - 1);
+}
+
 // A power of two, at most about a pixel and a half of smear apart.
 int samples_for(const Stage *stage, float smear) {
     int samples = stage->scene->antialias ? SMOOTH_EDGE_SAMPLES : 1;

@@ -15,6 +15,9 @@ typedef struct {
 
 DepthRule depth_rule(const Stage *stage);
 
+// The radians that the camera turns while the shutter is open, plus the share by which it zooms.
+float camera_swing(const Stage *stage);
+
 typedef struct {
     int index, count;
     float moment;

@@ -89,6 +89,7 @@ static void use_gather_program(Gpu *gpu, const Stage *stage, const Surfaces *sur
     canvas_use_program(gpu, stage->canvas, "meshes/gather", defines);
     DepthRule rule = depth_rule(stage);
     glUniform3f(gpu_uniform(gpu, "depth_rule"), rule.factor, rule.offset, rule.of_nothing);
+    glUniform1f(gpu_uniform(gpu, "camera_swing"), camera_swing(stage));
     glUniform2i(gpu_uniform(gpu, "sample_counts"), sheet->first_sample, sheet->sample_count);
     glUniform1i(gpu_uniform(gpu, "is_front_sheet"), sheet->is_front);
 }

@@ -26,9 +26,9 @@ typedef struct {
 
 static Lens lens_of(const Stage *stage) {
     const StageBlock *block = &stage->block;
-    return (Lens){block->orthographic, block->pixels_per_unit, block->near, block->aperture,
-                  block->focus_distance, block->camera_travel,
-                  block->camera_turn + fabsf(block->scales.z / block->scales.x - 1)};
+    return (Lens){block->orthographic, block->pixels_per_unit, block->near,
+                  block->aperture,     block->focus_distance,  block->camera_travel,
+                  camera_swing(stage)};
 }
 
 // Of the samples of a row's four pixels that met a surface.
