@@ -37,7 +37,7 @@ static bool overlap(BlockRange a, BlockRange b) {
 }
 
 static void use_sampling(Scan *scan, const Sampling *sampling) {
-    if (sampling == scan->sampling)
+    if (scan->sampling && scan->sampling->count == sampling->count)
         return;
     scan->sampling = sampling;
     for (int i = 0; i < groups_for(sampling->count); i++)

@@ -30,4 +30,4 @@ typedef struct {
     Surfaces *surfaces; // with their blocks marked; NULL if no sprites follow
 } MeshScan;
 
-void scanner_draw_meshes(Scanner *scanner, const MeshScan *scan);
+void scanner_draw_meshes(Scanner *scanner, const MeshScan *given);

@@ -265,10 +265,10 @@ void store_tile(Store *store, const Tile *tile, Cells wanted) {
             if (block.column >= canvas->columns || block.row >= canvas->rows ||
                 (store->surfaces && !surfaces_is_marked(store->surfaces, block.column, block.row)))
                 continue;
-            if (store->canvas)
-                store_mesh_block(store, &block);
-            else
+            if (store->surfaces && !store->canvas)
                 store_set_block(store, &block);
+            else if (store->canvas)
+                store_mesh_block(store, &block);
         }
     }
 }
