@@ -16,7 +16,7 @@ ARITHMETIC := -ffp-contract=off -fno-math-errno -fno-trapping-math
 COMPILE_FLAGS := -std=c11 $(ARITHMETIC) -D_GNU_SOURCE \
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
 LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) -lOpenEXRCore \
-	-lassimp -lstdc++ -lm -pthread
+	-lassimp -lcsv -lstdc++ -lm -pthread
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 CXX_SOURCES := $(wildcard src/*/*/*.cpp)
