@@ -59,6 +59,7 @@ static char *preset_identity(const char *written) {
 
 static void read_preset(Loader *loader, Document *document) {
     document->origin.name = document->identity;
+    document->origin.folder = PRESETS_OWN_FOLDER;
     const char *text = embedded_preset(document->identity + strlen(PRESET_PREFIX));
     document->root = scene_document_parse(loader, &document->origin, text, strlen(text));
 }

@@ -5,7 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/embedded.h"
 #include "scene/limits.h"
+
+const char PRESETS_OWN_FOLDER[] = "(presets)";
 
 const char *asset_path(Loader *loader, const Node *written) {
     const char *folder = written->place.origin->folder;
@@ -26,7 +29,7 @@ void asset_note_tried(Loader *loader, const char *path) {
         loader->paths_tried.notice(path, loader->paths_tried.context);
 }
 
-static bool check_file(const char *path, int most, const char *noun, GError **error) {
+static bool check_file(const char *path, int64_t most, const char *noun, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0)
         return error_set(error, STATUS_BAD_INPUT, "cannot open '%s': %s%s", path, g_strerror(errno),
@@ -35,7 +38,7 @@ static bool check_file(const char *path, int most, const char *noun, GError **er
         return error_set(error, STATUS_BAD_INPUT, "'%s' is not a file", path);
     return status.st_size <= most ||
            error_set(error, STATUS_BAD_INPUT, "'%s' passes the limit of %d MB for %s", path,
-                     most >> 20, noun);
+                     (int)(most >> 20), noun);
 }
 
 static AssetFile *read_whole(Loader *loader, const char *path, int most, const char *noun,
@@ -53,11 +56,26 @@ static AssetFile *read_whole(Loader *loader, const char *path, int most, const c
     return file;
 }
 
+// NULL unless the path leads to a file that comes with a preset.
+static AssetFile *find_embedded(Loader *loader, const char *path) {
+    if (!g_str_has_prefix(path, PRESETS_OWN_FOLDER))
+        return NULL;
+    g_autofree char *name = g_strconcat("scenes", path + strlen(PRESETS_OWN_FOLDER), NULL);
+    const char *text = embedded_text(name);
+    if (!text)
+        return NULL;
+    AssetFile *file = arena_allocate(loader->scratch, 1, sizeof *file);
+    *file = (AssetFile){arena_adopt(loader->kept, g_strdup(path)), text, .size = strlen(text)};
+    return file;
+}
+
 const AssetFile *asset_read(Loader *loader, const char *path, GError **error) {
     AssetFile *file = g_hash_table_lookup(loader->files, path);
     if (file)
         return file;
-    file = read_whole(loader, path, MOST_ASSET_BYTES, "an asset", error);
+    file = find_embedded(loader, path);
+    if (!file)
+        file = read_whole(loader, path, MOST_ASSET_BYTES, "an asset", error);
     if (!file)
         return NULL;
     file->digest = arena_adopt(
@@ -69,4 +87,35 @@ const AssetFile *asset_read(Loader *loader, const char *path, GError **error) {
 
 const AssetFile *asset_read_scene(Loader *loader, const char *path, GError **error) {
     return read_whole(loader, path, MOST_SCENE_BYTES, "a scene", error);
+}
+
+bool asset_note_used(Loader *loader, const char *path, GError **error) {
+    asset_note_tried(loader, path);
+    if (!g_ptr_array_find_with_equal_func(loader->asset_paths, path, g_str_equal, NULL))
+        g_ptr_array_add(loader->asset_paths, arena_adopt(loader->kept, g_strdup(path)));
+    return check_file(path, INT64_MAX, "a file", error);
+}
+
+typedef struct {
+    const void *content;
+    const char *complaint;
+} Made;
+
+const void *asset_make_once(Loader *loader, const char *path, const char *purpose, AssetMaker *make,
+                            const void *settings, GError **error) {
+    g_autofree char *canonical = asset_identity(path);
+    g_autofree char *key = g_strconcat(purpose, " ", canonical, NULL);
+    Made *made = g_hash_table_lookup(loader->assets, key);
+    if (!made) {
+        made = arena_allocate(loader->scratch, 1, sizeof *made);
+        g_hash_table_insert(loader->assets, arena_adopt(loader->scratch, g_steal_pointer(&key)),
+                            made);
+        g_autoptr(GError) cause = NULL;
+        made->content = make(loader, path, settings, &cause);
+        if (cause)
+            made->complaint = arena_adopt(loader->scratch, g_strdup(cause->message));
+    }
+    if (!made->content)
+        error_set(error, STATUS_BAD_INPUT, "%s", made->complaint);
+    return made->content;
 }

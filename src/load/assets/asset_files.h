@@ -3,6 +3,9 @@
 
 #include "load/binding/loader.h"
 
+// Stands for the folder of the presets, whose files are in the program.
+extern const char PRESETS_OWN_FOLDER[];
+
 // Where a path leads, from the folder of the scene file that says it. It lives as long as the
 // scene.
 const char *asset_path(Loader *loader, const Node *written);
@@ -19,3 +22,13 @@ const AssetFile *asset_read(Loader *loader, const char *path, GError **error);
 
 // Reads an effect's scene file, whose bytes the fingerprint leaves out.
 const AssetFile *asset_read_scene(Loader *loader, const char *path, GError **error);
+
+// Notes that the load depends on a file of any size, which another program reads.
+bool asset_note_used(Loader *loader, const char *path, GError **error);
+
+// Makes something of a file once for each `purpose`, and gives that, or the same error, from then
+// on.
+typedef const void *AssetMaker(Loader *loader, const char *path, const void *settings,
+                               GError **error);
+const void *asset_make_once(Loader *loader, const char *path, const char *purpose, AssetMaker *make,
+                            const void *settings, GError **error);

@@ -9,37 +9,29 @@
 #include "load/assets/mesh_file.h"
 #include "load/assets/primitives.h"
 #include "load/binding/mistakes.h"
+#include "load/data/cloud_file.h"
 #include "load/types/text_types.h"
 #include "load/yaml/spelling.h"
 
 typedef const void *AssetReader(Loader *loader, const AssetFile *file, GError **error);
 
-typedef struct {
-    const void *content;
-    const char *complaint;
-} Asset;
+static const void *read_and_make(Loader *loader, const char *path, const void *read,
+                                 GError **error) {
+    const AssetFile *file = asset_read(loader, path, error);
+    return file ? (*(AssetReader *const *)read)(loader, file, error) : NULL;
+}
 
 static const void *load_asset(Loader *loader, const Field *field, const Node *node,
                               AssetReader *read) {
     if (!type_file_path.bind(loader, field, node, NULL))
         return NULL;
-    const char *path = asset_path(loader, node);
-    g_autofree char *canonical = asset_identity(path);
-    g_autofree char *key = g_strdup_printf("%p %s", (const void *)field->type, canonical);
-    Asset *asset = g_hash_table_lookup(loader->assets, key);
-    if (!asset) {
-        asset = arena_allocate(loader->scratch, 1, sizeof *asset);
-        g_hash_table_insert(loader->assets, arena_adopt(loader->scratch, g_steal_pointer(&key)),
-                            asset);
-        g_autoptr(GError) error = NULL;
-        const AssetFile *file = asset_read(loader, path, &error);
-        asset->content = file ? read(loader, file, &error) : NULL;
-        if (error)
-            asset->complaint = arena_adopt(loader->scratch, g_strdup(error->message));
-    }
-    if (!asset->content)
-        problems_add(loader->problems, node->place, "%s", asset->complaint);
-    return asset->content;
+    g_autofree char *purpose = g_strdup_printf("%p", (const void *)field->type);
+    g_autoptr(GError) error = NULL;
+    const void *content =
+        asset_make_once(loader, asset_path(loader, node), purpose, read_and_make, &read, &error);
+    if (!content)
+        problems_add(loader->problems, node->place, "%s", error->message);
+    return content;
 }
 
 // The file's bytes stand for the picture, as they are far fewer than its floats.
@@ -104,6 +96,22 @@ static bool bind_mesh(Loader *loader, const Field *field, const Node *node, void
 const FieldType type_mesh = {
     "plane, cube, sphere or a mesh file (such as OBJ, glTF, FBX, PLY or STL)", "{'type':'string'}",
     bind_mesh, .is_pointer = true};
+
+static const void *read_point_cloud(Loader *loader, const AssetFile *file, GError **error) {
+    const PointCloud *cloud = cloud_file_read(loader->kept, file, error);
+    if (cloud)
+        loader_identify(loader, cloud, file->digest);
+    return cloud;
+}
+
+static bool bind_point_cloud(Loader *loader, const Field *field, const Node *node, void *member) {
+    const PointCloud **cloud = member;
+    *cloud = load_asset(loader, field, node, read_point_cloud);
+    return *cloud;
+}
+
+const FieldType type_point_cloud = {"a file of points (PLY, OBJ or CSV)", "{'type':'string'}",
+                                    bind_point_cloud, .is_pointer = true};
 
 static bool bind_sequence(Loader *loader, const Field *field, const Node *node, void *member) {
     if (!type_file_path.bind(loader, field, node, NULL))

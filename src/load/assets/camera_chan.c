@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/rotation.h"
+#include "load/assets/asset_text.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
@@ -15,18 +16,6 @@ typedef struct {
     int count;
     int line;
 } Row;
-
-// UTF-16 is what PowerShell's redirection writes.
-static char *decode(const char *data, size_t size, GError **error) {
-    bool wide = size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0);
-    gsize length = 0;
-    g_autofree char *text =
-        g_convert(data, (gssize)size, "UTF-8", wide ? "UTF-16" : "UTF-8", NULL, &length, NULL);
-    if (text && strlen(text) == length)
-        return g_steal_pointer(&text);
-    error_set(error, STATUS_BAD_INPUT, "it is not UTF-8 text");
-    return NULL;
-}
 
 static bool read_row(char *line, Row *row, GError **error) {
     line[strcspn(line, "#")] = 0;
@@ -59,15 +48,12 @@ static bool check_row(const Row *row, const Row *previous, GError **error) {
     return true;
 }
 
-static bool read_rows(char *text, GArray *rows, int *line, GError **error) {
-    char *next = text + (g_str_has_prefix(text, "\ufeff") ? 3 : 0);
+static bool read_rows(const char *next, GArray *rows, int *line, GError **error) {
     for (*line = 1; *next; ++*line) {
-        char *start = next;
-        char *end = start + strcspn(start, "\r\n");
-        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0);
-        *end = 0;
+        const char *start = next;
+        g_autofree char *text = g_strndup(start, text_pass_line(&next));
         Row row = {.line = *line};
-        if (!read_row(start, &row, error))
+        if (!read_row(text, &row, error))
             return false;
         if (row.count == 0)
             continue;
@@ -123,7 +109,7 @@ static int line_needing_order(const GArray *rows) {
 
 bool chan_parse(Arena *arena, const AssetFile *file, const ChanSettings *settings, Chan *chan,
                 GError **error) {
-    g_autofree char *text = decode(file->content, file->size, error);
+    g_autofree char *text = asset_text(file, error);
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Row));
     int line = 1;
     if (!text || !read_rows(text, rows, &line, error)) {
