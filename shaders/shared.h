@@ -13,8 +13,6 @@
 #define FETCH_SET_SLOTS 7
 #define FETCH_FRAMES 8
 #define FETCH_ATLAS 9
-#define FETCH_MATTE 10
-#define FETCH_PLATE 11
 #define FETCH_JOBS 12
 #define FETCH_GREY_ATLAS 13
 #define FETCH_MESH_SLOTS 14
@@ -110,7 +108,6 @@
 #define LIFE_CHANGE_STEPS 128
 #define MOST_BOUNCE_EVENTS 8
 #define EVENTS_PER_INVOCATION 256
-#define MOST_FILTER_TAPS 12
 
 // A texel of the grey atlas holds 16-bit numbers: a float's bits from this one on, of 2^-86 times
 // the value. That is 6 bits of exponent and 10 of fraction, and takes two steps to unpack.

@@ -74,7 +74,9 @@ bool format_describe(const Format *format, const FileSettings *settings, Image *
         return error_set(error, STATUS_BAD_INPUT, "%s has a depth of %d or %d bits, not %d",
                          format->name, format->depths[0], format->depths[1], settings->depth);
     if (format->is_linear || depth == 32) {
-        image->type = SAMPLE_F32;
+        // Light that is yet to be converted to another space must not be rounded twice.
+        image->type =
+            depth == 16 && settings->color_space == COLOR_REC709 ? SAMPLE_F16 : SAMPLE_F32;
         image->encoding = ENCODING_SCENE_LINEAR;
     } else {
         image->type = depth == 8 ? SAMPLE_U8 : SAMPLE_U16;

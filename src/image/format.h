@@ -17,7 +17,7 @@ typedef struct {
     const char *fingerprint; // at most 128 letters and digits, kept in the file; or NULL
 } FileSettings;
 
-// One of the pictures of a file. They share a size, type and encoding.
+// One of the pictures of a file. They share a size, and but for depth a type and an encoding.
 typedef struct {
     const Image *image;
     const char *name; // NULL for the full picture, which comes first

@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-typedef enum { SAMPLE_U8, SAMPLE_U16, SAMPLE_F32 } SampleType; // in the machine's byte order
+// In the machine's byte order. Halves are only for frames on their way to an EXR file.
+typedef enum { SAMPLE_U8, SAMPLE_U16, SAMPLE_F32, SAMPLE_F16 } SampleType;
 
 // What the four numbers of a pixel mean.
 typedef enum {
@@ -14,7 +15,7 @@ typedef enum {
     ENCODING_LINEAR_ALPHA,  // sRGB, straight alpha that suits blending of light
     ENCODING_PREMULTIPLIED, // sRGB of the picture over black, and true coverage
     ENCODING_FLATTENED,     // sRGB of the picture over black, and alpha 1
-    ENCODING_SCENE_LINEAR,  // premultiplied light with no tone map; SAMPLE_F32 only
+    ENCODING_SCENE_LINEAR,  // premultiplied light with no tone map; floats only
 } Encoding;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 } Image;
 
 static inline size_t image_pixel_bytes(const Image *image) {
-    return (size_t)4 << image->type;
+    return image->type == SAMPLE_F16 ? 8 : (size_t)4 << image->type;
 }
 
 static inline size_t image_row_bytes(const Image *image) {
@@ -71,5 +72,10 @@ enum { IMAGE_MAX_BLOCK_BYTES = 1 << 30 };
 
 // Allocates `pixels` for the size and type that are already filled in.
 bool image_allocate(Image *image, GError **error);
+
+// The same for a picture that may stay mostly empty. It starts so, and only the parts that are
+// written to take up memory.
+bool image_allocate_sparse(Image *image, GError **error);
+
 void image_clear(Image *image);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Image, image_clear)

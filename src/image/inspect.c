@@ -1,32 +1,24 @@
 #include "image/inspect.h"
 
-#include <isa-l/crc.h>
-#include <png.h>
 #include <string.h>
 
 #include "image/codecs/encoders.h"
 #include "image/codecs/stamp.h"
+#include "image/png/chunk.h"
 #include "image/read.h"
 
-// A chunk is its length, its type, the data, and a checksum of type and data.
-enum { SIGNATURE_BYTES = 8, FIELD_BYTES = 4, CHUNK_OVERHEAD = 3 * FIELD_BYTES };
+enum { SIGNATURE_BYTES = 8 };
 
 static char *walk_png(const uint8_t *file, size_t size, bool *is_whole) {
-    static const char opening[] = "tEXt" PNG_FINGERPRINT_KEYWORD;
+    static const char keyword[] = PNG_FINGERPRINT_KEYWORD;
     char *fingerprint = NULL;
-    for (size_t at = SIGNATURE_BYTES; size - at >= CHUNK_OVERHEAD && !*is_whole;) {
-        size_t length = png_get_uint_32(file + at);
-        const uint8_t *body = file + at + FIELD_BYTES;
-        size_t body_size = FIELD_BYTES + length;
-        if (length > size - at - CHUNK_OVERHEAD ||
-            crc32_gzip_refl(0, body, body_size) != png_get_uint_32(body + body_size))
-            break;
-        if (!fingerprint && body_size >= sizeof opening &&
-            memcmp(body, opening, sizeof opening) == 0)
+    const uint8_t *next = file + SIGNATURE_BYTES;
+    for (PngChunk chunk; !*is_whole && png_take_chunk(&next, file + size, &chunk);) {
+        if (!fingerprint && png_chunk_is(&chunk, "tEXt") && chunk.length >= sizeof keyword &&
+            memcmp(chunk.data, keyword, sizeof keyword) == 0)
             fingerprint =
-                g_strndup((const char *)body + sizeof opening, body_size - sizeof opening);
-        *is_whole = memcmp(body, "IEND", FIELD_BYTES) == 0;
-        at += CHUNK_OVERHEAD + length;
+                g_strndup((const char *)chunk.data + sizeof keyword, chunk.length - sizeof keyword);
+        *is_whole = png_chunk_is(&chunk, "IEND");
     }
     return fingerprint;
 }

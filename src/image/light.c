@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "image/profile.h"
+#include "image/resample.h"
+#include "image/wide.h"
 
 // A whole-number sample goes through its channel's table, and then through the matrix or, in the
 // few cases where tables cannot stand for it, through the profile.
@@ -90,6 +92,10 @@ LightDecoder *light_decoder_new(const Image *stored, const ImageTags *tags, GErr
     return g_steal_pointer(&decoder);
 }
 
+LightDecoder *light_decoder_new_plain(const Image *stored) {
+    return light_decoder_new(stored, &(ImageTags){0}, NULL);
+}
+
 void light_decoder_free(LightDecoder *decoder) {
     g_clear_pointer(&decoder->profile, profile_free);
     g_free(decoder->tables[0]);
@@ -100,25 +106,31 @@ bool light_decoder_is_plain(const LightDecoder *decoder) {
     return !decoder->needs_profile && !decoder->has_own_curves && !decoder->has_matrix;
 }
 
-// `type` is a constant where this is called, which takes the choice out of the loop.
-static inline __attribute__((always_inline)) void look_up_row(const LightDecoder *decoder,
-                                                              SampleType type, int y, float *row) {
-    const Image line = {.type = type, .pixels = image_row(decoder->stored, y)};
-    const float *red = decoder->tables[0];
-    const float *green = decoder->tables[1];
-    const float *blue = decoder->tables[2];
-    bool is_premultiplied = decoder->stored->encoding == ENCODING_PREMULTIPLIED;
-    size_t count = (size_t)decoder->stored->width * 4;
-    for (size_t i = 0; i < count; i += 4) {
-        vec4s light = {{red[image_level(&line, i)], green[image_level(&line, i + 1)],
-                        blue[image_level(&line, i + 2)], 1}};
-        if (image_level(&line, i + 3) != image_white(&line)) {
-            float alpha = (float)image_level(&line, i + 3) / (float)image_white(&line);
-            light = glms_vec4_scale(light, is_premultiplied ? 1 : alpha);
-            light.w = alpha;
-        }
-        memcpy(row + i, light.raw, sizeof light);
+INLINED vec4s look_up(const LightDecoder *decoder, const Image *image, size_t pixel) {
+    size_t i = 4 * pixel;
+    vec4s light = {{decoder->tables[0][image_level(image, i)],
+                    decoder->tables[1][image_level(image, i + 1)],
+                    decoder->tables[2][image_level(image, i + 2)], 1}};
+    if (image_level(image, i + 3) != image_white(image)) {
+        float alpha = (float)image_level(image, i + 3) / (float)image_white(image);
+        light = glms_vec4_scale(light, image->encoding == ENCODING_PREMULTIPLIED ? 1 : alpha);
+        light.w = alpha;
     }
+    return light;
+}
+
+// `type` is a constant where this is called, which takes the choice out of the loop.
+INLINED void look_up_row(const LightDecoder *decoder, SampleType type, int y, float *restrict row) {
+    const Image *stored = decoder->stored;
+    const Image line = {stored->width, 1, type, stored->encoding, image_row(stored, y)};
+    for (size_t x = 0; x < (size_t)line.width; x++)
+        memcpy(row + 4 * x, look_up(decoder, &line, x).raw, sizeof(vec4s));
+}
+
+vec4s light_decoder_pixel(const LightDecoder *decoder, size_t pixel) {
+    const Image *stored = decoder->stored;
+    return stored->type == SAMPLE_F32 ? ((const vec4s *)stored->pixels)[pixel]
+                                      : look_up(decoder, stored, pixel);
 }
 
 // A profile describes straight colour.
@@ -144,4 +156,15 @@ void light_decoder_read(const LightDecoder *decoder, int y, float *row) {
         apply_profile(decoder->profile, row, (size_t)stored->width);
     if (decoder->has_matrix)
         color_convert_pixels(&decoder->matrix, row, (size_t)stored->width);
+}
+
+static void read_row(const void *decoder, int y, float *row) {
+    light_decoder_read(decoder, y, row);
+}
+
+bool light_decoder_resample(const LightDecoder *decoder, int width, int height, Image *image,
+                            GError **error) {
+    const Image *stored = decoder->stored;
+    return resample(&(RowSource){stored->width, stored->height, read_row, decoder}, width, height,
+                    image, error);
 }

@@ -24,15 +24,17 @@ Mask mask_of(const Image *stored, MaskChannel channel) {
     return (Mask){stored, channel == MASK_ALPHA};
 }
 
-void mask_read(const void *mask, int y, float *row) {
-    const Image stored = *((const Mask *)mask)->stored;
-    bool uses_alpha_alone = ((const Mask *)mask)->uses_alpha_alone;
-    bool is_straight = stored.encoding == ENCODING_DISPLAY;
-    size_t first = (size_t)y * (size_t)stored.width;
-    for (size_t i = first; i < first + (size_t)stored.width; i++, row += 4) {
-        float alpha = image_sample(&stored, 4 * i + 3);
-        float share =
-            uses_alpha_alone ? alpha : stored_grey(&stored, i) * (is_straight ? alpha : 1);
-        row[0] = row[1] = row[2] = row[3] = share > 0 ? MIN(share, 1) : 0; // also for a NaN
-    }
+float mask_share(const Mask *mask, size_t pixel) {
+    const Image *stored = mask->stored;
+    float alpha = image_sample(stored, 4 * pixel + 3);
+    float share = mask->uses_alpha_alone ? alpha
+                                         : stored_grey(stored, pixel) *
+                                               (stored->encoding == ENCODING_DISPLAY ? alpha : 1);
+    return share > 0 ? MIN(share, 1) : 0; // also for a NaN
+}
+
+void mask_read(const void *mask, int y, float *restrict row) {
+    size_t width = (size_t)((const Mask *)mask)->stored->width;
+    for (size_t x = 0; x < width; x++, row += 4)
+        row[0] = row[1] = row[2] = row[3] = mask_share(mask, (size_t)y * width + x);
 }

@@ -21,5 +21,8 @@ MaskChannel mask_find_channel(const Image *stored);
 
 Mask mask_of(const Image *stored, MaskChannel channel);
 
+// Pixels are counted along the rows.
+float mask_share(const Mask *mask, size_t pixel);
+
 // Gives each pixel's share four times. `mask` is a Mask.
 void mask_read(const void *mask, int y, float *row);

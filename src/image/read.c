@@ -6,9 +6,12 @@
 
 #include "image/codecs/decode.h"
 #include "image/exr/decode_exr.h"
+#include "image/halves.h"
 #include "image/light.h"
 #include "image/orient.h"
 #include "image/resample.h"
+
+enum { BLOCK = 64 };
 
 GBytes *image_read_bytes(const char *path, GError **error) {
     struct stat status;
@@ -34,10 +37,6 @@ GBytes *image_read_bytes(const char *path, GError **error) {
 typedef bool Conversion(Image *stored, const ImageTags *tags, const int size[2], Image *image,
                         GError **error);
 
-static void read_light(const void *decoder, int y, float *row) {
-    light_decoder_read(decoder, y, row);
-}
-
 static bool has_size(const Image *image, const int size[2]) {
     return image->width == size[0] && image->height == size[1];
 }
@@ -51,26 +50,32 @@ static bool hand_over(Image *stored, Image *image) {
 static bool decode_light(Image *stored, const LightDecoder *decoder, const int size[2],
                          Image *image, GError **error) {
     if (stored->type != SAMPLE_F32 || !has_size(stored, size))
-        return resample(&(RowSource){stored->width, stored->height, read_light, decoder}, size[0],
-                        size[1], image, error);
+        return light_decoder_resample(decoder, size[0], size[1], image, error);
     for (int y = 0; y < stored->height; y++)
         light_decoder_read(decoder, y, image_row(stored, y));
     return hand_over(stored, image);
 }
 
-// One bad sample in a plate would otherwise spread through filtering and glow.
-static void make_finite(Image *image) {
-    const float brightest = 65504;
-    float *samples = image->pixels;
-    for (size_t i = 0; image->type == SAMPLE_F32 && i < 4 * image_pixel_count(image); i++)
-        if (!isfinite(samples[i]))
-            samples[i] = samples[i] > 0 ? brightest : 0;
+INLINED void make_samples_finite(float *samples, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        samples[i] = fabsf(samples[i]) <= FLT_MAX ? samples[i] : samples[i] > 0 ? LARGEST_HALF : 0;
 }
 
-static bool to_light(Image *stored, const ImageTags *tags, const int size[2], Image *image,
-                     GError **error) {
+// One bad sample in a plate would otherwise spread through filtering and glow.
+WIDE static void make_finite(Image *image) {
+    size_t count = image->type == SAMPLE_F32 ? 4 * image_pixel_count(image) : 0;
+    size_t i = 0;
+    for (; i + BLOCK <= count; i += BLOCK)
+        make_samples_finite((float *)image->pixels + i, BLOCK);
+    make_samples_finite((float *)image->pixels + i, count - i);
+}
+
+static bool to_compact_light(Image *stored, const ImageTags *tags, const int size[2], Image *image,
+                             GError **error) {
     make_finite(stored);
     g_autoptr(LightDecoder) decoder = light_decoder_new(stored, tags, error);
+    if (decoder && has_size(stored, size) && light_decoder_is_plain(decoder))
+        return hand_over(stored, image);
     return decoder && decode_light(stored, decoder, size, image, error);
 }
 
@@ -79,15 +84,27 @@ static bool resample_mask(Mask mask, const int size[2], Image *image, GError **e
                     size[0], size[1], image, error);
 }
 
-static bool to_mask(Image *stored, G_GNUC_UNUSED const ImageTags *tags, const int size[2],
-                    Image *image, GError **error) {
-    return resample_mask(mask_of(stored, MASK_AUTO), size, image, error);
+static bool to_compact_mask(Image *stored, G_GNUC_UNUSED const ImageTags *tags, const int size[2],
+                            Image *image, GError **error) {
+    return has_size(stored, size) ? hand_over(stored, image)
+                                  : resample_mask(mask_of(stored, MASK_AUTO), size, image, error);
 }
 
 // For an image of whole numbers.
-static bool is_opaque(const Image *image) {
-    for (size_t i = 0; i < image_pixel_count(image); i++)
-        if (image_level(image, 4 * i + 3) != image_white(image))
+WIDE static bool is_opaque(const Image *image) {
+    const uint8_t *bytes = image->pixels;
+    size_t size = image_pixel_count(image) * image_pixel_bytes(image);
+    uint16_t shared[BLOCK / 2]; // the bits that every block has
+    memset(shared, UINT8_MAX, sizeof shared);
+    size_t done = 0;
+    for (; done + BLOCK <= size; done += BLOCK)
+        for (size_t i = 0; i < BLOCK; i++)
+            ((uint8_t *)shared)[i] &= bytes[done + i];
+    for (size_t i = 0; done + i < size; i++)
+        ((uint8_t *)shared)[i] &= bytes[done + i];
+    Image sum = {.type = image->type, .pixels = shared};
+    for (size_t i = 0; i < BLOCK / image_pixel_bytes(image); i++)
+        if (image_level(&sum, 4 * i + 3) != image_white(image))
             return false;
     return true;
 }
@@ -192,11 +209,11 @@ bool image_read(const char *path, Image *image, GError **error) {
 }
 
 bool image_read_light(const char *path, Image *image, GError **error) {
-    return read_and_convert(path, to_light, image, error);
+    return read_and_convert(path, to_compact_light, image, error);
 }
 
 bool image_read_mask(const char *path, Image *image, GError **error) {
-    return read_and_convert(path, to_mask, image, error);
+    return read_and_convert(path, to_compact_mask, image, error);
 }
 
 // `channel` is NULL for a plate.

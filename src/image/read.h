@@ -9,15 +9,16 @@
 // in a PNG that we wrote that way.
 bool image_read(const char *path, Image *image, GError **error);
 
-// With square pixels, as ENCODING_SCENE_LINEAR: linear, premultiplied, finite floats.
+// With square pixels, and finite, for a LightDecoder with no tags to read. Plain sRGB stays as it
+// is stored, in a quarter or a half of the memory of floats.
 bool image_read_light(const char *path, Image *image, GError **error);
 
-// With square pixels, as shares from 0 to 1, the same in all four floats; see image/mask.h.
+// With square pixels, for mask_of to read with MASK_AUTO.
 bool image_read_mask(const char *path, Image *image, GError **error);
 
-// As those two, for a picture that is to fill a frame of `size`: a longer side is shrunk to the
-// frame's, by area. An opaque 8-bit sRGB plate that fits stays so, in a quarter of the memory.
-// `aspect` becomes the true width of the file's picture over its height.
+// As floats of light or of shares, for a picture that is to fill a frame of `size`: a longer side
+// is shrunk to the frame's, by area. An opaque 8-bit sRGB plate that fits stays so, in a quarter of
+// the memory. `aspect` becomes the true width of the file's picture over its height.
 bool image_read_plate(const char *path, const int size[2], Image *image, double *aspect,
                       GError **error);
 bool image_read_matte(const char *path, const int size[2], MaskChannel channel, Image *image,

@@ -75,10 +75,14 @@ static bool describe_pixels(const Planner *planner, Output *output, Layer layer,
     if (layer == LAYER_DEPTH && output->settings.depth == 8 && format->depths[1])
         output->settings.depth = format->depths[1];
     output->image = (Image){.width = planner->scene->size[0], .height = planner->scene->size[1]};
-    if (output->type != OUTPUT_CONTACT_SHEET)
-        return format_describe(format, &output->settings, &output->image, error);
-    return (!format->is_linear && !format->is_video) ||
-           error_set(error, STATUS_BAD_INPUT, "a contact sheet is a PNG, JPEG or TGA file");
+    if (output->type == OUTPUT_CONTACT_SHEET)
+        return (!format->is_linear && !format->is_video) ||
+               error_set(error, STATUS_BAD_INPUT, "a contact sheet is a PNG, JPEG or TGA file");
+    if (!format_describe(format, &output->settings, &output->image, error))
+        return false;
+    if (layer == LAYER_DEPTH && format->is_linear)
+        output->image.type = SAMPLE_F32;
+    return true;
 }
 
 static bool check_name(const Planner *planner, const Output *output, const char *text,

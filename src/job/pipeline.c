@@ -3,6 +3,8 @@
 // frame gets its number only once it has a slot, so the frame whose turn it is always has one.
 #include "job/pipeline.h"
 
+#include <malloc.h>
+
 #include "job/range.h"
 #include "job/render_thread.h"
 #include "job/resources.h"
@@ -33,6 +35,7 @@ struct Run {
     const Listener *listener;
     Image stills[FOOTAGE_COUNT];
     GPtrArray *sinks;
+    int threads_a_renderer;
 
     GMutex mutex; // guards what follows
     GCond changed;
@@ -104,9 +107,12 @@ static bool allocate_pictures(Slot *slot, GError **error) {
     if (slot->frame.pictures)
         return true;
     slot->frame.pictures = g_memdup2(wanted->data, wanted->len * sizeof(Picture));
-    for (guint i = 0; i < wanted->len; i++)
-        if (!image_allocate(&slot->frame.pictures[i].image, error))
+    for (guint i = 0; i < wanted->len; i++) {
+        Picture *picture = &slot->frame.pictures[i];
+        if (!(picture->layer == LAYER_ELEMENT ? image_allocate_sparse(&picture->image, error)
+                                              : image_allocate(&picture->image, error)))
             return false;
+    }
     return true;
 }
 
@@ -126,10 +132,9 @@ static bool draw(RenderThread *thread, Slot *slot, GError **error) {
     if (!allocate_pictures(slot, error))
         return false;
     Frame frame = {.number = slot->frame.number,
-                   .still_plate = footage_is_still(&slot->run->plan->footage[FOOTAGE_PLATE]),
-                   .still_matte = footage_is_still(&slot->run->plan->footage[FOOTAGE_MATTE]),
                    .pictures = slot->frame.pictures,
-                   .picture_count = (int)slot->run->plan->pictures->len};
+                   .picture_count = (int)slot->run->plan->pictures->len,
+                   .threads = slot->run->threads_a_renderer};
     g_auto(Image) plate = {0};
     g_auto(Image) matte = {0};
     return fetch_footage(slot, FOOTAGE_PLATE, &plate, &frame.plate, error) &&
@@ -204,6 +209,7 @@ static bool start(Run *run, GError **error) {
     if (!start_render_threads(run->pipeline, concurrency.renderers, plan->request->rasteriser,
                               error))
         return false;
+    run->threads_a_renderer = run->pipeline->resources.threads / concurrency.renderers;
     run->slot_count = concurrency.frames_in_flight;
     run->slots = g_new0(Slot, (size_t)run->slot_count);
     run->busy_renderers = concurrency.renderers;
@@ -261,7 +267,15 @@ bool pipeline_run(Pipeline *pipeline, Plan *plan, const GArray *frames, const Li
     return true;
 }
 
+// Each frame's plate and encoded file would otherwise get fresh memory, a page fault at a time.
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+}
+
 Pipeline *pipeline_new(const Request *request, GError **error) {
+    keep_freed_memory();
     g_autoptr(Pipeline) pipeline = g_new0(Pipeline, 1);
     pipeline->render_threads = g_ptr_array_new_with_free_func((GDestroyNotify)render_thread_free);
     pipeline->resources = resources_available("/");

@@ -8,6 +8,9 @@
 
 enum { RENDERER_BYTES_A_PIXEL = 50 };
 
+// Frames with so many layers take long to draw, and gain little from a queue behind them.
+static const double MOST_PICTURE_BYTES_A_THREAD = 512 << 20;
+
 // The word at `index` in a file. A missing file, "max" and -1 all mean that there is no limit.
 static double read_limit(const char *folder, const char *name, int index) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -64,7 +67,10 @@ Resources resources_available(const char *root) {
 Concurrency resources_concurrency(Resources resources, Workload workload) {
     int wanted = workload.several_renderers ? MIN(resources.threads, 2 + resources.threads / 4) : 1;
     double fitting = resources.memory / 2 / (workload.pixels * RENDERER_BYTES_A_PIXEL);
-    int renderers = (int)fmax(1, fmin(MIN(wanted, workload.frames), fitting));
-    double in_flight = fmin(renderers + resources.threads, resources.memory / 4 / workload.bytes);
+    double frames = resources.memory / 4 / workload.bytes;
+    frames =
+        fmin(frames, fmax(2, MOST_PICTURE_BYTES_A_THREAD * resources.threads / workload.bytes));
+    int renderers = (int)fmax(1, fmin(MIN(wanted, workload.frames), fmin(fitting, frames)));
+    double in_flight = fmin(renderers + resources.threads, frames);
     return (Concurrency){renderers, (int)fmax(renderers, in_flight)};
 }

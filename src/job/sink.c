@@ -49,7 +49,7 @@ static bool content_init(Content *content, const Sink *sink, const DrawnFrame *f
         content->layers[i] =
             (FileLayer){&picture->image, i ? layer_name(picture) : NULL,
                         i && picture->layer == LAYER_DEPTH, !layer_is_light(picture->layer)};
-        if (picture->image.type == output->image.type)
+        if (picture->image.encoding == output->image.encoding)
             continue;
         content->nearness = output->image;
         if (!image_allocate(&content->nearness, error))

@@ -23,12 +23,12 @@ typedef struct {
 
 typedef struct {
     int number;
-    // From image_read_plate and image_read_mask, of any size (they are stretched); or NULL.
+    // From image_read_plate and image_read_matte, of any size (they are stretched); or NULL.
     const Image *plate;
-    const Image *matte;            // its red channel hides the effects
-    bool still_plate, still_matte; // the same in all of the scene's frames
+    const Image *matte; // its red channel hides the effects
     Picture *pictures;
     int picture_count;
+    int threads; // that may finish the pictures; 0 is the same as 1
 } Frame;
 
 // Owns a GL context, so it lives and dies on one thread. Several may share a device and a scene.

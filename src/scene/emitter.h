@@ -177,8 +177,8 @@ struct Emitter {
     Twinkle twinkle;
     Value angle, spin; // a number N in the file means [0, 0, N]
     Sprite sprite;
-    const Image *image;     // replaces `sprite`; ENCODING_SCENE_LINEAR, like all a scene's images
-    const Image *alpha_map; // its alpha is the mask: the file's alpha times its stored grey
+    const Image *image;     // replaces `sprite`; see image_read_light, as for a shape's
+    const Image *alpha_map; // see image_read_mask
     Flipbook flipbook;
     Facing facing;
     float stretch;   // FACING_VELOCITY: seconds of travel added to the length

@@ -4,7 +4,8 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from harness import SIDE, STILL, decode_srgb, encode_srgb, light_frame, png_frame, stage
+from harness import (SIDE, STILL, decode_srgb, encode_srgb, light_frame, png_frame, read_png,
+                     render, stage)
 
 WALL = {**STILL, "sprite": "square", "size": 100}
 LAMP = {**STILL, "size": 0.3, "intensity": 100}
@@ -133,6 +134,31 @@ def test_plate_comes_through_unchanged(channels):
     Image.fromarray(plate).save("plate.png")
     frame = png_frame(stage(plate="plate.png", tonemap="aces"))
     assert ((frame[1:, :, :3] * 255).round() == plate[1:, :, :3]).all()
+
+
+def test_small_plate_is_stretched_smoothly():
+    plate = np.random.default_rng(1).integers(0, 256, (7, 23, 3), np.uint8)
+    Image.fromarray(plate).save("plate.png")
+    wanted = np.dstack([Image.fromarray(channel).resize((SIDE, SIDE), Image.BILINEAR)
+                        for channel in np.moveaxis(plate, 2, 0).astype(np.float32) / 255])
+    assert light_frame(stage(plate="plate.png"))[..., :3] == approx(decode_srgb(wanted), abs=1e-4)
+
+
+def test_threads_that_share_a_frame_change_no_bit():
+    noise = np.random.default_rng(1).integers(0, 256, (70, 90, 3), np.uint8)
+    Image.fromarray(noise).save("noise.png")
+    scene = {**MIXED, "size": [901, 803], "plate": "noise.png", "matte": "noise.png"}
+    assert (light_frame(scene, 1, "--threads=1") == light_frame(scene, 1, "--threads=5")).all()
+
+
+def test_layer_keeps_nothing_of_earlier_frames():
+    scene = stage({**STILL, "position": [-9, 0, 0], "speed": 20, "direction": [1, 0, 0],
+                   "spread": 0})
+    for name, frames in ("all", "1-9"), ("last", "9"):
+        render(scene, f"--frames={frames}", "--threads=1", "--layers=a",
+               "-o", name + ".{layer}.#.png")
+    assert read_png("last.a.9.png").any()
+    assert (read_png("all.a.9.png") == read_png("last.a.9.png")).all()
 
 
 @pytest.mark.parametrize("size", [[1, 1], [3, 7], [101, 50], [16384, 2]])

@@ -7,9 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "image/deflate/prefix_code.h"
+#include "image/halves.h"
 #include "image/inspect.h"
+#include "image/light.h"
 #include "image/png/png_filter.h"
-#include "image/png/prefix_code.h"
 #include "image/read.h"
 #include "image/spread.h"
 #include "image/whole_file.h"
@@ -55,6 +57,8 @@ static Image noise(const Format *format, const FileSettings *settings, int width
             ((uint8_t *)image.pixels)[i] = (uint8_t)bits;
         else if (image.type == SAMPLE_U16)
             ((uint16_t *)image.pixels)[i] = (uint16_t)bits;
+        else if (image.type == SAMPLE_F16)
+            ((uint16_t *)image.pixels)[i] = (uint16_t)(bits & 0xbfff);
         else
             ((uint32_t *)image.pixels)[i] = bits & 0xbfffffff; // any float between -2 and 2
     }
@@ -174,6 +178,20 @@ static void exr_keeps_noise_that_barely_packs(G_GNUC_UNUSED void **state) {
     assert_round_trip("exr", (FileSettings){.depth = 32}, 300, 40, 1);
 }
 
+static void halves_round_to_the_nearest_and_back(G_GNUC_UNUSED void **state) {
+    const uint32_t largest = 0x7bff;
+    for (uint32_t half = 0; half < largest; half++) {
+        float value =
+            ldexpf((float)(half % 1024 + (half >= 1024) * 1024), MAX((int)half / 1024, 1) - 25);
+        float between = (value + float_of_half(half + 1)) / 2;
+        assert_true(float_of_half(half) == value && float_of_half(half | 0x8000) == -value);
+        assert_int_equal(half_of_float(-value), half | 0x8000);
+        assert_int_equal(half_of_float(between), half + half % 2);
+        assert_int_equal(half_of_float(nextafterf(between, 0)), half);
+    }
+    assert_true(isinf(float_of_half(largest + 1)) && isnan(float_of_half(largest + 2)));
+}
+
 static void half_floats_do_not_overflow(G_GNUC_UNUSED void **state) {
     float pixel[] = {1e30F, 65520, 0.25F, 1};
     Image image = {1, 1, SAMPLE_F32, ENCODING_SCENE_LINEAR, pixel};
@@ -212,7 +230,9 @@ static void light_is_decoded_and_premultiplied_once(G_GNUC_UNUSED void **state) 
         assert_true(format_write(format_named("png", NULL), &content, "pixel.png", NULL));
         g_auto(Image) light = {0};
         assert_true(image_read_light("pixel.png", &light, NULL));
-        const float *samples = light.pixels;
+        g_autoptr(LightDecoder) decoder = light_decoder_new_plain(&light);
+        float samples[4];
+        light_decoder_read(decoder, 0, samples);
         float weight = is_premultiplied ? 1 : 0.2F;
         assert_float_equal(samples[0], weight, 1e-6F);
         assert_float_equal(samples[1], (0.5029F * weight), 1e-4F);
@@ -324,6 +344,7 @@ int main(void) {
         cmocka_unit_test(png_filters_predict_as_specified),
         cmocka_unit_test(png_bytes_do_not_depend_on_earlier_frames),
         cmocka_unit_test(exr_keeps_noise_that_barely_packs),
+        cmocka_unit_test(halves_round_to_the_nearest_and_back),
         cmocka_unit_test(half_floats_do_not_overflow),
         cmocka_unit_test(exr_layers_get_names_that_fit_and_differ),
         cmocka_unit_test(colour_spreads_from_the_nearest_pixel),

@@ -140,6 +140,10 @@ static void concurrency_suits_the_device_and_the_memory(G_GNUC_UNUSED void **sta
     Concurrency cramped = resources_concurrency((Resources){.threads = 16, .memory = 1e7}, film);
     assert_true(cramped.renderers == 1 && cramped.frames_in_flight == 1);
 
+    Workload layered = film;
+    layered.bytes = 2e9;
+    assert_int_equal(resources_concurrency((Resources){4, 64e9}, layered).frames_in_flight, 2);
+
     Workload still = film;
     still.frames = 1;
     assert_int_equal(resources_concurrency(plenty, still).renderers, 1);

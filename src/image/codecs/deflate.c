@@ -1,5 +1,6 @@
 #include "image/codecs/deflate.h"
 
+#include <glib.h>
 #include <libdeflate.h>
 
 enum { TIGHT_LEVEL = 10 };
@@ -26,4 +27,15 @@ size_t deflate_tightly(const void *data, size_t size, void *out, size_t capacity
         compressor ? libdeflate_zlib_compress(compressor, data, size, out, capacity) : 0;
     libdeflate_free_compressor(compressor);
     return packed;
+}
+
+bool inflate_exactly(const void *packed, size_t packed_size, void *out, size_t size) {
+    g_autofree struct inflate_state *state = g_new(struct inflate_state, 1);
+    isal_inflate_init(state);
+    state->crc_flag = ISAL_ZLIB;
+    state->next_in = (uint8_t *)packed;
+    state->avail_in = (uint32_t)packed_size;
+    state->next_out = out;
+    state->avail_out = (uint32_t)size;
+    return isal_inflate_stateless(state) == ISAL_DECOMP_OK && state->avail_out == 0;
 }

@@ -15,3 +15,6 @@ typedef struct {
 size_t deflate_quickly(QuickDeflate *deflate, const void *data, size_t size, void *out,
                        size_t capacity);
 size_t deflate_tightly(const void *data, size_t size, void *out, size_t capacity);
+
+// Fails unless `packed` is a sound stream of just `size` bytes.
+bool inflate_exactly(const void *packed, size_t packed_size, void *out, size_t size);

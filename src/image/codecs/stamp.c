@@ -24,10 +24,11 @@ static char *checksum_around(const char *file, size_t size, size_t offset) {
     return g_strdup_printf("%0*x", CHECKSUM_DIGITS, sum);
 }
 
-void stamp_seal(GString *file) {
+void stamp_seal_and_write(GString *file, FILE *stream) {
     size_t offset = find_checksum(file->str, file->len);
     g_autofree char *checksum = checksum_around(file->str, file->len, offset);
     g_string_overwrite(file, offset, checksum);
+    (void)fwrite(file->str, 1, file->len, stream);
 }
 
 char *stamp_read(const char *file, size_t size, bool *is_whole) {

@@ -4,12 +4,13 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 // The line, with a blank checksum. `fingerprint` may be NULL.
 char *stamp_new(const char *fingerprint);
 
-// Fills in the checksum of a file that holds such a line.
-void stamp_seal(GString *file);
+// Fills in the checksum of a file that holds such a line, and writes the file.
+void stamp_seal_and_write(GString *file, FILE *stream);
 
 // Returns the fingerprint, or NULL when there is no stamp.
 char *stamp_read(const char *file, size_t size, bool *is_whole);

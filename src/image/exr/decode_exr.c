@@ -2,7 +2,9 @@
 #include "image/exr/decode_exr.h"
 
 #include "image/codecs/decoders.h"
+#include "image/codecs/deflate.h"
 #include "image/exr/lossy.h"
+#include "image/exr/zip_steps.h"
 
 typedef struct {
     ExrPart part;
@@ -11,6 +13,7 @@ typedef struct {
     Image *images;
     exr_decode_pipeline_t pipeline;
     int chunk_x, chunk_y;
+    exr_result_t (*decompress)(exr_decode_pipeline_t *pipeline); // the library's
 } Reader;
 
 static void place_samples(const Reader *reader, int channel, ExrSamples samples) {
@@ -38,6 +41,18 @@ static exr_result_t unpack_chunk(exr_decode_pipeline_t *pipeline) {
     return EXR_ERR_SUCCESS;
 }
 
+// Three times as fast as the library, which is left to say what is wrong with a damaged chunk.
+static exr_result_t unzip_chunk(exr_decode_pipeline_t *pipeline) {
+    const exr_chunk_info_t *chunk = &pipeline->chunk;
+    g_autofree uint8_t *steps =
+        chunk->packed_size < chunk->unpacked_size ? g_try_malloc(chunk->unpacked_size) : NULL;
+    if (!steps ||
+        !inflate_exactly(pipeline->packed_buffer, chunk->packed_size, steps, chunk->unpacked_size))
+        return ((const Reader *)pipeline->decoding_user_data)->decompress(pipeline);
+    zip_undo_steps(steps, chunk->unpacked_size, pipeline->unpacked_buffer);
+    return EXR_ERR_SUCCESS;
+}
+
 static bool read_chunk(const exr_chunk_info_t *chunk, int x, int y, void *context) {
     Reader *reader = context;
     reader->chunk_x = x;
@@ -57,6 +72,10 @@ static bool read_chunk(const exr_chunk_info_t *chunk, int x, int y, void *contex
         return false;
     pipeline->decoding_user_data = reader;
     pipeline->unpack_and_convert_fn = unpack_chunk;
+    reader->decompress = pipeline->decompress_fn;
+    if (reader->part.compression == EXR_COMPRESSION_ZIP ||
+        reader->part.compression == EXR_COMPRESSION_ZIPS)
+        pipeline->decompress_fn = unzip_chunk;
     return !exr_decoding_run(exr, part, pipeline);
 }
 

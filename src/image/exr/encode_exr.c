@@ -1,29 +1,21 @@
-// OpenEXRCore writes the header and the table of chunks. The chunks are packed here: its ZIP is
+// OpenEXRCore writes the header and the table of chunks. The chunks are packed by us: its ZIP is
 // slow, and in 3.1.5 writes a corrupt chunk when packing saves exactly nothing.
 #include "image/codecs/encoders.h"
 
-#define IMATH_HALF_NO_LOOKUP_TABLE
-#include <half.h>
 #include <openexr.h>
 #include <string.h>
 
-#include "image/codecs/deflate.h"
 #include "image/codecs/stamp.h"
+#include "image/exr/chunks.h"
 
-enum { ZIP_CHUNK_ROWS = 16, LONGEST_LAYER_NAME = 240, BLOCK = 32 };
-
-typedef struct {
-    char *name;
-    int layer, component;
-    bool is_half;
-} Channel;
+enum { LONGEST_LAYER_NAME = 240 };
 
 static void clear_channel(void *channel) {
-    g_free(((Channel *)channel)->name);
+    g_free(((ExrChannel *)channel)->name);
 }
 
 static int compare_channels(const void *a, const void *b) {
-    return strcmp(((const Channel *)a)->name, ((const Channel *)b)->name);
+    return strcmp(((const ExrChannel *)a)->name, ((const ExrChannel *)b)->name);
 }
 
 // "NAME.", cut to what EXR allows and numbered if it is taken. The table owns the result.
@@ -42,7 +34,7 @@ static const char *layer_prefix(const char *name, GHashTable *taken) {
 
 // In the order of their names, which is the order in the file.
 static GArray *list_channels(const FileContent *content) {
-    GArray *channels = g_array_new(false, false, sizeof(Channel));
+    GArray *channels = g_array_new(false, false, sizeof(ExrChannel));
     g_array_set_clear_func(channels, clear_channel);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < content->layer_count; i++) {
@@ -51,8 +43,8 @@ static GArray *list_channels(const FileContent *content) {
             layer->name && !layer->is_depth ? layer_prefix(layer->name, taken) : "";
         const char *letters = layer->is_depth ? "Z" : "RGBA";
         for (int component = 0; letters[component]; component++) {
-            Channel channel = {g_strdup_printf("%s%c", prefix, letters[component]), i, component,
-                               !layer->is_depth && content->settings->depth != 32};
+            ExrChannel channel = {g_strdup_printf("%s%c", prefix, letters[component]), i, component,
+                                  !layer->is_depth && content->settings->depth != 32};
             g_array_append_val(channels, channel);
         }
     }
@@ -76,7 +68,7 @@ static bool write_header(exr_context_t exr, const FileContent *content, const GA
                   (fps.num && exr_attr_set_rational(exr, part, "framesPerSecond", &fps)) ||
                   exr_attr_set_string(exr, part, "fulmen", stamp);
     for (guint i = 0; i < channels->len && !failed; i++) {
-        const Channel *channel = &g_array_index(channels, Channel, i);
+        const ExrChannel *channel = &g_array_index(channels, ExrChannel, i);
         failed = exr_add_channel(exr, part, channel->name,
                                  channel->is_half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT,
                                  EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1);
@@ -84,100 +76,13 @@ static bool write_header(exr_context_t exr, const FileContent *content, const GA
     return !failed && !exr_write_header(exr);
 }
 
-// Returns the end of what it wrote.
-static uint8_t *pack_row(const Channel *channel, const float *row, int width, uint8_t *out) {
-    const float *sample = row + channel->component;
-    const float *end = sample + (size_t)width * 4;
-    if (channel->is_half) {
-        for (; sample < end; sample += 4, out += sizeof(uint16_t)) {
-            float value = CLAMP(*sample, -(float)HALF_MAX, (float)HALF_MAX);
-            uint16_t half = GUINT16_TO_LE(imath_float_to_half(value));
-            memcpy(out, &half, sizeof half);
-        }
-        return out;
-    }
-    for (; sample < end; sample += 4, out += sizeof(uint32_t)) {
-        uint32_t bits = 0;
-        memcpy(&bits, sample, sizeof bits);
-        bits = GUINT32_TO_LE(bits);
-        memcpy(out, &bits, sizeof bits);
-    }
-    return out;
-}
-
-// One row of a layer at a time, in the file's colour space.
-typedef struct {
-    const FileContent *content;
-    mat3s from_rec709;
-    float *converted;
-    int layer, y; // what `converted` holds
-} Rows;
-
-static const float *fetch_row(Rows *rows, int layer, int y) {
-    const FileLayer *source = &rows->content->layers[layer];
-    if (rows->content->settings->color_space == COLOR_REC709 || source->is_data)
-        return image_row(source->image, y);
-    if (rows->layer != layer || rows->y != y) {
-        memcpy(rows->converted, image_row(source->image, y), image_row_bytes(source->image));
-        color_convert_pixels(&rows->from_rec709, rows->converted, (size_t)source->image->width);
-        rows->layer = layer;
-        rows->y = y;
-    }
-    return rows->converted;
-}
-
-static uint8_t *pack_channels(Rows *rows, const GArray *channels, int y, uint8_t *out) {
-    int width = rows->content->layers[0].image->width;
-    for (guint i = 0; i < channels->len; i++) {
-        const Channel *channel = &g_array_index(channels, Channel, i);
-        out = pack_row(channel, fetch_row(rows, channel->layer, y), width, out);
-    }
-    return out;
-}
-
-static inline void split_span(const uint8_t *restrict pairs, size_t count, uint8_t *restrict even,
-                              uint8_t *restrict odd) {
-    for (size_t i = 0; i < count; i++) {
-        even[i] = (uint8_t)(pairs[2 * i] - (pairs - 2)[2 * i] + 128);
-        odd[i] = (uint8_t)(pairs[2 * i + 1] - (pairs - 2)[2 * i + 1] + 128);
-    }
-}
-
-// What EXR's ZIP deflates: the even bytes, then the odd ones, each as a step from the one before.
-static void split_and_subtract(const uint8_t *raw, size_t size, uint8_t *out) {
-    size_t pairs = size / 2;
-    out[0] = raw[0];
-    out[pairs] = (uint8_t)(raw[1] - raw[size - 2] + 128);
-    size_t i = 1;
-    for (; i + BLOCK <= pairs; i += BLOCK)
-        split_span(raw + 2 * i, BLOCK, out + i, out + pairs + i);
-    split_span(raw + 2 * i, pairs - i, out + i, out + pairs + i);
-}
-
 static bool write_chunks(exr_context_t exr, const FileContent *content, const GArray *channels) {
-    const Image *image = content->layers[0].image;
-    size_t capacity = (size_t)image->width * channels->len * sizeof(float) * ZIP_CHUNK_ROWS;
-    g_autofree uint8_t *raw = g_try_malloc0(capacity);
-    g_autofree uint8_t *steps = g_try_malloc(capacity);
-    g_autofree uint8_t *packed = g_try_malloc(capacity);
-    g_autofree QuickDeflate *deflate = g_new0(QuickDeflate, 1);
-    g_autofree float *converted = g_malloc(image_row_bytes(image));
-    Rows rows = {.content = content, .converted = converted, .y = -1};
-    color_conversion(color_chromaticities(COLOR_REC709),
-                     color_chromaticities(content->settings->color_space), &rows.from_rec709);
-    bool written = raw && steps && packed;
-    for (int top = 0; top < image->height && written; top += ZIP_CHUNK_ROWS) {
-        uint8_t *end = raw;
-        for (int y = top; y < MIN(top + ZIP_CHUNK_ROWS, image->height); y++)
-            end = pack_channels(&rows, channels, y, end);
-        size_t size = (size_t)(end - raw);
-        split_and_subtract(raw, size, steps);
-        // Readers take a chunk that is no smaller than its pixels to be stored raw.
-        size_t packed_size = content->settings->smallest
-                                 ? deflate_tightly(steps, size, packed, size - 1)
-                                 : deflate_quickly(deflate, steps, size, packed, size - 1);
-        written = !exr_write_scanline_chunk(exr, 0, top, packed_size ? packed : raw,
-                                            packed_size ? packed_size : size);
+    g_autoptr(ChunkPacker) packer = chunk_packer_new(content, channels);
+    bool written = packer;
+    for (int top = 0; top < content->layers[0].image->height && written; top += ZIP_CHUNK_ROWS) {
+        size_t size = 0;
+        const uint8_t *chunk = chunk_packer_pack(packer, top, &size);
+        written = !exr_write_scanline_chunk(exr, 0, top, chunk, size);
     }
     return written;
 }
@@ -202,7 +107,6 @@ bool encode_exr(const FileContent *content, FILE *stream, GError **error) {
                    write_header(exr, content, channels) && write_chunks(exr, content, channels);
     if (exr_finish(&exr) || !encoded)
         return error_set(error, STATUS_WRITE_FAILED, "not enough memory to encode an EXR");
-    stamp_seal(file);
-    (void)fwrite(file->str, 1, file->len, stream);
+    stamp_seal_and_write(file, stream);
     return true;
 }

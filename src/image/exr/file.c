@@ -1,10 +1,11 @@
 #include "image/exr/file.h"
 
-#define IMATH_HALF_NO_LOOKUP_TABLE
-#include <half.h>
 #include <string.h>
 
+#include "image/halves.h"
 #include "image/primaries.h"
+
+enum { BLOCK = 32 };
 
 static int64_t fetch(G_GNUC_UNUSED exr_const_context_t exr, void *context, void *bytes,
                      uint64_t size, uint64_t offset,
@@ -148,25 +149,39 @@ bool exr_part_visit_chunks(const ExrPart *part, ExrChunkVisitor *visit, void *co
     return true;
 }
 
-static float read_sample(const uint8_t *bytes, exr_pixel_type_t type) {
+INLINED float read_sample(const uint8_t *bytes, exr_pixel_type_t type) {
     if (type == EXR_PIXEL_HALF) {
         uint16_t half = 0;
         memcpy(&half, bytes, sizeof half);
-        return imath_half_to_float(GUINT16_FROM_LE(half));
+        return float_of_half(GUINT16_FROM_LE(half));
     }
-    imath_half_uif_t sample;
-    memcpy(&sample, bytes, sizeof sample);
-    sample.i = GUINT32_FROM_LE(sample.i);
-    return type == EXR_PIXEL_FLOAT ? sample.f : (float)sample.i;
+    uint32_t bits = 0;
+    memcpy(&bits, bytes, sizeof bits);
+    return type == EXR_PIXEL_FLOAT ? float_of_bits(GUINT32_FROM_LE(bits))
+                                   : (float)GUINT32_FROM_LE(bits);
 }
 
-void exr_part_place(const ExrPart *part, ExrSamples samples, const Image *image, int component) {
+INLINED void place_halves(const uint8_t *restrict halves, int component, float *restrict pixels) {
+    float samples[BLOCK];
+    for (size_t i = 0; i < BLOCK; i++)
+        samples[i] = read_sample(halves + 2 * i, EXR_PIXEL_HALF);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BLOCK; i++)
+        pixels[4 * i + (size_t)component] = samples[i];
+}
+
+WIDE void exr_part_place(const ExrPart *part, ExrSamples samples, const Image *image,
+                         int component) {
     int64_t left = (int64_t)part->data.min.x + samples.x - part->display.min.x;
     int64_t y = (int64_t)part->data.min.y + samples.y - part->display.min.y;
     if (y < 0 || y >= image->height)
         return;
-    float *row = (float *)image_row(image, (int)y) + component;
+    float *row = image_row(image, (int)y);
     int64_t end = MIN(left + samples.count, image->width);
-    for (int64_t x = MAX(left, 0); x < end; x++)
-        row[4 * x] = read_sample(samples.first + (size_t)(x - left) * samples.step, samples.type);
+    int64_t x = MAX(left, 0);
+    for (; samples.type == EXR_PIXEL_HALF && samples.step == 2 && x + BLOCK <= end; x += BLOCK)
+        place_halves(samples.first + 2 * (x - left), component, row + 4 * x);
+    for (; x < end; x++)
+        row[4 * x + component] =
+            read_sample(samples.first + (size_t)(x - left) * samples.step, samples.type);
 }

@@ -5,6 +5,8 @@
 
 #include "image/codecs/encoders.h"
 #include "image/codecs/exif.h"
+#include "image/png/chunk.h"
+#include "image/png/quick_rows.h"
 #include "image/primaries.h"
 
 typedef struct {
@@ -105,6 +107,17 @@ static void read_tags(png_structp png, png_infop info, ImageTags *tags) {
     read_color_tags(png, info, tags);
 }
 
+// libpng has read as far as the type of the first IDAT.
+static bool read_quickly(png_structp png, png_infop info, const Image *image) {
+    const Source *source = png_get_io_ptr(png);
+    const size_t head_bytes = 2 * (size_t)PNG_FIELD_BYTES;
+    int channels = png_get_channels(png, info);
+    return channels >= 3 && png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+           !png_get_valid(png, info, PNG_INFO_tRNS) &&
+           png_read_rows_quickly(source->next - head_bytes, source->left + head_bytes, channels,
+                                 image);
+}
+
 static bool read_as_rgba(png_structp png, png_infop info, Image *image, GError **error) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP", 1);
@@ -115,6 +128,8 @@ static bool read_as_rgba(png_structp png, png_infop info, Image *image, GError *
                      .encoding = find_encoding(png, info)};
     if (!image_check_size(image->width, image->height, error) || !image_allocate(image, error))
         return false;
+    if (read_quickly(png, info, image))
+        return true;
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);

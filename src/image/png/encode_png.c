@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "image/codecs/deflate.h"
-#include "image/png/match_coder.h"
+#include "image/deflate/match_coder.h"
+#include "image/deflate/run_coder.h"
 #include "image/png/png_filter.h"
-#include "image/png/run_coder.h"
 
 enum { CHUNK_BYTES = 128 * 1024, SAMPLE_BYTES = 256 * 1024, SAMPLED_ROWS = 24, STRIP_ROWS = 3 };
 
@@ -66,7 +66,7 @@ static void write_chunk(const char type[4], const void *data, size_t size, FILE 
 typedef struct {
     RunCoder runs;
     MatchCoder matches;
-    uint8_t lines[SAMPLE_BYTES];
+    uint8_t line[MOST_LINE_BYTES];
     uint8_t chunk[CHUNK_BYTES + MATCH_CODER_MOST_BYTES];
 } Workspace;
 
@@ -87,18 +87,21 @@ static bool is_grainy(Workspace *work, const Image *image) {
     BitWriter writer = {.next = work->chunk};
     size_t with_matches = 0;
     match_coder_begin(&work->matches);
+    run_coder_reset(&work->runs);
     for (int i = 0; i < rows; i++) {
         int skipped = (image->height - rows) * (2 * (i / STRIP_ROWS) + 1) / (2 * strips);
-        uint8_t *line = work->lines + (size_t)i * line_bytes;
-        png_filter_rows(image, FILTER_UP_UNLESS_EMPTY, skipped + i, 1, line);
-        match_coder_add(&work->matches, line, line_bytes, &writer);
+        png_filter_rows(image, FILTER_UP_UNLESS_EMPTY, skipped + i, 1, work->line);
+        run_coder_add(&work->runs, work->line, line_bytes, NULL);
+        match_coder_add(&work->matches, work->line, line_bytes, &writer);
         if (i + 1 == rows)
             match_coder_end(&work->matches, &writer);
         with_matches += (size_t)(writer.next - work->chunk);
         writer.next = work->chunk;
     }
-    size_t with_runs = run_coder_train(&work->runs, work->lines, line_bytes, rows);
-    return with_runs <= with_matches + with_matches / 12;
+    size_t with_runs = run_coder_fit(&work->runs);
+    // In a photograph matches save a fifth, and take six times as long.
+    bool is_photograph = with_matches > (size_t)rows * line_bytes / 6;
+    return with_runs <= with_matches + with_matches / (is_photograph ? 3 : 12);
 }
 
 static void write_coded(Workspace *work, BitWriter *writer, FILE *stream) {
@@ -113,22 +116,24 @@ static void write_pixels_quickly(const Image *image, FILE *stream) {
     BitWriter writer = {.next = work->chunk};
     uint32_t adler = 1;
     bits_begin_stream(&writer);
-    if (by_runs)
-        run_coder_begin(&work->runs, &writer);
-    else
+    if (by_runs) {
+        run_coder_prepare(&work->runs);
+        huffman_begin_block(&work->runs.huffman, &writer);
+    } else {
         match_coder_begin(&work->matches);
+    }
     for (int y = 0; y < image->height; y++) {
-        png_filter_rows(image, FILTER_UP_UNLESS_EMPTY, y, 1, work->lines);
-        adler = libdeflate_adler32(adler, work->lines, line_bytes);
+        png_filter_rows(image, FILTER_UP_UNLESS_EMPTY, y, 1, work->line);
+        adler = libdeflate_adler32(adler, work->line, line_bytes);
         if (by_runs)
-            run_coder_add(&work->runs, work->lines, line_bytes, &writer);
+            run_coder_add(&work->runs, work->line, line_bytes, &writer);
         else
-            match_coder_add(&work->matches, work->lines, line_bytes, &writer);
+            match_coder_add(&work->matches, work->line, line_bytes, &writer);
         if (writer.next - work->chunk >= CHUNK_BYTES)
             write_coded(work, &writer, stream);
     }
     if (by_runs)
-        run_coder_end(&work->runs, &writer);
+        huffman_end_block(&work->runs.huffman, &writer);
     else
         match_coder_end(&work->matches, &writer);
     bits_end_stream(&writer, adler);

@@ -3,14 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Loops of this fixed length are ones that the compiler turns into vector code.
-enum { BLOCK = 32 };
+#include "image/wide.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
+enum { BLOCK = 32 };
 
 static const uint8_t empty_row[IMAGE_MAX_SIDE * 8];
 
-SPECIALISED uint8_t predict_paeth(uint8_t left, uint8_t above, uint8_t corner) {
+INLINED uint8_t predict_paeth(uint8_t left, uint8_t above, uint8_t corner) {
     int16_t from_left = (int16_t)abs(above - corner);
     int16_t from_above = (int16_t)abs(left - corner);
     int16_t from_corner = (int16_t)abs(left + above - 2 * corner);
@@ -18,7 +17,7 @@ SPECIALISED uint8_t predict_paeth(uint8_t left, uint8_t above, uint8_t corner) {
     return from_left <= MIN(from_above, from_corner) ? left : other;
 }
 
-SPECIALISED uint8_t predict(PngFilter filter, uint8_t left, uint8_t above, uint8_t corner) {
+INLINED uint8_t predict(PngFilter filter, uint8_t left, uint8_t above, uint8_t corner) {
     switch (filter) {
     case FILTER_SUB:
         return left;
@@ -31,14 +30,14 @@ SPECIALISED uint8_t predict(PngFilter filter, uint8_t left, uint8_t above, uint8
     }
 }
 
-SPECIALISED void subtract_span(PngFilter filter, const uint8_t *restrict row,
-                               const uint8_t *restrict above, size_t pixel, size_t count,
-                               uint8_t *restrict out) {
+INLINED void subtract_span(PngFilter filter, const uint8_t *restrict row,
+                           const uint8_t *restrict above, size_t pixel, size_t count,
+                           uint8_t *restrict out) {
     for (size_t i = 0; i < count; i++)
         out[i] = row[i] - predict(filter, (row - pixel)[i], above[i], (above - pixel)[i]);
 }
 
-SPECIALISED void subtract_row(PngFilter filter, const Image *image, int y, uint8_t *out) {
+INLINED void subtract_row(PngFilter filter, const Image *image, int y, uint8_t *out) {
     const uint8_t *row = image_row(image, y);
     const uint8_t *above = y ? image_row(image, y - 1) : empty_row;
     size_t pixel = image_pixel_bytes(image);
@@ -51,7 +50,7 @@ SPECIALISED void subtract_row(PngFilter filter, const Image *image, int y, uint8
     subtract_span(filter, row + i, above + i, pixel, size - i, out + i);
 }
 
-static void filter_row(const Image *image, PngFilter filter, int y, uint8_t *line) {
+WIDE static void filter_row(const Image *image, PngFilter filter, int y, uint8_t *line) {
     line[0] = (uint8_t)filter;
     if (filter == FILTER_NONE)
         memcpy(line + 1, image_row(image, y), image_row_bytes(image));
@@ -94,8 +93,7 @@ static PngFilter filter_for_row(const Image *image, PngFilter filter, int y, uin
     return filter == FILTER_EACH_ROWS_BEST ? best_filter(image, y, scratch) : filter;
 }
 
-// One pixel at a time. Filters work on single bytes, so this may come after them.
-static void make_big_endian(uint8_t *samples, size_t size) {
+void png_swap_byte_order(uint8_t *samples, size_t size) {
     const uint64_t low_bytes = 0x00ff00ff00ff00ff;
     for (size_t i = 0; i < size && G_BYTE_ORDER == G_LITTLE_ENDIAN; i += sizeof(uint64_t)) {
         uint64_t pixel = 0;
@@ -108,7 +106,8 @@ static void make_big_endian(uint8_t *samples, size_t size) {
 void png_filter_rows(const Image *image, PngFilter filter, int first, int count, uint8_t *lines) {
     for (int y = first; y < first + count; y++, lines += png_line_bytes(image)) {
         filter_row(image, filter_for_row(image, filter, y, lines), y, lines);
+        // Filters work on single bytes, so this may come after them.
         if (image->type == SAMPLE_U16)
-            make_big_endian(lines + 1, image_row_bytes(image));
+            png_swap_byte_order(lines + 1, image_row_bytes(image));
     }
 }

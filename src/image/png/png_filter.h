@@ -19,3 +19,6 @@ static inline size_t png_line_bytes(const Image *image) {
 }
 
 void png_filter_rows(const Image *image, PngFilter filter, int first, int count, uint8_t *lines);
+
+// Between the file's order and the machine's, for whole pixels of 16-bit RGBA.
+void png_swap_byte_order(uint8_t *samples, size_t size);

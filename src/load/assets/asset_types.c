@@ -42,7 +42,7 @@ static const void *load_asset(Loader *loader, const Field *field, const Node *no
     return asset->content;
 }
 
-// The file's bytes stand for the picture, as they are far fewer than its floats.
+// The file's bytes stand for the picture, as they are far fewer than its pixels.
 static const Image *keep_image(Loader *loader, const AssetFile *file, const Image *image) {
     arena_adopt(loader->kept, image->pixels);
     Image *kept = arena_adopt(loader->kept, g_memdup2(image, sizeof *image));

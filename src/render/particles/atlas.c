@@ -1,29 +1,52 @@
 #include "render/particles/atlas.h"
 
-#include <string.h>
-
 #include "effect/sprites/sprite_art.h"
+#include "image/halves.h"
+#include "image/light.h"
+#include "image/mask.h"
+#include "image/resample.h"
+#include "scene/span.h"
 #include "shaders/shared.h"
 
 // They take twice the memory of others, and shaders count them in floats.
 enum { MOST_GREY_TEXELS = 1 << 23 };
 
+// A scene's pictures share these. One that is past its share loses its finest levels, but only
+// those that would show if the sprite were more than KEPT_FRAMES times as wide as the whole frame.
+enum { SHARED_TEXELS = 4096 * 4096, KEPT_FRAMES = 4 };
+
 // One level of one frame.
 typedef struct {
     int width, height;
-    vec4s *pixels;
+    vec4s *pixels;    // until the next level is made from it
+    uint16_t *halves; // from then on
+    bool is_grey;
     int address; // in the table
     int x, y;
 } Piece;
 
 static void clear_piece(void *piece) {
-    g_free(((Piece *)piece)->pixels);
+    g_free(((Piece *)piece)->halves);
 }
 
-void atlas_init(Atlas *atlas) {
+static void note_picture(const ScenePart *part, void *pictures) {
+    const Emitter *emitter = part->emitter;
+    if (emitter && (emitter->image || emitter->alpha_map))
+        g_hash_table_add(pictures, (void *)(emitter->image ? emitter->image : emitter->alpha_map));
+}
+
+static int count_pictures(const Scene *scene) {
+    g_autoptr(GHashTable) pictures = g_hash_table_new(NULL, NULL);
+    scene_visit(scene, note_picture, pictures);
+    return (int)g_hash_table_size(pictures);
+}
+
+void atlas_init(Atlas *atlas, const Scene *scene) {
     *atlas = (Atlas){.entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                      .pieces = g_array_new(false, false, sizeof(Piece)),
                      .table = g_array_new(false, true, sizeof(vec4s)),
+                     .texels_each = SHARED_TEXELS / MAX(count_pictures(scene), 1),
+                     .kept_side = KEPT_FRAMES * MAX(scene->size[0], scene->size[1]),
                      .grey_texels.format = GL_RGBA32UI,
                      .table_buffer.format = GL_RGBA32F};
     g_array_set_clear_func(atlas->pieces, clear_piece);
@@ -43,30 +66,49 @@ static Piece new_piece(int width, int height) {
         .width = width, .height = height, .pixels = g_new0(vec4s, (size_t)width * (size_t)height)};
 }
 
-// The nearest pixel to a place in a frame of `size`, whatever the image's own size.
-static vec4s frame_pixel(const Image *image, const Flipbook *book, int frame, const Piece *size,
-                         int x, int y) {
-    div_t cell = div(frame, book->columns);
-    int column = (int)((cell.rem + (x + 0.5) / size->width) * image->width / book->columns);
-    int row = (int)((cell.quot + (y + 0.5) / size->height) * image->height / book->rows);
-    return ((const vec4s *)image->pixels)[(size_t)row * (size_t)image->width + (size_t)column];
+// One frame of a picture, a mask or both, at the size of the larger.
+typedef struct {
+    const AtlasEntry *entry;
+    const Image *image;
+    LightDecoder *decoder; // of the image
+    Mask mask;
+    int frame, width, height;
+} Cutting;
+
+// The nearest pixel to a place in the frame, whatever the image's own size.
+static size_t frame_pixel(const Cutting *cutting, const Image *image, int x, int y) {
+    const Flipbook *book = &cutting->entry->flipbook;
+    int left = cutting->frame % book->columns;
+    int top = cutting->frame / book->columns;
+    int column = (int)((left + (x + 0.5) / cutting->width) * image->width / book->columns);
+    int row = (int)((top + (y + 0.5) / cutting->height) * image->height / book->rows);
+    return (size_t)row * (size_t)image->width + (size_t)column;
 }
 
-static Piece cut_frame(const AtlasEntry *entry, const Image *image, const Image *mask, int frame) {
-    Piece piece = new_piece(entry->width, entry->height);
-    vec4s *pixel = piece.pixels;
-    for (int y = 0; y < piece.height; y++)
-        for (int x = 0; x < piece.width; x++, pixel++) {
-            *pixel =
-                image ? frame_pixel(image, &entry->flipbook, frame, &piece, x, y) : glms_vec4_one();
-            if (mask)
-                *pixel = glms_vec4_scale(
-                    *pixel, frame_pixel(mask, &entry->flipbook, frame, &piece, x, y).w);
-            const float largest_half = 65504;
-            *pixel = glms_vec4_clamp(*pixel, entry->relief ? -1 : 0, largest_half);
-            pixel->w = fminf(pixel->w, 1);
-        }
-    return piece;
+static void cut_row(const void *context, int y, float *row) {
+    const Cutting *cutting = context;
+    const Mask *mask = &cutting->mask;
+    for (int x = 0; x < cutting->width; x++) {
+        vec4s pixel = glms_vec4_one();
+        if (cutting->image)
+            pixel =
+                light_decoder_pixel(cutting->decoder, frame_pixel(cutting, cutting->image, x, y));
+        if (mask->stored)
+            pixel =
+                glms_vec4_scale(pixel, mask_share(mask, frame_pixel(cutting, mask->stored, x, y)));
+        pixel = glms_vec4_clamp(pixel, cutting->entry->relief ? -1 : 0, LARGEST_HALF);
+        pixel.w = at_most(pixel.w, 1);
+        ((vec4s *)row)[x] = pixel;
+    }
+}
+
+static Piece cut_frame(const Cutting *cutting) {
+    const AtlasEntry *entry = cutting->entry;
+    Image frame;
+    if (!resample(&(RowSource){cutting->width, cutting->height, cut_row, cutting}, entry->width,
+                  entry->height, &frame, NULL))
+        g_error("not enough memory for a sprite's picture");
+    return (Piece){frame.width, frame.height, .pixels = frame.pixels};
 }
 
 // The part of fine texel `fine` that falls in coarse texel `coarse`, in coarse texels.
@@ -129,26 +171,62 @@ static float edge_width_of(const Piece *piece) {
     return steps > 0 ? (float)(peak * steps / squares) : INFINITY;
 }
 
+static void keep_piece(Atlas *atlas, Piece piece, int address) {
+    g_autofree vec4s *pixels = g_steal_pointer(&piece.pixels);
+    size_t count = (size_t)piece.width * (size_t)piece.height;
+    piece.halves = g_new(uint16_t, 4 * count);
+    piece.is_grey = true;
+    piece.address = address;
+    for (size_t i = 0; i < count; i++) {
+        piece.is_grey &= pixels[i].r == pixels[i].g && pixels[i].g == pixels[i].b;
+        for (size_t channel = 0; channel < 4; channel++)
+            piece.halves[4 * i + channel] = (uint16_t)half_of_float(pixels[i].raw[channel]);
+    }
+    g_array_append_val(atlas->pieces, piece);
+}
+
+static void add_levels(Atlas *atlas, Piece piece, int levels) {
+    int mean = (int)atlas->table->len;
+    g_array_set_size(atlas->table, (guint)(mean + 1 + levels));
+    for (int level = 1; level < levels; level++) {
+        Piece coarser = halve(&piece);
+        keep_piece(atlas, piece, mean + level);
+        piece = coarser;
+    }
+    g_array_index(atlas->table, vec4s, mean) = piece.pixels[0];
+    keep_piece(atlas, piece, mean + levels);
+}
+
+static void choose_size(const Atlas *atlas, AtlasEntry *entry, int width, int height) {
+    while ((double)width * height * entry->flipbook.frames > atlas->texels_each &&
+           MAX(width, height) / 2 >= atlas->kept_side) {
+        width = (width + 1) / 2;
+        height = (height + 1) / 2;
+    }
+    entry->width = width;
+    entry->height = height;
+    entry->levels = 1 + (int)ceil(log2(MAX(width, height)));
+}
+
 static void add_frames(Atlas *atlas, AtlasEntry *entry, const Image *image, const Image *mask) {
     const Flipbook *book = &entry->flipbook;
-    entry->width = MAX(MAX(image ? image->width : 0, mask ? mask->width : 0) / book->columns, 1);
-    entry->height = MAX(MAX(image ? image->height : 0, mask ? mask->height : 0) / book->rows, 1);
-    entry->levels = 1 + (int)ceil(log2(MAX(entry->width, entry->height)));
+    g_autoptr(LightDecoder) decoder = image ? light_decoder_new_plain(image) : NULL;
+    Cutting cutting = {
+        entry,
+        image,
+        decoder,
+        mask ? mask_of(mask, MASK_AUTO) : (Mask){0},
+        .width = MAX(MAX(image ? image->width : 0, mask ? mask->width : 0) / book->columns, 1),
+        .height = MAX(MAX(image ? image->height : 0, mask ? mask->height : 0) / book->rows, 1)};
+    choose_size(atlas, entry, cutting.width, cutting.height);
     entry->address = (int)atlas->table->len;
     entry->edge = 1;
-    for (int frame = 0; frame < book->frames; frame++) {
-        int mean = (int)atlas->table->len;
-        g_array_set_size(atlas->table, (guint)(mean + 1 + entry->levels));
-        Piece piece = cut_frame(entry, image, mask, frame);
+    for (; cutting.frame < book->frames; cutting.frame++) {
+        Piece piece = cut_frame(&cutting);
         entry->edge =
             fminf(entry->edge, 2 * edge_width_of(&piece) / (float)MAX(entry->width, entry->height));
         widen_outline(entry, &piece);
-        for (int level = 0; level < entry->levels; level++) {
-            piece = level > 0 ? halve(&piece) : piece;
-            piece.address = mean + 1 + level;
-            g_array_append_val(atlas->pieces, piece);
-        }
-        g_array_index(atlas->table, vec4s, mean) = piece.pixels[0];
+        add_levels(atlas, piece, entry->levels);
     }
 }
 
@@ -222,7 +300,7 @@ static void upload_texture(Gpu *gpu, Atlas *atlas) {
     for (guint i = 0; i < atlas->pieces->len; i++) {
         const Piece *piece = &g_array_index(atlas->pieces, Piece, i);
         glTextureSubImage2D(atlas->texture.name, 0, piece->x, piece->y, piece->width, piece->height,
-                            GL_RGBA, GL_FLOAT, piece->pixels);
+                            GL_RGBA, GL_HALF_FLOAT, piece->halves);
         g_array_index(atlas->table, vec4s, piece->address) =
             (vec4s){{(float)(2 * piece->x + piece->width) * scale.x,
                      (float)(2 * piece->y + piece->height) * scale.y, (float)piece->width * scale.x,
@@ -236,19 +314,17 @@ static size_t count_grey_texels(const GArray *pieces) {
     size_t count = 0;
     for (guint i = 0; i < pieces->len && count <= MOST_GREY_TEXELS; i++) {
         const Piece *piece = &g_array_index(pieces, Piece, i);
-        for (const vec4s *pixel = piece->pixels;
-             pixel < piece->pixels + piece->width * piece->height; pixel++, count++)
-            if (pixel->r != pixel->g || pixel->g != pixel->b)
-                return 0;
+        if (!piece->is_grey)
+            return 0;
+        count += (size_t)piece->width * (size_t)piece->height;
     }
     return count <= MOST_GREY_TEXELS ? count : 0;
 }
 
-static uint32_t pack_grey(float value) {
+static uint32_t pack_grey(uint16_t half) {
+    float value = float_of_half(half);
     float scaled = value < 0x1p-30F ? 0 : ldexpf(value, -GREY_EXPONENT);
-    uint32_t bits;
-    memcpy(&bits, &scaled, sizeof bits);
-    return (bits + (1U << (GREY_FIRST_BIT - 1))) >> GREY_FIRST_BIT;
+    return (bits_of_float(scaled) + (1U << (GREY_FIRST_BIT - 1))) >> GREY_FIRST_BIT;
 }
 
 static void upload_grey(Gpu *gpu, Atlas *atlas, size_t count) {
@@ -264,8 +340,8 @@ static void upload_grey(Gpu *gpu, Atlas *atlas, size_t count) {
             for (int corner = 0; corner < 4; corner++) {
                 int x = MIN(texel % piece->width + corner % 2, piece->width - 1);
                 int y = MIN(texel / piece->width + corner / 2, piece->height - 1);
-                vec4s pixel = piece->pixels[y * piece->width + x];
-                texels[address][corner] = pack_grey(pixel.r) | pack_grey(pixel.a) << 16;
+                const uint16_t *pixel = piece->halves + 4 * (y * piece->width + x);
+                texels[address][corner] = pack_grey(pixel[0]) | pack_grey(pixel[3]) << 16;
             }
     }
     buffer_unmap(&atlas->grey_texels);

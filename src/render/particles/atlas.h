@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gpu/buffer.h"
-#include "scene/emitter.h"
+#include "scene/scene.h"
 
 typedef struct {
     Flipbook flipbook;
@@ -21,6 +21,7 @@ typedef struct {
     GHashTable *entries;
     GArray *pieces; // waiting for atlas_upload
     GArray *table;
+    int texels_each, kept_side; // a picture is halved while it is past both
     // Grey pictures go in a buffer, if all are grey and few enough. See raster/shade_card.glsl.
     bool is_grey;
     Buffer grey_texels;
@@ -28,7 +29,7 @@ typedef struct {
     Buffer table_buffer;
 } Atlas;
 
-void atlas_init(Atlas *atlas);
+void atlas_init(Atlas *atlas, const Scene *scene);
 void atlas_clear(Atlas *atlas);
 
 // NULL for an emitter whose sprite is a formula.

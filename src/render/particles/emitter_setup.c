@@ -307,7 +307,7 @@ void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrA
                            .tables_buffer.format = GL_RGBA32F,
                            .setups = g_ptr_array_new_with_free_func(g_free)};
     tables_init(&emitters->tables);
-    atlas_init(&emitters->atlas);
+    atlas_init(&emitters->atlas, stage->scene);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < tree->len; i++) {
         const EffectNode *node = tree->pdata[i];

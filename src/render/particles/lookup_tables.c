@@ -1,8 +1,12 @@
 #include "render/particles/lookup_tables.h"
 
 #include "base/color.h"
+#include "image/light.h"
 #include "render/meshes/mesh_geometry.h"
 #include "render/particles/life_change.h"
+
+// Shaders choose among them by a random number of 24 bits, so many more could not all be reached.
+enum { MOST_SHAPE_PIXELS = 1 << 22 };
 
 void tables_init(LookupTables *tables) {
     tables->texels = g_array_new(false, false, sizeof(vec4s));
@@ -138,30 +142,46 @@ TablePlace tables_add_mesh(LookupTables *tables, const Mesh *mesh) {
     return add_once(tables, mesh, pack_mesh, mesh);
 }
 
+static float alpha_at(const Image *image, size_t pixel) {
+    return fmaxf(image_sample(image, 4 * pixel + 3), 0);
+}
+
 // The image is 1 wide and centred. An empty one gives a single black pixel.
-static int pack_image(LookupTables *tables, const void *source) {
-    const Image *image = source;
-    const vec4s *pixels = image->pixels;
-    int pixel_count = image->width * image->height;
+static int pack_pixels(LookupTables *tables, const Image *image) {
+    g_autoptr(LightDecoder) decoder = light_decoder_new_plain(image);
     double total = 0;
-    for (int i = 0; i < pixel_count; i++)
-        total += fmaxf(pixels[i].w, 0);
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        total += alpha_at(image, i);
     float side = 1 / (float)image->width;
     double before = 0;
     int count = 0;
-    for (int i = 0; i < pixel_count; i++) {
-        if (!(pixels[i].w > 0) && (total > 0 || i > 0))
+    for (size_t i = 0; i < image_pixel_count(image); i++) {
+        if (alpha_at(image, i) == 0 && (total > 0 || i > 0))
             continue;
-        div_t at = div(i, image->width);
+        div_t at = div((int)i, image->width);
         append(tables, (vec4s){{0, count ? (float)(before / total) : 0,
                                 ((float)at.rem + 0.5F) * side - 0.5F,
                                 ((float)image->height / 2 - (float)at.quot - 0.5F) * side}});
-        vec3s color = glms_vec3_divs(glms_vec3(pixels[i]), fmaxf(pixels[i].w, FLT_MIN));
-        append(tables, glms_vec4(color, side));
-        before += pixels[i].w;
+        vec4s pixel = light_decoder_pixel(decoder, i);
+        append(tables, glms_vec4(glms_vec3_divs(glms_vec3(pixel), fmaxf(pixel.w, FLT_MIN)), side));
+        before += pixel.w;
         count++;
     }
     return count;
+}
+
+static int pack_image(LookupTables *tables, const void *source) {
+    const Image *image = source;
+    double visible = 0;
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        visible += alpha_at(image, i) > 0;
+    double factor = ceil(sqrt(visible / MOST_SHAPE_PIXELS));
+    g_autoptr(LightDecoder) decoder = light_decoder_new_plain(image);
+    g_auto(Image) shrunk = {0};
+    if (factor > 1 && !light_decoder_resample(decoder, (int)ceil(image->width / factor),
+                                              (int)ceil(image->height / factor), &shrunk, NULL))
+        g_error("not enough memory for a shape's picture");
+    return pack_pixels(tables, factor > 1 ? &shrunk : image);
 }
 
 TablePlace tables_add_image(LookupTables *tables, const Image *image) {

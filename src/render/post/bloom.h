@@ -2,30 +2,22 @@
 // level of a pyramid where it is only a few texels wide.
 #pragma once
 
-#include "render/canvas.h"
+#include "render/post/canvas_reader.h"
+#include "render/post/level.h"
 
-// A grid of texels within `Glow.levels`.
+// Starts zeroed.
 typedef struct {
-    int address, width, height;
-    float origin, spacing; // in canvas pixels: the first texel's centre, and between texels
-} Level;
-
-typedef struct {
-    Buffer levels;
-    int cell;     // pixels to a texel of the result
-    Level result; // covers the picture and one texel round it
+    float *texels; // of all its levels, kept from frame to frame
+    size_t capacity;
+    int cell;             // pixels to a texel of the result: 2 or 4
+    Level result[COLORS]; // covers the picture and one texel round it
 } Glow;
 
 typedef struct {
     float radius, threshold, exposure;
-    bool matte;
 } GlowSettings;
 
-void glow_init(Glow *glow);
 void glow_clear(Glow *glow);
 
-// Spreads the canvas's light, keeping its sum.
-void glow_compute(Gpu *gpu, Glow *glow, Canvas *canvas, const GlowSettings *settings);
-
-// The value of CELL in the shaders that read the canvas and the glow.
-int glow_cell(const Canvas *canvas);
+// Spreads the canvas's light, keeping its sum. Fails for lack of memory.
+bool glow_compute(Glow *glow, const DrawnCanvas *drawn, const GlowSettings *settings);

@@ -1,91 +1,170 @@
 #include "render/post/finish.h"
 
-#include <string.h>
-
 #include "base/hash.h"
+#include "render/post/encode.h"
+#include "render/post/glow_reader.h"
+#include "render/post/row_jobs.h"
+#include "render/post/tonemap.h"
 
-static const char *tonemap_name(Tonemap tonemap) {
-    switch (tonemap) {
-        CASE_NAME(TONEMAP_NONE);
-        CASE_NAME(TONEMAP_NEUTRAL);
-        CASE_NAME(TONEMAP_ACES);
-        CASE_NAME(TONEMAP_AGX);
+typedef struct {
+    const DrawnCanvas *drawn;
+    const FinishSettings *settings;
+    const Image *image;
+} Job;
+
+// One thread's.
+typedef struct {
+    const FinishSettings *settings;
+    const Image *image;
+    int margin;
+    CanvasReader canvas;
+    GlowReader glow;
+    Stretch *plate;
+    Strip background;
+    Encoder encoder;
+    uint32_t dither_key;
+    float rounding[STRIP];
+} Finish;
+
+INLINED float finite_light(float light) {
+    return at_most(at_least(light, 0), 1e38F);
+}
+
+// See as_depth_sums() in the shaders. What only adds light has a depth where nothing covers.
+INLINED void resolve_depth(Strip *strip) {
+    for (int i = 0; i < STRIP; i++) {
+        float coverage = saturated(strip->of[ALPHA][i]);
+        float light = strip->of[BLUE][i];
+        float of_glow = light >= 1e-6F ? strip->of[GREEN][i] / at_least(light, 1e-6F) : 0;
+        float depth = coverage > 1e-3F ? strip->of[RED][i] / at_least(coverage, 1e-6F) : of_glow;
+        strip->of[RED][i] = strip->of[GREEN][i] = strip->of[BLUE][i] = depth;
+        strip->of[ALPHA][i] = 1;
     }
-    g_assert_not_reached();
 }
 
-static const char *encoding_name(Encoding encoding) {
-    switch (encoding) {
-        CASE_NAME(ENCODING_DISPLAY);
-        CASE_NAME(ENCODING_LINEAR_ALPHA);
-        CASE_NAME(ENCODING_PREMULTIPLIED);
-        CASE_NAME(ENCODING_FLATTENED);
-        CASE_NAME(ENCODING_SCENE_LINEAR);
+INLINED void lay_over(Strip *restrict strip, const Strip *under) {
+#pragma GCC unroll 4
+    for (int channel = 0; channel < 4; channel++)
+        for (int i = 0; i < STRIP; i++)
+            strip->of[channel][i] += (1 - strip->of[ALPHA][i]) * under->of[channel][i];
+}
+
+INLINED void dither(uint32_t key, int x, int y, float *restrict rounding) {
+    // Short of 0 and 1, so that exact values stay as they are.
+    for (int i = 0; i < STRIP; i++)
+        rounding[i] = 0.06F + 0.88F * hash_unit(key, (uint32_t)(y << 16 | (x + i)));
+}
+
+// From the canvas's strip to the light and coverage that the file shows.
+WIDE static void compose(Finish *finish, int y, int index, Strip *restrict strip) {
+    const FinishSettings *settings = finish->settings;
+    if (settings->depth) {
+        resolve_depth(strip);
+        return;
     }
-    g_assert_not_reached();
+    float exposure = settings->exposure;
+    if (settings->glow)
+        glow_reader_add(&finish->glow, index, exposure, strip);
+    else
+        for (int channel = 0; channel < COLORS; channel++)
+            for (int i = 0; i < STRIP; i++)
+                strip->of[channel][i] *= exposure;
+    strip_map(strip, ALPHA, 4, saturated);
+    bool is_linear = finish->image->encoding == ENCODING_SCENE_LINEAR;
+    if (is_linear)
+        strip_map_colors(strip, finite_light);
+    else
+        tonemap_strip(settings->scene->tonemap, strip);
+    if (finish->plate) {
+        Strip plate;
+        stretch_read(finish->plate, y, index, &plate);
+        lay_over(strip, &plate);
+    }
+    if (settings->background)
+        lay_over(strip, &finish->background);
+    if (is_linear)
+        return;
+    if (finish->plate || settings->background)
+        strip_map(strip, 0, 4, saturated);
+    if (settings->scene->dither)
+        dither(finish->dither_key, finish->margin + index * STRIP, finish->margin + y,
+               finish->rounding);
 }
 
-static void use_program(Gpu *gpu, const Canvas *canvas, const FinishSettings *settings,
-                        const Image *image) {
-    // Over a background every alpha is 1, and all the encodings agree.
-    bool opaque = settings->background && image->type != SAMPLE_F32;
-    g_autoptr(GString) defines = g_string_new(NULL);
-    define_int(defines, tonemap_name(settings->scene->tonemap), 1);
-    define_int(defines, encoding_name(opaque ? ENCODING_FLATTENED : image->encoding), 1);
-    define_int(defines, "SAMPLE_BYTES", 1 << image->type);
-    define_int(defines, "CELL", glow_cell(canvas));
-    define_int(defines, "LIGHT", settings->light);
-    define_int(defines, "COVERS", canvas->has_coverage || settings->plate);
-    define_int(defines, "DEPTH", settings->depth);
-    define_int(defines, "GLOW", settings->glow != NULL);
-    define_int(defines, "MATTE", settings->matte);
-    define_int(defines, "PLATE", settings->plate != NULL);
-    define_int(defines, "PLATE_IS_SRGB", settings->plate && settings->plate->type == SAMPLE_U8);
-    define_int(defines, "BACKGROUND", settings->background);
-    define_int(defines, "DITHER", settings->scene->dither);
-    canvas_use_program(gpu, canvas, "post/finish", defines);
+static void finish_row(Finish *finish, int y) {
+    static const uint8_t zeros[sizeof(Strip)];
+    const FinishSettings *settings = finish->settings;
+    const Image *image = finish->image;
+    bool unlit_is_zero = !settings->glow && !settings->plate && !settings->background &&
+                         !settings->depth && image->encoding != ENCODING_FLATTENED;
+    if (settings->glow)
+        glow_reader_seek(&finish->glow, y);
+    for (int index = 0; index * STRIP < image->width; index++) {
+        void *pixels = image_pixel(image, index * STRIP, y);
+        int count = MIN(STRIP, image->width - index * STRIP);
+        size_t bytes = (size_t)count * image_pixel_bytes(image);
+        _Alignas(32) Strip strip;
+        if (!settings->light ||
+            !canvas_reader_read(&finish->canvas, finish->margin + y, index, &strip)) {
+            if (unlit_is_zero && memcmp(pixels, zeros, bytes) != 0)
+                memset(pixels, 0, bytes);
+            if (unlit_is_zero)
+                continue;
+            memcpy(&strip, zeros, sizeof strip);
+        }
+        compose(finish, y, index, &strip);
+        Strip last_pixels;
+        encode_strip(&finish->encoder, &strip, finish->rounding,
+                     count == STRIP ? pixels : &last_pixels);
+        if (count < STRIP)
+            memcpy(pixels, &last_pixels, bytes);
+    }
 }
 
-static void set_uniforms(Gpu *gpu, const FinishSettings *settings) {
+static Encoder choose_encoder(const Canvas *canvas, const FinishSettings *settings,
+                              const Image *image) {
+    // Where every alpha is 1 all the encodings agree, and this is the quickest.
+    bool opaque = settings->background || (settings->plate && settings->plate->type == SAMPLE_U8);
+    return (Encoder){image->type, opaque ? ENCODING_FLATTENED : image->encoding,
+                     canvas->has_coverage || settings->plate};
+}
+
+static vec3s glow_gain(const Scene *scene, double time) {
+    vec3s gain = glms_vec3_scale(value_at(&scene->bloom.tint, time),
+                                 value_number_at(&scene->bloom.strength, time));
+    return glms_vec3_clamp(gain, 0, FLT_MAX);
+}
+
+static void finish_rows(const void *context, int top, int bottom) {
+    const Job *job = context;
+    const DrawnCanvas *drawn = job->drawn;
+    const FinishSettings *settings = job->settings;
+    const Image *image = job->image;
     const Scene *scene = settings->scene;
-    glUniform1f(gpu_uniform(gpu, "exposure"), settings->exposure);
-    glUniform4fv(gpu_uniform(gpu, "background"), 1, glms_vec4(scene->background, 1).raw);
+    int strip_count = strips_for(image->width);
     int64_t frame = llround(settings->time / scene_frame_seconds(scene));
-    glUniform1ui(gpu_uniform(gpu, "dither_key"), hash_mix((uint32_t)frame));
-    if (!settings->glow)
-        return;
-    vec3s gain = glms_vec3_scale(value_at(&scene->bloom.tint, settings->time),
-                                 value_number_at(&scene->bloom.strength, settings->time));
-    glUniform3fv(gpu_uniform(gpu, "glow_gain"), 1, glms_vec3_clamp(gain, 0, FLT_MAX).raw);
-    glUniform2i(gpu_uniform(gpu, "glow"), settings->glow->result.address,
-                settings->glow->result.width);
-    buffer_bind_fetch(&settings->glow->levels, FETCH_INPUT);
+    Finish finish = {
+        .settings = settings,
+        .image = image,
+        .margin = drawn->canvas->margin,
+        .canvas = canvas_reader_new(drawn, drawn->canvas->margin, image->width),
+        .glow = glow_reader_new(settings->glow, glow_gain(scene, settings->time), strip_count),
+        .plate = stretch_new(settings->plate, image->width, image->height, 0, strip_count),
+        .encoder = choose_encoder(drawn->canvas, settings, image),
+        .dither_key = hash_mix((uint32_t)frame)};
+    for (int i = 0; i < STRIP; i++) {
+        finish.rounding[i] = 0.5F;
+        for (int channel = 0; channel < 4; channel++)
+            finish.background.of[channel][i] = glms_vec4(scene->background, 1).raw[channel];
+    }
+    for (int y = top; y < bottom; y++)
+        finish_row(&finish, y);
+    g_clear_pointer(&finish.plate, stretch_free);
+    glow_reader_clear(&finish.glow);
+    canvas_reader_clear(&finish.canvas);
 }
 
-void finish_image(Gpu *gpu, Canvas *canvas, Buffer *pixels, const FinishSettings *settings,
-                  Image *image) {
-    Image padded = *image;
-    padded.width = canvas->width - 2 * canvas->margin;
-    padded.height = canvas->height - 2 * canvas->margin;
-    size_t bytes = image_row_bytes(&padded) * (size_t)padded.height;
-    const size_t spare_bytes = (size_t)BLOCK_SIDE * TEXEL_BYTES;
-    buffer_reserve(gpu, pixels, bytes + spare_bytes);
-    use_program(gpu, canvas, settings, image);
-    set_uniforms(gpu, settings);
-
-    canvas_bind_flags(gpu, canvas);
-    size_t row_bytes = image_row_bytes(&padded) * BLOCK_SIDE;
-    for (Band band = {0}; band_next(&band, padded.height / BLOCK_SIDE, row_bytes);) {
-        buffer_bind_window(gpu, pixels, STORE_OUTPUT, (size_t)band.top * row_bytes,
-                           (size_t)(band.bottom - band.top) * row_bytes + spare_bytes);
-        glUniform2i(gpu_uniform(gpu, "band"), band.top, band.bottom);
-        gpu_dispatch_grid(gpu, padded.width / BLOCK_SIDE, band.bottom - band.top);
-    }
-
-    padded.pixels = (void *)buffer_map_to_read(gpu, pixels, bytes);
-    if (!padded.pixels)
-        return;
-    for (int y = 0; y < image->height; y++)
-        memcpy(image_row(image, y), image_row(&padded, y), image_row_bytes(image));
-    buffer_unmap(pixels);
+void finish_image(const DrawnCanvas *drawn, const FinishSettings *settings, const Image *image) {
+    run_row_jobs(finish_rows, &(Job){drawn, settings, image}, image->height, image->width,
+                 drawn->threads);
 }

@@ -12,9 +12,8 @@ typedef struct {
     bool light, depth;  // what the canvas gives
     const Glow *glow;   // or NULL
     const Image *plate; // or NULL
-    bool matte, background;
+    bool background;
 } FinishSettings;
 
-// `pixels` is the GL buffer that the image passes through.
-void finish_image(Gpu *gpu, Canvas *canvas, Buffer *pixels, const FinishSettings *settings,
-                  Image *image);
+// Empty parts of `image` that are empty already are not written to; see image_allocate_sparse.
+void finish_image(const DrawnCanvas *drawn, const FinishSettings *settings, const Image *image);

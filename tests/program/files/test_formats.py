@@ -81,6 +81,28 @@ def test_exr(options, kind, error):
     np.testing.assert_allclose(oiio_pixels("f.exr"), light_frame(SCENE), rtol=error, atol=1e-7)
 
 
+@pytest.mark.parametrize("depth", [16, 32])
+@pytest.mark.parametrize("width", [1, 64, 1001, 16384])
+def test_sparse_grey_and_noisy_exr_layers_are_those_of_the_smallest_file(width, depth):
+    spots = {**STILL, "burst": 9, "size": 3,
+             "position": {"min": [-width / 4, -9, 0], "max": [width / 4, 9, 0]}}
+    grain = {**spots, "burst": 3 * width, "size": 2, "color": {"min": [0, 0, 0], "max": [1, 1, 1]}}
+    scene = stage(spots, grain, {**STILL, "start": 0.5}, size=[width, 37])
+    for name, options in ("quick", []), ("small", ["--smallest"]):
+        render(scene, "--frames=1", "--layers=all", f"--depth={depth}", *options,
+               "-o", f"{name}.exr")
+    tool("oiiotool quick.exr small.exr --fail 0 --diff")
+
+
+@pytest.mark.parametrize("color", ["white", "orange"])
+def test_exr_size_against_openexrs_own_zip(color):
+    cloud = {**STILL, "burst": 300, "size": {"min": 0.2, "max": 4}, "color": color,
+             "position": {"min": [-9, -6, 0], "max": [9, 6, 0]}}
+    render(stage(cloud, size=[640, 360], bloom=0.1), "--frames=1", "-o", "quick.exr")
+    tool("oiiotool quick.exr --compression zip -o openexr.exr")
+    assert os.path.getsize("quick.exr") < 1.3 * os.path.getsize("openexr.exr")
+
+
 def test_exr_layers_keep_their_names_and_add_up():
     long_name = "long" * 15
     scene = {**SCENE, "emitters": {"hot-spark": SPARK, long_name: SMOKE}}

@@ -35,6 +35,18 @@ def test_interlaced_png_and_tga():
     assert_same("plain.png", "plain.tga")
 
 
+@pytest.mark.parametrize("pixel", ["rgb24", "rgba", "rgb48be", "rgba64be"])
+def test_png_with_every_filter(pixel):
+    """Interlaced files are read by libpng, and the others by our own code."""
+    Path("noise.raw").write_bytes(np.random.default_rng(3).bytes(45 * 37 * 8))
+    filters = ["none", "sub", "up", "avg", "paeth", "mixed"]
+    tool(f"ffmpeg -f rawvideo -s 45x37 -pix_fmt rgba64le -i noise.raw -pix_fmt {pixel} first.png")
+    tool("ffmpeg -i first.png -flags +ildct interlaced.png " +
+         " ".join(f"-pred {name} {name}.png" for name in filters))
+    for name in filters:
+        assert_same("interlaced.png", f"{name}.png", levels=0.001)
+
+
 def test_16_bit_png():
     Image.fromarray(NOISE[..., 0]).save("plain.png")
     Image.fromarray(NOISE[..., 0].astype(np.uint16) * 256 + 128).save("deep.png")

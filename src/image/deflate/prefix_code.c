@@ -1,4 +1,4 @@
-#include "image/png/prefix_code.h"
+#include "image/deflate/prefix_code.h"
 
 #include <glib.h>
 #include <stdbool.h>

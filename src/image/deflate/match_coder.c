@@ -1,4 +1,4 @@
-#include "image/png/match_coder.h"
+#include "image/deflate/match_coder.h"
 
 enum { RUNS_IN_KEY = 3 };
 

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "image/image.h"
+#include "image/wide.h"
 
 enum { WORD = 4, MOST_WORDS = 2 * IMAGE_MAX_SIDE };
 
-static inline uint32_t row_word(const uint8_t *row, size_t index) {
+INLINED uint32_t row_word(const uint8_t *row, size_t index) {
     uint32_t word = 0;
     memcpy(&word, row + WORD * index, WORD);
     return GUINT32_FROM_LE(word);
@@ -15,3 +16,6 @@ static inline uint32_t row_word(const uint8_t *row, size_t index) {
 
 // Lists the index of the first word of each run, then `words`. Returns the number of runs.
 size_t row_list_changes(const uint8_t *row, size_t words, uint16_t *changes);
+
+// Whether so few words repeat the one before that runs would save next to nothing.
+bool row_is_noise(const uint8_t *row, size_t words);

@@ -2,8 +2,8 @@
 // runs that follow. A search at every byte spends its time inside runs, and is led astray by them.
 #pragma once
 
-#include "image/png/deflate_codes.h"
-#include "image/png/row_changes.h"
+#include "image/deflate/deflate_codes.h"
+#include "image/deflate/row_changes.h"
 
 enum { BLOCK_TOKENS = 16384, MATCH_HASH_BITS = 13, MOST_LINE_BYTES = WORD * MOST_WORDS + 1 };
 

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "image/wide.h"
+
 enum { MOST_SYMBOLS = 286, LONGEST_CODE = 15 };
 
 // The first bit to be written is the lowest.
@@ -12,7 +14,7 @@ typedef struct {
     unsigned length;
 } Code;
 
-static inline Code code_join(Code first, Code second) {
+INLINED Code code_join(Code first, Code second) {
     return (Code){first.bits | second.bits << first.length, first.length + second.length};
 }
 

@@ -1,8 +1,20 @@
-#include "image/png/deflate_codes.h"
+#include "image/deflate/deflate_codes.h"
 
 #include <stdbool.h>
 
 enum { END_OF_BLOCK = 256, FIRST_LENGTH_SYMBOL = 257, LONGEST_MATCH_SYMBOL = 285 };
+
+void bits_append(BitWriter *writer, const uint8_t *start, const BitWriter *other) {
+    const ptrdiff_t step = MOST_BITS_AT_ONCE / 8;
+    for (; other->next - start >= step; start += step) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, start, sizeof bytes);
+        bits_put(writer, (Code){GUINT64_FROM_LE(bytes) << 8 >> 8, MOST_BITS_AT_ONCE});
+    }
+    for (; start < other->next; start++)
+        bits_put(writer, (Code){*start, 8});
+    bits_put(writer, other->pending);
+}
 
 void bits_begin_stream(BitWriter *writer) {
     const Code deflate_with_32_kb_window = {0x0178, 16};

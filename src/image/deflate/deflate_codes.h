@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
-#include "image/png/prefix_code.h"
+#include "image/deflate/prefix_code.h"
+#include "image/wide.h"
 
 enum { SHORTEST_MATCH = 3, LONGEST_MATCH = 258, FARTHEST_MATCH = 32768, MOST_BITS_AT_ONCE = 56 };
 
@@ -15,13 +16,16 @@ typedef struct {
     Code pending;  // less than a byte
 } BitWriter;
 
-static inline void bits_put(BitWriter *writer, Code code) {
+INLINED void bits_put(BitWriter *writer, Code code) {
     Code all = code_join(writer->pending, code);
     uint64_t bytes = GUINT64_TO_LE(all.bits);
     memcpy(writer->next, &bytes, sizeof bytes);
     writer->next += all.length / 8;
     writer->pending = (Code){all.bits >> (all.length & ~7U), all.length % 8};
 }
+
+// Puts all that `other` has written, which began at `start`.
+void bits_append(BitWriter *writer, const uint8_t *start, const BitWriter *other);
 
 // The zlib frame around the blocks.
 void bits_begin_stream(BitWriter *writer);
