@@ -8,7 +8,10 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Callable, NamedTuple
+
+import numpy as np
+from PIL import Image
 
 SCENES = Path(__file__).resolve().parent / "scenes"
 RACED = ["bolt", "sparks", "million", "smoke", "debris"]
@@ -49,15 +52,47 @@ def write_bolts(folder: Path, count: int) -> Path:
     return path
 
 
+def write_photograph(path: Path) -> None:
+    """Detail at several scales and some grain, which pack about as a photograph does."""
+    random = np.random.default_rng(1)
+    picture = 120 + random.normal(0, 1.5, (1080, 1920, 3))
+    for columns, strength, channels in (8, 40, 3), (64, 15, 1), (400, 6, 1):
+        noise = random.normal(0, strength, (channels, columns * 9 // 16, columns)).astype("f4")
+        picture += np.dstack([Image.fromarray(plane).resize((1920, 1080)) for plane in noise])
+    Image.fromarray(picture.clip(0, 255).astype("u1")).save(path)
+
+
+def report_files(render: Callable[..., Cost], fulmen: str, folder: Path) -> None:
+    bolt, still = SCENES / "bolt.yaml", folder / "still.png"
+    plain = render(bolt, *SEQUENCE)
+    for kind in "exr", "jpg":
+        report(f"bolt as {kind} / as png", render(bolt, *SEQUENCE, kind=kind), plain)
+    write_photograph(still)
+    report("bolt over a still plate / alone",
+           render(bolt, *SEQUENCE, f"--set=plate={still}"), plain)
+    backdrop = folder / "backdrop.json"
+    backdrop.write_text(json.dumps({"size": [1920, 1080], "plate": str(still)}))
+    for kind in "png", "jpg", "exr":
+        subprocess.run([fulmen, "render", backdrop, "--quiet", "--frames=1",
+                        "-o", folder / f"plate.####.{kind}"], check=True)
+        for frame in range(2, 49):
+            os.link(folder / f"plate.0001.{kind}", folder / f"plate.{frame:04}.{kind}")
+        report(f"bolt over {kind} plates / alone",
+               render(bolt, *SEQUENCE, f"--set=plate={folder}/plate.####.{kind}"), plain)
+    storm = [SCENES.parents[1] / "scenes/storm.yaml", "--size=1920x1080", "--frames=1-8"]
+    report("storm as exr with all layers / as png",
+           render(*storm, "--layers=all", kind="exr", repeats=1), render(*storm))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fulmen")
     parser.add_argument("context", help="bench/context.c, built")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        def render(scene: Path, *arguments: str, repeats: int = 3) -> Cost:
+        def render(scene: Path, *arguments: str, repeats: int = 3, kind: str = "png") -> Cost:
             return measure([options.fulmen, "render", str(scene), "--quiet", "-o",
-                            f"{tempfile.mkdtemp(dir=scratch)}/f.####.png", *arguments], repeats)
+                            f"{tempfile.mkdtemp(dir=scratch)}/f.####.{kind}", *arguments], repeats)
 
         for name in RACED:
             report(f"{name}, one 256x256 frame / a bare context",
@@ -75,6 +110,7 @@ def main() -> None:
         for frames in "1", "1-48":
             report(f"50 branched bolts / one, frames {frames}",
                    render(many, "--frames", frames), render(one, "--frames", frames))
+        report_files(render, options.fulmen, Path(scratch))
 
 
 if __name__ == "__main__":
