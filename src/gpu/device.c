@@ -19,7 +19,6 @@ struct Device {
 struct Context {
     EGLDisplay display;
     EGLContext handle;
-    bool is_first;
 };
 
 // A way to reach a driver: one of EGL's devices, or the surfaceless platform.
@@ -178,8 +177,7 @@ Context *context_new(Device *device, GError **error) {
     Context *context = g_new(Context, 1);
     context->display = device->display;
     context->handle = __atomic_exchange_n(&device->spare, EGL_NO_CONTEXT, __ATOMIC_ACQ_REL);
-    context->is_first = context->handle != EGL_NO_CONTEXT;
-    if (!context->is_first)
+    if (!context->handle)
         context->handle = create_context(device->display);
     if (context->handle && make_current(device->display, context->handle))
         return context;
@@ -187,10 +185,6 @@ Context *context_new(Device *device, GError **error) {
               device_name(device), (unsigned)eglGetError());
     context_free(context);
     return NULL;
-}
-
-bool context_is_first(const Context *context) {
-    return context->is_first;
 }
 
 void context_free(Context *context) {

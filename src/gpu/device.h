@@ -27,6 +27,3 @@ GArray *device_list(GError **error);
 // A context that is current on the calling thread until that thread frees it.
 Context *context_new(Device *device, GError **error);
 void context_free(Context *context);
-
-// Of its device.
-bool context_is_first(const Context *context);

@@ -21,7 +21,6 @@ typedef struct {
     Program *current_program;
     GLint window_starts[STORE_BINDINGS]; // see buffer_bind_window
     GLuint empty_vertex_array;
-    bool rehearsing; // dispatches run one group, only to make the driver compile
     GError *error;
 } Gpu;
 

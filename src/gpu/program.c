@@ -81,8 +81,6 @@ GLint gpu_uniform(Gpu *gpu, const char *name) {
 void gpu_dispatch_grid(Gpu *gpu, int columns, int rows) {
     if (gpu->error || columns == 0)
         return;
-    if (gpu->rehearsing)
-        columns = rows = 1;
     glUniform4iv(gpu_uniform(gpu, "window_starts"), 1, gpu->window_starts);
     glDispatchCompute((GLuint)(columns + GROUP_SIZE - 1) / GROUP_SIZE, (GLuint)rows, 1);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);

@@ -18,7 +18,29 @@ typedef struct {
     int status;
 } Job;
 
-typedef bool (*ShotWork)(Job *job, Plan *plan, GError **error);
+// A shot that has been loaded, and waits for its turn.
+typedef struct {
+    const Shot *shot;
+    Plan *plan;
+    GArray *pending; // the frames to draw
+    Run *run;
+    GError *error;
+} Turn;
+
+typedef struct {
+    // May be NULL. Returns how many turns, this one included, are worth preparing at once.
+    int (*prepare)(Job *job, Turn *turn);
+    bool (*take)(Job *job, Turn *turn, GError **error);
+} ShotWork;
+
+static void turn_free(void *data) {
+    Turn *turn = data;
+    g_clear_pointer(&turn->run, run_free);
+    g_clear_pointer(&turn->pending, g_array_unref);
+    g_clear_pointer(&turn->plan, plan_unref);
+    g_clear_error(&turn->error);
+    g_free(turn);
+}
 
 void request_clear(Request *request) {
     g_clear_pointer(&request->overrides, g_ptr_array_unref);
@@ -104,16 +126,24 @@ static void report_strokes(const Plan *plan, const Listener *listener) {
     copies_clear(&copies);
 }
 
-static bool render_shot(Job *job, Plan *plan, GError **error) {
-    g_autoptr(GArray) pending = resume_pending_frames(plan);
-    if (pending->len && !job->pipeline && !(job->pipeline = pipeline_new(job->request, error)))
-        return false;
+static int prepare_render(Job *job, Turn *turn) {
+    turn->pending = resume_pending_frames(turn->plan);
+    if (turn->pending->len == 0 ||
+        (!job->pipeline && !(job->pipeline = pipeline_new(job->request, &turn->error))))
+        return 0;
+    turn->run = run_new(job->pipeline, turn->plan, turn->pending, job->listener);
+    return job->planned_shots->len > 1 ? run_draw_ahead(turn->run) : 0;
+}
+
+static bool render_shot(Job *job, Turn *turn, GError **error) {
+    const Plan *plan = turn->plan;
+    const GArray *pending = turn->pending;
     Event counts = {EVENT_START, .done = (int)(plan->own_frames->len - pending->len),
                     .total = (int)pending->len};
     shot_notify(plan->shot, job->listener, counts);
     if (job->request->report_strokes)
         report_strokes(plan, job->listener);
-    if (pending->len && !pipeline_run(job->pipeline, plan, pending, job->listener, error))
+    if (turn->run && !run_finish(turn->run, error))
         return false;
     resume_report_leftovers(plan, job->listener);
     counts.type = EVENT_FINISH;
@@ -143,7 +173,8 @@ static int verify_output(Job *job, const Plan *plan, const Output *output, int *
     return current;
 }
 
-static bool verify_shot(Job *job, Plan *plan, GError **error) {
+static bool verify_shot(Job *job, Turn *turn, GError **error) {
+    const Plan *plan = turn->plan;
     for (guint i = 0; i < plan->outputs->len; i++)
         if (!resume_can_inspect(plan_output(plan, i)))
             return error_set(error, STATUS_BAD_INPUT,
@@ -166,20 +197,31 @@ static bool is_hopeless(const Job *job) {
            (job->request->stream && ferror(job->request->stream));
 }
 
+// Returns as ShotWork.prepare does.
+static int add_turn(Job *job, ShotWork work, const Shot *shot, GPtrArray *turns) {
+    Turn *turn = g_new(Turn, 1);
+    *turn = (Turn){shot, .plan = g_steal_pointer(&job->first_plan)};
+    g_ptr_array_add(turns, turn);
+    if (!turn->plan)
+        turn->plan = plan_new(job->request, shot, job->listener, &turn->error);
+    return turn->plan && work.prepare ? work.prepare(job, turn) : 0;
+}
+
 static bool run(const Request *request, const Listener *listener, ShotWork work, GError **error) {
     g_auto(Job) job = {.request = request, .listener = listener};
     if (!survey(&job, error))
         return false;
-    for (guint i = 0; i < job.planned_shots->len; i++) {
-        if (is_hopeless(&job) || request_is_stopped(request))
+    g_autoptr(GPtrArray) turns = g_ptr_array_new_with_free_func(turn_free);
+    int ahead = 0;
+    for (guint next = 0; !is_hopeless(&job) && !request_is_stopped(request);) {
+        while (next < job.planned_shots->len && (int)turns->len < MAX(ahead, 1))
+            ahead = add_turn(&job, work, job.planned_shots->pdata[next++], turns);
+        if (turns->len == 0)
             break;
-        const Shot *shot = job.planned_shots->pdata[i];
-        g_autoptr(GError) failure = NULL;
-        g_autoptr(Plan) plan = g_steal_pointer(&job.first_plan);
-        if (!plan)
-            plan = plan_new(request, shot, listener, &failure);
-        if (!plan || !work(&job, plan, &failure))
-            fail_shot(&job, shot, failure);
+        Turn *turn = turns->pdata[0];
+        if (turn->error || !work.take(&job, turn, &turn->error))
+            fail_shot(&job, turn->shot, turn->error);
+        g_ptr_array_remove_index(turns, 0);
     }
     if (request_is_stopped(request))
         job.status = MAX(job.status, STATUS_DIFFERENT);
@@ -187,9 +229,9 @@ static bool run(const Request *request, const Listener *listener, ShotWork work,
 }
 
 bool job_render(const Request *request, const Listener *listener, GError **error) {
-    return run(request, listener, render_shot, error);
+    return run(request, listener, (ShotWork){prepare_render, render_shot}, error);
 }
 
 bool job_verify(const Request *request, const Listener *listener, GError **error) {
-    return run(request, listener, verify_shot, error);
+    return run(request, listener, (ShotWork){NULL, verify_shot}, error);
 }

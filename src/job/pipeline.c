@@ -12,20 +12,21 @@
 
 // A signal handler cannot wake a thread, so the request's stop flag is polled.
 enum { POLL_MICROSECONDS = 20000 };
+// A shot of no more frames is drawn by one renderer, while the others take the next shots.
+enum { MOST_BRIEF_FRAMES = 4 };
 
 struct Pipeline {
     Resources resources;
     Device *device;
     GPtrArray *render_threads;
+    GAsyncQueue *render_tasks;
     GThreadPool *encoders;
 };
-
-typedef struct Run Run;
 
 typedef struct {
     Run *run;
     DrawnFrame frame;
-    enum { SLOT_FREE, SLOT_BUSY, SLOT_STORED } state;
+    enum { SLOT_FREE, SLOT_BUSY, SLOT_DRAWN, SLOT_STORED } state;
 } Slot;
 
 struct Run {
@@ -36,11 +37,13 @@ struct Run {
     Image stills[FOOTAGE_COUNT];
     GPtrArray *sinks;
     int threads_a_renderer;
+    bool is_ahead;
 
     GMutex mutex; // guards what follows
     GCond changed;
     Slot *slots;
     int slot_count;
+    bool has_turn;                     // until then, drawn frames wait and nothing is written
     int taken, appended;               // frames
     int busy_renderers, busy_encoders; // at work on this run
     GError *error;                     // the first failure, which ends the run
@@ -142,6 +145,15 @@ static bool draw(RenderThread *thread, Slot *slot, GError **error) {
            render_thread_draw(thread, slot->run->plan, &frame, error);
 }
 
+// The mutex is held.
+static void encode_drawn(Run *run) {
+    for (Slot *slot = NULL; run->has_turn && !run->error && (slot = find_slot(run, SLOT_DRAWN));) {
+        slot->state = SLOT_BUSY;
+        run->busy_encoders++;
+        g_thread_pool_push(run->pipeline->encoders, slot, NULL);
+    }
+}
+
 static void draw_frames(RenderThread *thread, void *data) {
     Run *run = data;
     g_mutex_lock(&run->mutex);
@@ -160,19 +172,17 @@ static void draw_frames(RenderThread *thread, void *data) {
         draw(thread, slot, &error);
         g_mutex_lock(&run->mutex);
         record(run, error);
-        if (!run->error) {
-            run->busy_encoders++;
-            g_thread_pool_push(run->pipeline->encoders, slot, NULL);
-        }
+        slot->state = SLOT_DRAWN;
+        encode_drawn(run);
     }
     run->busy_renderers--;
     g_cond_broadcast(&run->changed);
     g_mutex_unlock(&run->mutex);
 }
 
-static Concurrency choose_concurrency(const Run *run) {
+static Concurrency choose_concurrency(const Run *run, int frames) {
     const int *size = run->plan->scene->size;
-    Workload workload = {.frames = (int)run->frames->len,
+    Workload workload = {.frames = frames,
                          .pixels = (double)size[0] * size[1],
                          .several_renderers = renderers_work_together(
                              run->pipeline->device, run->plan->request->rasteriser)};
@@ -184,7 +194,8 @@ static Concurrency choose_concurrency(const Run *run) {
 static bool start_render_threads(Pipeline *pipeline, int count, Rasteriser rasteriser,
                                  GError **error) {
     while ((int)pipeline->render_threads->len < count) {
-        RenderThread *thread = render_thread_new(pipeline->device, rasteriser, error);
+        RenderThread *thread =
+            render_thread_new(pipeline->device, rasteriser, pipeline->render_tasks, error);
         if (!thread)
             return false;
         g_ptr_array_add(pipeline->render_threads, thread);
@@ -192,33 +203,67 @@ static bool start_render_threads(Pipeline *pipeline, int count, Rasteriser raste
     return true;
 }
 
-static bool start(Run *run, GError **error) {
+static bool read_stills(Run *run, GError **error) {
     const Plan *plan = run->plan;
     for (int i = 0; i < FOOTAGE_COUNT; i++)
         if (footage_is_still(&plan->footage[i]) &&
             !footage_read(&plan->footage[i], 0, &run->stills[i], error))
             return false;
-    for (guint i = 0; i < plan->outputs->len; i++) {
-        Sink *sink = sink_open(plan, plan_output(plan, i), run->listener, error);
+    return true;
+}
+
+static bool open_sinks(Run *run, GError **error) {
+    for (guint i = 0; i < run->plan->outputs->len; i++) {
+        Sink *sink = sink_open(run->plan, plan_output(run->plan, i), run->listener, error);
         if (!sink)
             return false;
         g_ptr_array_add(run->sinks, sink);
     }
-    Concurrency concurrency = choose_concurrency(run);
-    if (!start_render_threads(run->pipeline, concurrency.renderers, plan->request->rasteriser,
-                              error))
-        return false;
-    run->threads_a_renderer = run->pipeline->resources.threads / concurrency.renderers;
-    run->slot_count = concurrency.frames_in_flight;
-    run->slots = g_new0(Slot, (size_t)run->slot_count);
-    run->busy_renderers = concurrency.renderers;
-    for (int i = 0; i < concurrency.renderers; i++)
-        render_thread_assign(run->pipeline->render_threads->pdata[i], draw_frames, run);
     return true;
 }
 
-static bool wait_for_frames(Run *run, GError **error) {
+// `renderers` of the `at_work` draw for this run.
+static bool start_drawing(Run *run, int renderers, int at_work, int slot_count, GError **error) {
+    Pipeline *pipeline = run->pipeline;
+    if (!start_render_threads(pipeline, at_work, run->plan->request->rasteriser, error))
+        return false;
+    run->threads_a_renderer = pipeline->resources.threads / at_work;
+    run->slot_count = slot_count;
+    run->slots = g_new0(Slot, (size_t)slot_count);
+    run->busy_renderers = renderers;
+    for (int i = 0; i < renderers; i++)
+        render_threads_assign(pipeline->render_tasks, draw_frames, run);
+    return true;
+}
+
+Run *run_new(Pipeline *pipeline, Plan *plan, const GArray *frames, const Listener *listener) {
+    Run *run = g_new(Run, 1);
+    *run = (Run){pipeline, plan, frames, listener,
+                 .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
+    g_mutex_init(&run->mutex);
+    g_cond_init(&run->changed);
+    return run;
+}
+
+int run_draw_ahead(Run *run) {
+    int frames = (int)run->frames->len;
+    Concurrency concurrency = choose_concurrency(run, G_MAXINT);
+    // Enough that a slow shot leaves no renderer idle.
+    int shots = MIN(4 * concurrency.renderers, concurrency.frames_that_fit / frames);
+    if (frames > MOST_BRIEF_FRAMES || concurrency.renderers < 2 || shots < 2)
+        return 0;
+    if (read_stills(run, &run->error))
+        start_drawing(run, 1, concurrency.renderers, frames, &run->error);
+    run->is_ahead = true;
+    return shots;
+}
+
+// Takes `failure`, which may be NULL.
+static void wait_for_frames(Run *run, GError *failure) {
     g_mutex_lock(&run->mutex);
+    record(run, failure);
+    run->has_turn = true;
+    encode_drawn(run);
     while (run->busy_renderers || run->busy_encoders) {
         if (!run->error && request_is_stopped(run->plan->request)) {
             error_set(&run->error, STATUS_DIFFERENT, "%s", "");
@@ -230,13 +275,13 @@ static bool wait_for_frames(Run *run, GError **error) {
         g_cond_wait_until(&run->changed, &run->mutex, g_get_monotonic_time() + POLL_MICROSECONDS);
     }
     g_mutex_unlock(&run->mutex);
-    if (!run->error)
-        return true;
-    g_propagate_error(error, run->error);
-    return false;
 }
 
-static void run_clear(Run *run) {
+void run_free(Run *run) {
+    GError *abandoned = NULL;
+    error_set(&abandoned, STATUS_DIFFERENT, "%s", "");
+    wait_for_frames(run, abandoned);
+    g_clear_error(&run->error);
     for (Slot *slot = run->slots; slot && slot < run->slots + run->slot_count; slot++) {
         for (guint i = 0; slot->frame.pictures && i < run->plan->pictures->len; i++)
             image_clear(&slot->frame.pictures[i].image);
@@ -249,19 +294,25 @@ static void run_clear(Run *run) {
     g_ptr_array_unref(run->sinks);
     g_mutex_clear(&run->mutex);
     g_cond_clear(&run->changed);
+    g_free(run);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
-bool pipeline_run(Pipeline *pipeline, Plan *plan, const GArray *frames, const Listener *listener,
-                  GError **error) {
-    g_auto(Run) run = {pipeline, plan, frames, listener,
-                       .sinks = g_ptr_array_new_with_free_func((GDestroyNotify)sink_free)};
-    g_mutex_init(&run.mutex);
-    g_cond_init(&run.changed);
-    if (!start(&run, error) || !wait_for_frames(&run, error))
+bool run_finish(Run *run, GError **error) {
+    GError *failure = NULL;
+    if (run->is_ahead) {
+        open_sinks(run, &failure);
+    } else if (read_stills(run, &failure) && open_sinks(run, &failure)) {
+        Concurrency concurrency = choose_concurrency(run, (int)run->frames->len);
+        start_drawing(run, concurrency.renderers, concurrency.renderers,
+                      concurrency.frames_in_flight, &failure);
+    }
+    wait_for_frames(run, failure);
+    if (run->error) {
+        g_propagate_error(error, g_steal_pointer(&run->error));
         return false;
-    for (guint i = 0; i < run.sinks->len; i++)
-        if (!sink_finish(run.sinks->pdata[i], error))
+    }
+    for (guint i = 0; i < run->sinks->len; i++)
+        if (!sink_finish(run->sinks->pdata[i], error))
             return false;
     return true;
 }
@@ -276,7 +327,8 @@ static void keep_freed_memory(void) {
 Pipeline *pipeline_new(const Request *request, GError **error) {
     keep_freed_memory();
     g_autoptr(Pipeline) pipeline = g_new0(Pipeline, 1);
-    pipeline->render_threads = g_ptr_array_new_with_free_func((GDestroyNotify)render_thread_free);
+    pipeline->render_threads = g_ptr_array_new();
+    pipeline->render_tasks = g_async_queue_new();
     pipeline->resources = resources_available("/");
     if (request->threads)
         pipeline->resources.threads = request->threads;
@@ -294,7 +346,7 @@ Pipeline *pipeline_new(const Request *request, GError **error) {
 }
 
 void pipeline_free(Pipeline *pipeline) {
-    g_ptr_array_unref(pipeline->render_threads);
+    render_threads_free(pipeline->render_threads, pipeline->render_tasks);
     if (pipeline->encoders)
         g_thread_pool_free(pipeline->encoders, false, true);
     g_clear_pointer(&pipeline->device, device_close);

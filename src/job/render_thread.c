@@ -31,31 +31,33 @@ static void *work(void *data) {
     return NULL;
 }
 
-RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GError **error) {
+RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GAsyncQueue *tasks,
+                                GError **error) {
     RenderThread *thread = g_new(RenderThread, 1);
-    *thread =
-        (RenderThread){.device = device, .rasteriser = rasteriser, .tasks = g_async_queue_new()};
+    *thread = (RenderThread){.device = device, .rasteriser = rasteriser, .tasks = tasks};
     g_autoptr(GError) cause = NULL;
     thread->handle = g_thread_try_new("render", work, thread, &cause);
     if (thread->handle)
         return thread;
     error_set(error, STATUS_NO_OPENGL, "cannot start a renderer: %s", cause->message);
-    render_thread_free(thread);
+    g_free(thread);
     return NULL;
 }
 
-void render_thread_free(RenderThread *thread) {
-    if (thread->handle) {
-        render_thread_assign(thread, NULL, NULL);
-        g_thread_join(thread->handle);
+void render_threads_free(GPtrArray *threads, GAsyncQueue *tasks) {
+    for (guint i = 0; i < threads->len; i++)
+        render_threads_assign(tasks, NULL, NULL);
+    for (guint i = 0; i < threads->len; i++) {
+        g_thread_join(((RenderThread *)threads->pdata[i])->handle);
+        g_free(threads->pdata[i]);
     }
-    g_async_queue_unref(thread->tasks);
-    g_free(thread);
+    g_ptr_array_unref(threads);
+    g_async_queue_unref(tasks);
 }
 
-void render_thread_assign(RenderThread *thread, void (*task)(RenderThread *thread, void *data),
-                          void *data) {
-    g_async_queue_push(thread->tasks, g_memdup2(&(Task){task, data}, sizeof(Task)));
+void render_threads_assign(GAsyncQueue *tasks, void (*task)(RenderThread *thread, void *data),
+                           void *data) {
+    g_async_queue_push(tasks, g_memdup2(&(Task){task, data}, sizeof(Task)));
 }
 
 static bool use_plan(RenderThread *thread, Plan *plan, GError **error) {

@@ -5,14 +5,15 @@
 
 typedef struct RenderThread RenderThread;
 
-RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GError **error);
+// Any thread of those that share a queue of `tasks` takes the next one.
+RenderThread *render_thread_new(Device *device, Rasteriser rasteriser, GAsyncQueue *tasks,
+                                GError **error);
 
-// Waits for its tasks.
-void render_thread_free(RenderThread *thread);
+// Waits for the tasks, and frees the threads, their array and their queue.
+void render_threads_free(GPtrArray *threads, GAsyncQueue *tasks);
 
-// Has `task` called on the render thread, after the tasks before it.
-void render_thread_assign(RenderThread *thread, void (*task)(RenderThread *thread, void *data),
-                          void *data);
+void render_threads_assign(GAsyncQueue *tasks, void (*task)(RenderThread *thread, void *data),
+                           void *data);
 
 // For a task to call. After a failure the next frame gets a fresh renderer.
 bool render_thread_draw(RenderThread *thread, Plan *plan, const Frame *frame, GError **error);

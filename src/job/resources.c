@@ -72,5 +72,5 @@ Concurrency resources_concurrency(Resources resources, Workload workload) {
         fmin(frames, fmax(2, MOST_PICTURE_BYTES_A_THREAD * resources.threads / workload.bytes));
     int renderers = (int)fmax(1, fmin(MIN(wanted, workload.frames), fmin(fitting, frames)));
     double in_flight = fmin(renderers + resources.threads, frames);
-    return (Concurrency){renderers, (int)fmax(renderers, in_flight)};
+    return (Concurrency){renderers, (int)fmax(renderers, in_flight), (int)fmin(frames, G_MAXINT)};
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     int renderers;
     int frames_in_flight; // being drawn, being encoded, or waiting for their turn
+    int frames_that_fit;  // in memory
 } Concurrency;
 
 Concurrency resources_concurrency(Resources resources, Workload workload);

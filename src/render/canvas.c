@@ -3,17 +3,14 @@
 #include <string.h>
 
 void canvas_init(Canvas *canvas) {
-    *canvas = (Canvas){.light.format = GL_RGBA32F,
-                       .sums.format = GL_RGBA32F,
-                       .flags_buffer.format = GL_R8I,
-                       .corners.format = GL_R32I};
+    *canvas = (Canvas){
+        .light.format = GL_RGBA32F, .sums.format = GL_RGBA32F, .flags_buffer.format = GL_R8I};
 }
 
 void canvas_clear(Canvas *canvas) {
     g_free(canvas->flags);
     buffer_clear(&canvas->light);
     buffer_clear(&canvas->flags_buffer);
-    buffer_clear(&canvas->corners);
     buffer_clear(&canvas->sums);
 }
 
@@ -83,25 +80,6 @@ void canvas_bind_band(Gpu *gpu, const Canvas *canvas, const Buffer *light, Band 
     size_t row_bytes = canvas_bytes(canvas) / (size_t)canvas->rows;
     buffer_bind_window(gpu, light, STORE_OUTPUT, (size_t)band.top * row_bytes,
                        (size_t)(band.bottom - band.top) * row_bytes);
-}
-
-int canvas_bind_corners(Gpu *gpu, Canvas *canvas, Band band, int flag) {
-    int32_t *corners =
-        buffer_map_to_write(gpu, &canvas->corners, block_count(canvas) * sizeof *corners);
-    if (!corners)
-        return 0;
-    int count = 0;
-    const int columns = canvas->columns;
-    for (int row = band.top; row < band.bottom; row++) {
-        const uint8_t *flags = canvas->flags + (ptrdiff_t)row * columns;
-        for (int column = 0; column < columns; column++) {
-            corners[count] = block_corner(column, row);
-            count += (flags[column] & flag) != 0;
-        }
-    }
-    buffer_unmap(&canvas->corners);
-    buffer_bind_fetch(&canvas->corners, FETCH_JOBS);
-    return count;
 }
 
 void canvas_bind_flags(Gpu *gpu, Canvas *canvas) {

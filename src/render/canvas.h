@@ -15,7 +15,7 @@ typedef struct {
     Buffer light;
     Buffer sums;    // of the shutter's slices so far
     uint8_t *flags; // BLOCK_ flags
-    Buffer flags_buffer, corners;
+    Buffer flags_buffer;
     bool has_coverage; // else the alpha channel is not kept
     bool has_holes;    // some records are SHOW_HOLE
     bool shows_depth;  // all are SHOW_DEPTH
@@ -58,9 +58,6 @@ void canvas_bind_band(Gpu *gpu, const Canvas *canvas, const Buffer *light, Band 
 
 // Runs the program in use for each four pixels of each row, counted from its uniform `top_row`.
 void canvas_dispatch_rows(Gpu *gpu, const Canvas *canvas, const Buffer *light);
-
-// Binds the corners of a band's blocks that have `flag` to FETCH_JOBS, and returns their number.
-int canvas_bind_corners(Gpu *gpu, Canvas *canvas, Band band, int flag);
 
 // Binds the flags as they are now to FETCH_BLOCKS.
 void canvas_bind_flags(Gpu *gpu, Canvas *canvas);

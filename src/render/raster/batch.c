@@ -45,7 +45,8 @@ void batch_use_program(Gpu *gpu, const Canvas *canvas, const Batch *batch, const
                        const char *more_defines) {
     g_autoptr(GString) defines = g_string_new(more_defines);
     for (RecordFeatures bit = 1; bit <= LAST_FEATURE; bit <<= 1)
-        define_int(defines, feature_name(bit), (batch->features & bit) != 0);
+        define_int(defines, feature_name(bit),
+                   (batch->features & bit & ~(unsigned)WITH_DEPTH) != 0);
     define_int(defines, "WITH_SET", batch->set->layer_count > 0);
     define_int(defines, "MESH_LAYERS", batch->meshes->layer_count);
     define_int(defines, "WITH_HOLES", canvas->has_holes);

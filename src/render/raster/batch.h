@@ -48,6 +48,7 @@ typedef struct {
     vec2s half_axis;
     uint32_t figure;
     float most_coverage;
+    vec3s nearness_plane; // only WITH_DEPTH
 } Record;
 
 static inline const Record *record_at(const void *records, size_t texel) {

@@ -22,6 +22,8 @@ typedef int32_t Ints __attribute__((vector_size(16)));
 void bins_clear(Bins *bins) {
     g_free(bins->cell_memory);
     g_free(bins->contents);
+    g_free(bins->farthest);
+    g_free(bins->holes);
     g_free(bins->spans);
     *bins = (Bins){0};
 }
@@ -47,6 +49,8 @@ static void reset(Bins *bins, const Canvas *canvas) {
     if (cells > bins->cell_capacity) {
         bins->cell_memory = g_renew(int32_t, bins->cell_memory, cells);
         bins->contents = g_realloc(bins->contents, cells);
+        bins->farthest = g_renew(float, bins->farthest, cells);
+        bins->holes = g_renew(int32_t, bins->holes, cells);
         bins->cell_capacity = cells;
     }
     memset(bins->cell_memory, 0, cells * sizeof(int32_t));
@@ -209,6 +213,39 @@ void bins_classify(Bins *bins, const void *records) {
             figure >= FIGURE_SQUARE && figure != FIGURE_RIBBON ? HOLDS_SHAPES : HOLDS_OTHERS;
         for (int cell = span.cell; cell < span.cell + span.length; cell++)
             contents[cell] |= content;
+    }
+}
+
+// As nearness_at() in raster/shade.glsl gives it anywhere on the record.
+static float least_nearness(const Record *record) {
+    uint32_t figure = record->figure & FIGURE_MASK;
+    vec3s plane = record->nearness_plane;
+    if (figure < FIGURE_SQUARE || figure >= FIGURE_RIBBON)
+        return plane.z - fabsf(plane.x);
+    return plane.z - fabsf(plane.x) * (fabsf(record->half_axis.x) + record->radius) -
+           fabsf(plane.y) * (fabsf(record->half_axis.y) + record->radius);
+}
+
+void bins_find_farthest(Bins *bins, const void *records) {
+    float *farthest = bins->farthest;
+    for (int cell = 0; cell < bins->columns * bins->rows; cell++)
+        farthest[cell] = INFINITY;
+    for (size_t i = 0; i < bins->span_count; i++) {
+        CellRun span = bins->spans[i];
+        float nearness = least_nearness(record_at(records, (size_t)span.address));
+        for (int cell = span.cell; cell < span.cell + span.length; cell++)
+            farthest[cell] = least(farthest[cell], nearness);
+    }
+}
+
+void bins_count_holes(Bins *bins, const void *records) {
+    int32_t *holes = bins->holes;
+    memset(holes, 0, (size_t)bins->columns * (size_t)bins->rows * sizeof *holes);
+    for (size_t i = bins->span_count; i-- > 0;) {
+        CellRun span = bins->spans[i];
+        bool is_hole = record_at(records, (size_t)span.address)->color.a < 0;
+        for (int cell = span.cell; cell < span.cell + span.length; cell++)
+            holes[cell] = is_hole ? holes[cell] + 1 : 0;
     }
 }
 

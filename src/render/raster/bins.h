@@ -14,6 +14,8 @@ typedef struct {
     int32_t *cell_memory;
     size_t cell_capacity;
     uint8_t *contents; // after bins_classify: each cell's Content
+    float *farthest;   // after bins_find_farthest: the least nearness in each cell
+    int32_t *holes;    // after bins_count_holes: how many of them each list starts with
     CellRun *spans;
     size_t span_count;
     size_t entry_count;
@@ -32,6 +34,12 @@ int bins_count(Bins *bins, const Canvas *canvas, const void *records, int record
 
 // For the records just counted, where they may be cards or boxes.
 void bins_classify(Bins *bins, const void *records);
+
+// For records WITH_DEPTH.
+void bins_find_farthest(Bins *bins, const void *records);
+
+// For a layer in which some records only hide what is behind them.
+void bins_count_holes(Bins *bins, const void *records);
 
 // Writes the lists: entry_count addresses of records.
 void bins_fill(Bins *bins, int32_t *entries);

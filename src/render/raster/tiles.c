@@ -13,6 +13,11 @@ enum { ROW_INTERLEAVE = 8, ROWS_TOGETHER = 8 };
 static const RecordFeatures SHORT_SHAPES = ONLY_SHAPES | WITH_BOXES | WITH_IMAGES |
                                            WITH_GREY_IMAGES | WITH_COVERS | WITH_OPAQUE |
                                            WITH_HARD | WITH_DEPTH | WITH_GROUPS;
+// A general program takes a few milliseconds longer than a fitted one for this many visits of a
+// record to a block, and saves compiling that.
+enum { FEW_VISITS = 40000, FEW_VISITS_OF_SHAPES = 16000 };
+// With fewer blocks, reading a canvas that is still empty is not worth another program.
+enum { MANY_BLOCKS = 20000 };
 enum { CACHE_BYTES = 1 << 20 };
 enum { MOST_COLUMNS = LONGEST_CANVAS_SIDE / BLOCK_SIDE };
 
@@ -28,14 +33,23 @@ void tiles_clear(Tiles *tiles) {
     buffer_clear(&tiles->jobs);
 }
 
-// The part of each list that one dispatch walks.
+// A program pays for all that it could draw. So blocks where nothing may hide a record get programs
+// of their own, as do cells without cards and boxes, or with nothing else.
 typedef struct {
     Band band;
+    Content content; // 0 takes all
+    enum { ANY_BLOCKS, CLEAR_BLOCKS, OBSTRUCTED_BLOCKS } blocks;
+    const Surfaces *set, *meshes;
+} Selection;
+
+// The part of each list that one dispatch walks.
+typedef struct {
+    Selection chosen;
     int skipped, most;
-    Content content; // of the cells that it takes; 0 takes all
-    int at_once;     // records a turn
+    int at_once; // records a turn
     Job *jobs;
     int job_count;
+    size_t visits;
     bool more_to_come, any_lit;
 } Round;
 
@@ -59,6 +73,32 @@ static void add_sorted(Round *round, const Job *jobs, int count) {
     round->job_count += count;
 }
 
+static bool is_obstructed(const Selection *chosen, int block, float farthest) {
+    const Surfaces *set = chosen->set;
+    if (chosen->meshes->layer_count > 0 && chosen->meshes->block_slots[block] >= 0)
+        return true;
+    return set->layer_count > 0 && set->block_slots[block] >= 0 &&
+           !(set->slot_depths[set->block_slots[block]].nearest <= farthest);
+}
+
+// Drops the jobs that are not chosen, and the holes that have nothing behind them.
+static int narrow_jobs(const Round *round, const Bins *bins, const Canvas *canvas, int row,
+                       Job *jobs, int count) {
+    int cell_shift = bins->shift - (int)g_bit_storage(BLOCK_SIDE - 1);
+    int kept = 0;
+    for (Job *job = jobs; job < jobs + count; job++) {
+        int block = row * canvas->columns + job->corner;
+        int cell = (row >> cell_shift) * bins->columns + (job->corner >> cell_shift);
+        if (canvas->has_holes && !(canvas->flags[block] & BLOCK_LIT))
+            job->begin = MAX(job->begin, bins->ends[cell - 1] + bins->holes[cell]);
+        if (job->begin < job->end && (round->chosen.blocks == ANY_BLOCKS ||
+                                      is_obstructed(&round->chosen, block, bins->farthest[cell]) ==
+                                          (round->chosen.blocks == OBSTRUCTED_BLOCKS)))
+            jobs[kept++] = *job;
+    }
+    return kept;
+}
+
 static void add_row_of_jobs(Round *round, const Bins *bins, Canvas *canvas, int row) {
     int cell_shift = bins->shift - (int)g_bit_storage(BLOCK_SIDE - 1);
     ptrdiff_t first_cell = (ptrdiff_t)(row >> cell_shift) * bins->columns;
@@ -73,11 +113,16 @@ static void add_row_of_jobs(Round *round, const Bins *bins, Canvas *canvas, int 
         int cell = column >> cell_shift;
         jobs[count] = (Job){column, ends[cell - 1] + round->skipped, ends[cell], 0};
         count += jobs[count].begin < jobs[count].end &&
-                 (!round->content || contents[cell] == round->content);
+                 (!round->chosen.content || contents[cell] == round->chosen.content);
     }
+    if (canvas->has_holes || round->chosen.blocks != ANY_BLOCKS)
+        count = narrow_jobs(round, bins, canvas, row, jobs, count);
     for (Job *job = jobs; job < jobs + count; job++) {
-        round->more_to_come |= job->end - job->begin > round->most;
-        job->end = MIN(job->end, job->begin + round->most);
+        int last = ends[(job->corner >> cell_shift) - 1] + round->skipped + round->most;
+        round->more_to_come |= job->end > last;
+        job->end = MIN(job->end, last);
+        job->begin = MIN(job->begin, job->end - 1);
+        round->visits += (size_t)(job->end - job->begin);
         job->flags = flags[job->corner];
         round->any_lit |= job->flags & BLOCK_LIT;
         flags[job->corner] |= BLOCK_LIT;
@@ -92,9 +137,10 @@ static bool list_jobs(Gpu *gpu, Tiles *tiles, Canvas *canvas, Round *round) {
     if (!round->jobs)
         return false;
     round->job_count = 0;
+    round->visits = 0;
     round->more_to_come = round->any_lit = false;
     const int stride = ROW_INTERLEAVE * ROWS_TOGETHER;
-    const Band band = round->band;
+    const Band band = round->chosen.band;
     for (int first = band.top; first < band.top + stride; first += ROWS_TOGETHER)
         for (int strip = first; strip < band.bottom; strip += stride)
             for (int row = strip; row < MIN(strip + ROWS_TOGETHER, band.bottom); row++)
@@ -103,8 +149,23 @@ static bool list_jobs(Gpu *gpu, Tiles *tiles, Canvas *canvas, Round *round) {
     return true;
 }
 
-static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Band band,
-                   Content content) {
+static bool is_little_work(RecordFeatures features, size_t visits) {
+    // Plain dots are too short for any other program.
+    return record_texels(features) > DOT_TEXELS &&
+           visits < (features & WITH_SHAPES ? FEW_VISITS_OF_SHAPES : FEW_VISITS);
+}
+
+// One of the few programs that can draw these records among others.
+static RecordFeatures general_features(RecordFeatures features) {
+    features |= WITH_HARD | WITH_STREAKS | WITH_LINES | WITH_OPAQUE | WITH_COVERS | WITH_GROUPS;
+    if (features & WITH_SHAPES)
+        features |= WITH_SQUARES | WITH_OVALS | WITH_TAPS | WITH_DEFOCUS | WITH_TILT;
+    features |= (features & WITH_IMAGES ? WITH_BLENDS_FRAMES : 0) |
+                (features & WITH_BOXES ? WITH_LIT_BOXES : 0);
+    return features & ~(unsigned)ONLY_SHAPES;
+}
+
+static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Selection chosen) {
     // Many copies of a long shader would take seconds to compile, and gain little.
     int obstacles = batch->set->layer_count + batch->meshes->layer_count;
     bool is_long =
@@ -113,38 +174,38 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, B
     int rows = is_long || obstacles > 1 ? 1 : BLOCK_SIDE;
     bool plain =
         !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE | WITH_DEPTH));
-    int turns_per_entry = 1 + (batch->features & WITH_TAPS ? MOST_TAPS : 0) +
+    int turns_per_entry = 1 + (batch->features & WITH_SHAPES ? MOST_TAPS : 0) +
                           (batch->features & WITH_LIT_CARDS ? BLOCK_SIDE * MOST_LIGHTS : 0);
-    Round round = {.band = band,
+    Round round = {.chosen = chosen,
                    .most = MOST_LOOP_TURNS / turns_per_entry,
-                   .content = content,
                    .at_once = batch->features & WITH_SHAPES || obstacles > 0 ? 1
                               : plain                                        ? 4
                                                                              : 2};
     do {
         if (!list_jobs(gpu, tiles, canvas, &round) || round.job_count == 0)
             return;
+        bool is_general = is_little_work(batch->features, round.visits);
+        Batch drawn = *batch;
+        drawn.features = is_general ? general_features(batch->features) : batch->features;
         g_autoptr(GString) defines = g_string_new(NULL);
-        define_int(defines, "ROWS", rows);
-        define_int(defines, "AT_ONCE", round.at_once);
-        define_int(defines, "ANY_LIT", round.any_lit);
-
-        batch_use_program(gpu, canvas, batch, "raster/tiles", defines->str);
+        define_int(defines, "ROWS", is_general ? 1 : rows);
+        define_int(defines, "AT_ONCE", is_general ? 1 : round.at_once);
+        define_int(defines, "ANY_LIT",
+                   is_general || round.any_lit || round.job_count < MANY_BLOCKS);
+        batch_use_program(gpu, canvas, &drawn, "raster/tiles", defines->str);
         buffer_bind_fetch(&tiles->jobs, FETCH_JOBS);
         buffer_bind_fetch(&tiles->entries, FETCH_INPUT);
-        canvas_bind_band(gpu, canvas, &canvas->light, band);
+        canvas_bind_band(gpu, canvas, &canvas->light, chosen.band);
         glUniform1i(gpu_uniform(gpu, "job_count"), round.job_count);
-        gpu_dispatch(gpu, round.job_count * (BLOCK_SIDE / rows));
+        gpu_dispatch(gpu, round.job_count * (is_general ? BLOCK_SIDE : BLOCK_SIDE / rows));
         round.skipped += round.most;
     } while (round.more_to_come);
 }
 
-// A program pays for all that it could draw, so cells without cards and boxes, or with nothing
-// else, get programs of their own.
 static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch,
-                              Band band) {
+                              Selection chosen) {
     if (!(batch->features & WITH_SHAPES)) {
-        gather(gpu, tiles, canvas, batch, band, 0);
+        gather(gpu, tiles, canvas, batch, chosen);
         return;
     }
     const RecordFeatures unused[] = {
@@ -156,8 +217,27 @@ static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batc
         Batch narrowed = *batch;
         narrowed.features &= ~unused[content];
         narrowed.features |= content == HOLDS_SHAPES ? ONLY_SHAPES : 0;
-        gather(gpu, tiles, canvas, &narrowed, band, content);
+        chosen.content = content;
+        gather(gpu, tiles, canvas, &narrowed, chosen);
     }
+}
+
+static void gather_band(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Band band) {
+    static const Surfaces none;
+    Selection chosen = {band, .set = batch->set, .meshes = batch->meshes};
+    size_t visits = (tiles->bins.entry_count << 2 * tiles->bins.shift) / BLOCK_SIDE / BLOCK_SIDE;
+    if (is_little_work(batch->features, visits)) {
+        gather(gpu, tiles, canvas, batch, chosen);
+        return;
+    }
+    if (batch->set->layer_count + batch->meshes->layer_count > 0) {
+        chosen.blocks = OBSTRUCTED_BLOCKS;
+        gather_by_content(gpu, tiles, canvas, batch, chosen);
+        chosen.blocks = CLEAR_BLOCKS;
+    }
+    Batch clear = *batch;
+    clear.set = clear.meshes = &none;
+    gather_by_content(gpu, tiles, canvas, &clear, chosen);
 }
 
 // Light that only adds may come in any order. By region, a block's records are in the cache.
@@ -192,6 +272,10 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
         first = bins_count(&tiles->bins, canvas, records, texels, first, batch->count);
         if (batch->features & WITH_SHAPES)
             bins_classify(&tiles->bins, records);
+        if (batch->set->layer_count > 0)
+            bins_find_farthest(&tiles->bins, records);
+        if (canvas->has_holes)
+            bins_count_holes(&tiles->bins, records);
         buffer_unmap(batch->records);
         if (tiles->bins.entry_count == 0)
             continue;
@@ -204,6 +288,6 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
         surfaces_require(batch->set,
                          &(Demand){tiles->bins.ends, tiles->bins.shift, tiles->bins.columns});
         for (Band band = {0}; canvas_next_band(canvas, &band);)
-            gather_by_content(gpu, tiles, canvas, batch, band);
+            gather_band(gpu, tiles, canvas, batch, band);
     }
 }
