@@ -6,7 +6,7 @@ CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 
 PACKAGES := glib-2.0 jansson yaml-0.1 libpng libisal libdeflate stb egl \
-	lcms2 libexif libjpeg libtiff-4 libwebp libwebpdemux
+	lcms2 libexif libjpeg libtiff-4 libwebp libwebpdemux expat zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wimplicit-fallthrough \
 	$(if $(WERROR),-Werror)
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
@@ -16,7 +16,7 @@ ARITHMETIC := -ffp-contract=off -fno-math-errno -fno-trapping-math
 COMPILE_FLAGS := -std=c11 $(ARITHMETIC) -D_GNU_SOURCE \
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
 LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) -lOpenEXRCore \
-	-lassimp -lcsv -lstdc++ -lm -pthread
+	-lassimp -lcsv -lpolyclipping -lstdc++ -lm -pthread
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 CXX_SOURCES := $(wildcard src/*/*/*.cpp)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/value.h"
+#include "scene/path.h"
 
 typedef enum { BOLT_STRIKE, BOLT_ARC, BOLT_RIBBON } BoltType;
 typedef enum { GROWTH_FRACTAL, GROWTH_BREAKDOWN } Growth;
@@ -74,6 +75,9 @@ typedef struct {
     float writhe; // a share of the length
     float writhe_speed;
     Value bow;
+    const Path *along;     // NULL unless the arc follows one; then lengths go by its `size`
+    Value progress, erase; // the shares of its length between which it is lit; constant or keyed
+    float head;            // scales the heat where it is being written
 
     // Ribbons.
     int points;

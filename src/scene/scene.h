@@ -6,6 +6,7 @@
 #include "scene/camera.h"
 #include "scene/effect.h"
 #include "scene/emitter.h"
+#include "scene/path.h"
 
 typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL, TONEMAP_ACES, TONEMAP_AGX } Tonemap;
 
@@ -54,6 +55,8 @@ struct Scene {
 
     // Each sorted by name, so that their order in the file changes no byte of a frame.
     // No emitter shares its name with a bolt.
+    const Path *paths;
+    int path_count;
     const Emitter *emitters;
     int emitter_count;
     const Bolt *bolts;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 static void begin_scene(Loader *loader) {
+    loader->paths = g_hash_table_new(g_str_hash, g_str_equal);
     loader->points = g_hash_table_new(g_str_hash, g_str_equal);
     loader->kinds = g_hash_table_new(g_str_hash, g_str_equal);
     loader->relevance = g_hash_table_new(NULL, NULL);
@@ -10,6 +11,7 @@ static void begin_scene(Loader *loader) {
 }
 
 static void end_scene(Loader *loader) {
+    g_hash_table_unref(loader->paths);
     g_hash_table_unref(loader->points);
     g_hash_table_unref(loader->kinds);
     g_hash_table_unref(loader->relevance);

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     int suggestions; // made among the names that the user chose
     int64_t values;  // bound in inner scenes, or copied by overrides
-    bool gave_up;    // effects passed a limit, so no more of them are loaded
+    int64_t path_points;
+    bool gave_up; // effects passed a limit, so no more of them are loaded
 } Spent;
 
 struct Loader {
@@ -49,6 +50,7 @@ struct Loader {
     Scene as_declared;          // only the frame rate, after the overrides but before --fps
     bool within_kind;           // a kind is being checked, which need not be complete
     const Node *points_node;    // the field `points`, or NULL
+    GHashTable *paths;          // name -> Path
     GHashTable *points;         // name -> Value
     GHashTable *kinds;          // name -> the kind's map, or NULL if it holds a mistake
     GHashTable *relevance;      // a key's Node -> how often it applied

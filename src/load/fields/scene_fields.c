@@ -8,6 +8,7 @@
 #include "load/fields/effect_fields.h"
 #include "load/fields/emitter_fields.h"
 #include "load/fields/points_and_kinds.h"
+#include "load/paths/path_fields.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
 #include "load/types/value_forms.h"
@@ -96,8 +97,8 @@ static bool bind_version(Loader *loader, const Field *field, const Node *node, v
 
 static const FieldType type_version = {"1", "{'const':1}", .bind = bind_version};
 
-// Points and kinds come before all that may name them, size and rate before the camera, and the
-// seed and the elements before the effects.
+// Paths, points and kinds come before all that may name them, size and rate before the camera, and
+// the seed and the elements before the effects.
 #define OWNER Scene
 static const Field scene_fields[] = {
     {UNSTORED("version", type_version), "1", .help = "The version of the scene format."},
@@ -155,6 +156,10 @@ static const Field scene_fields[] = {
      CHOICES("none", "neutral", "aces", "agx"), .outermost_only = true},
     {FIELD(dither, type_bool), "false",
      .help = "Adds fine noise, which hides the bands in an 8-bit glow.", .outermost_only = true},
+    {FIELDS(paths, path_count, type_named), NULL,
+     "Named lines in space, made from text, an SVG file or points. Arcs, points and emitters "
+     "follow one with `along`.",
+     .table = &path_table},
     {UNSTORED("points", type_points), NULL,
      .help = "Named places, fixed or moving. Any position may be the name of one."},
     {UNSTORED("particles", type_kinds), NULL,
