@@ -53,13 +53,15 @@ vec3s value_draw(const Value *value, double time, uint32_t key) {
     return drawn;
 }
 
-// Halving stops here: 4,096 pieces a span at the most.
-enum { DEEPEST_SPLIT = 12 };
+// Halving stops at 4,096 pieces a span, or sooner for the keys of a long table, whose spans are
+// short.
+enum { DEEPEST_SPLIT = 12, MOST_PIECES = 1 << 20 };
 
 typedef struct {
     const Value *value;
     int span;
     float tolerance;
+    int deepest;
     GArray *keys;
 } Flattening;
 
@@ -79,7 +81,7 @@ static void flatten_piece(Flattening *flat, double from, double to, int depth) {
         vec3s exact = within_span(flat->value, flat->span, from + probe * (to - from));
         straight = glms_vec3_distance(exact, glms_vec3_lerp(first, last, probe)) <= flat->tolerance;
     }
-    if (straight || depth == DEEPEST_SPLIT) {
+    if (straight || depth == flat->deepest) {
         append_share(flat, to, last);
         return;
     }
@@ -89,6 +91,7 @@ static void flatten_piece(Flattening *flat, double from, double to, int depth) {
 
 Key *value_flatten(const Value *value, int *count) {
     Flattening flat = {.value = value, .keys = g_array_new(false, false, sizeof(Key))};
+    flat.deepest = CLAMP(ilogb((double)MOST_PIECES / value->count), 1, DEEPEST_SPLIT);
     g_array_append_val(flat.keys, value->keys[0]);
     for (flat.span = 0; flat.span < value->count - 1; flat.span++) {
         vec3s first = value->keys[flat.span].value;

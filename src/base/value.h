@@ -39,6 +39,7 @@ void value_bounds(const Value *value, vec3s *least, vec3s *greatest);
 // Whether any component is ever other than zero.
 bool value_is_used(const Value *value);
 
-// Straight-line keys that stay within a 20,000th of each span's extent of a keyed value.
-// A jump is two keys at one time. The caller frees the result with g_free.
+// Straight-line keys that stay within a 20,000th of each span's extent of a keyed value,
+// unless that would take over a million. A jump is two keys at one time. The caller frees the
+// result with g_free.
 Key *value_flatten(const Value *value, int *count);

@@ -92,6 +92,7 @@ const Command help_command = {
     .summary = "explain a command or a scene's field",
     .description =
         "Explains a command, or a field of a scene, such as radius or bloom.radius. It also "
-        "explains the forms that a value can take: min, max, pick, keys, ease, path and over_life.",
+        "explains the forms that a value can take: min, max, pick, keys, ease, path, table, sound, "
+        "wiggle and over_life.",
     .run = run_help,
 };

@@ -7,6 +7,7 @@
 #include "load/binding/bind.h"
 #include "load/binding/override.h"
 #include "load/binding/relevance.h"
+#include "load/data/reached_time.h"
 #include "load/fields/scene_fields.h"
 #include "load/fingerprint.h"
 #include "load/scene_document.h"
@@ -143,9 +144,10 @@ static char *sharing_key(const Block *block, const Document *document) {
     if (set && set->count > 0)
         hash_node(checksum, set);
     bool seed_is_from_set = set && node_find(set, "seed") && !block_get(block, "seed");
-    return g_strdup_printf("%p %s %d %" G_GINT64_FORMAT, (const void *)document,
-                           g_checksum_get_string(checksum), seed_is_from_set,
-                           seed_for(block, document->seed));
+    TimeRange reached = reached_inside(block->loader, block->object);
+    return g_strdup_printf("%p %s %g %g %d %" G_GINT64_FORMAT, (const void *)document,
+                           g_checksum_get_string(checksum), reached.from, reached.to,
+                           seed_is_from_set, seed_for(block, document->seed));
 }
 
 static bool within_values(const Block *block) {
@@ -204,6 +206,8 @@ static void bind_inner(const Block *block, const Document *document, InnerScene 
     Inclusion inclusion = {&document->origin, source_of(block)->place, holder->inclusion};
     Loader *inner = loader_enter(holder, &inclusion, document->identity);
     inner->as_saved.seed = document->seed;
+    inner->reached = reached_inside(holder, block->object);
+    scene_document_peek(document->root, "first_frame", &inner->as_declared);
     const Node *root = with_overrides(inner, block, document->root, &loaded->scene);
     inner->spent->values += count_values(root);
     loaded->valid =

@@ -15,3 +15,16 @@ double scene_frame_time(const Scene *scene, int frame) {
         index = (index % count + count) % count;
     return (double)index * scene->fps.denominator / scene->fps.numerator;
 }
+
+double loop_gain(const Value *keys, double period) {
+    return (double)value_number_at(keys, period) - value_number_at(keys, 0);
+}
+
+double elements_period(const Scene *scene) {
+    double period = scene_period(scene);
+    if (period == 0)
+        return 0;
+    const Clock *clock = &scene->clock;
+    return fabs(clock->keys.form == VALUE_KEYS ? loop_gain(&clock->keys, period)
+                                               : period * value_number_at(&clock->scale, 0));
+}

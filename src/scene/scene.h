@@ -82,6 +82,12 @@ static inline double scene_period(const Scene *scene) {
     return scene->loop ? scene_frame_count(scene) * scene_frame_seconds(scene) : 0;
 }
 
+// How far one period takes a keyed clock.
+double loop_gain(const Value *keys, double period);
+
+// The seconds of their own clock after which a scene's elements repeat, else 0.
+double elements_period(const Scene *scene);
+
 // In a looping scene, the same instant in the first period.
 static inline double scene_wrap_time(const Scene *scene, double time) {
     double period = scene_period(scene);

@@ -15,10 +15,13 @@ MODULES = [import_module(f"field_cases.{found.name}")
            for found in iter_modules(field_cases.__path__)]
 CASES = [case for module in MODULES for case in module.CASES]
 NAMED = ("emitters", "forces", "holdouts", "effects")
+SOURCES = ("/table", "/sound", "/wiggle")  # forms of a value, which tests/program/data covers
 
 
 def fields_in(node, definitions, path=()):
     """The paths of a schema's fields. A field that holds fields gives those instead."""
+    if node.get("$ref", "").endswith(SOURCES):
+        return set()
     if "$ref" in node:
         node = definitions[node["$ref"].split("/")[-1]]
     found = set()

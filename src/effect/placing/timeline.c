@@ -2,10 +2,6 @@
 
 #include "base/curve.h"
 
-static double loop_gain(const Value *keys, double period) {
-    return (double)value_number_at(keys, period) - value_number_at(keys, 0);
-}
-
 Timeline timeline_of(const Clock *clock, double period) {
     Timeline timeline = {0};
     if (clock->keys.form != VALUE_KEYS)
@@ -85,15 +81,6 @@ Interval timeline_range(const Timeline *timeline, double scale, Interval outside
             range = holding(range, timeline_at(timeline, scale, passes[end]));
     }
     return range;
-}
-
-double elements_period(const Scene *scene) {
-    double period = scene_period(scene);
-    if (period == 0)
-        return 0;
-    const Clock *clock = &scene->clock;
-    return fabs(clock->keys.form == VALUE_KEYS ? loop_gain(&clock->keys, period)
-                                               : period * value_number_at(&clock->scale, 0));
 }
 
 double elements_wrap_time(const Scene *scene, double time) {

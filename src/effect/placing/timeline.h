@@ -31,8 +31,5 @@ double timeline_back(const Timeline *timeline, double scale, double inside, doub
 // The earliest and the latest that it shows during an interval.
 Interval timeline_range(const Timeline *timeline, double scale, Interval outside);
 
-// The seconds of their own clock after which a scene's elements repeat, else 0.
-double elements_period(const Scene *scene);
-
-// The same instant in their first period.
+// The same instant in the first period of a scene's elements.
 double elements_wrap_time(const Scene *scene, double time);

@@ -31,8 +31,11 @@ static bool bind_list(Loader *loader, const Field *field, const Node *node, void
         return false;
     char *item = new_items(loader, field, member, node->count);
     bool valid = true;
-    for (int i = 0; i < node->count; i++, item += field->size)
-        valid &= field->type->bind(loader, field, node->entries[i].value, item);
+    Route step = {"", .outer = loader->route};
+    loader->route = &step;
+    for (; step.index < node->count; step.index++, item += field->size)
+        valid &= field->type->bind(loader, field, node->entries[step.index].value, item);
+    loader->route = step.outer;
     return valid;
 }
 
@@ -48,7 +51,12 @@ static bool bind_with_default(Loader *loader, const Field *field, const Node *no
     if (!node)
         return true;
     void *member = (char *)object + field->offset;
-    if ((field_is_list(field) ? bind_list : field->type->bind)(loader, field, node, member))
+    Route step = {field->name, .outer = loader->route};
+    loader->route = &step;
+    bool valid =
+        (field_is_list(field) ? bind_list : field->type->bind)(loader, field, node, member);
+    loader->route = step.outer;
+    if (valid)
         return true;
     // The checks that follow can then count on a value.
     if (fallback && node != fallback && !field->table)
@@ -58,6 +66,22 @@ static bool bind_with_default(Loader *loader, const Field *field, const Node *no
 
 bool bind_field(Loader *loader, const Field *field, const Node *node, void *object) {
     return bind_with_default(loader, field, node, field->default_yaml, object);
+}
+
+bool bind_entry(Loader *loader, const Field *field, const Entry *entry, void *object) {
+    Route step = {entry->key->text, .outer = loader->route};
+    loader->route = &step;
+    bool valid = bind_field(loader, field, entry->value, object);
+    loader->route = step.outer;
+    return valid;
+}
+
+bool bind_ahead(Loader *loader, const Field *field, const Node *node, Scene *scene) {
+    Route waiting = {.outer = loader->route};
+    loader->route = &waiting;
+    bool valid = bind_field(loader, field, node, scene);
+    loader->route = waiting.outer;
+    return valid;
 }
 
 static bool bind_member(Block *block, const Field *field) {
@@ -171,8 +195,11 @@ static bool bind_element(Loader *loader, const Field *field, const Entry *entry,
     Field named = {.name = entry->key->text, .table = field->table};
     Block *block = arena_allocate(loader->scratch, 1, sizeof *block);
     *block = (Block){loader, field->table, entry->value, entry->key->place, element, false, NULL};
+    Route step = {entry->key->text, .outer = loader->route};
+    loader->route = &step;
     if (expect_block(loader, &named, entry->value))
         *block = bind_block(loader, field->table, entry->value, entry->key->place, element);
+    loader->route = step.outer;
     g_hash_table_insert(loader->elements, element, block);
     return block->valid;
 }

@@ -7,6 +7,7 @@ static void begin_scene(Loader *loader) {
     loader->points = g_hash_table_new(g_str_hash, g_str_equal);
     loader->kinds = g_hash_table_new(g_str_hash, g_str_equal);
     loader->relevance = g_hash_table_new(NULL, NULL);
+    loader->route = NULL;
     loader->parts = loader->height = 0;
 }
 

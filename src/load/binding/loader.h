@@ -3,6 +3,7 @@
 #pragma once
 
 #include "load/binding/field.h"
+#include "load/binding/route.h"
 #include "load/path_observer.h"
 #include "scene/scene.h"
 
@@ -13,12 +14,17 @@ typedef struct {
     const char *digest;
 } AssetFile;
 
+typedef struct {
+    double from, to;
+} TimeRange;
+
 // What all the scenes of one load have used up.
 typedef struct {
     int suggestions; // made among the names that the user chose
     int64_t values;  // bound in inner scenes, or copied by overrides
     int64_t path_points;
-    bool gave_up; // effects passed a limit, so no more of them are loaded
+    int64_t source_keys; // made from tables, sounds and wiggles
+    bool gave_up;        // effects passed a limit, so no more of them are loaded
 } Spent;
 
 struct Loader {
@@ -47,15 +53,20 @@ struct Loader {
     const Node *root;           // with the overrides applied
     const Scene *scene;         // as far as it is bound
     Scene as_saved;             // only the size, the frame rate and the seed, before any override
-    Scene as_declared;          // only the frame rate, after the overrides but before --fps
-    bool within_kind;           // a kind is being checked, which need not be complete
-    const Node *points_node;    // the field `points`, or NULL
-    GHashTable *paths;          // name -> Path
-    GHashTable *points;         // name -> Value
-    GHashTable *kinds;          // name -> the kind's map, or NULL if it holds a mistake
-    GHashTable *relevance;      // a key's Node -> how often it applied
-    int parts;  // its effects so far, with the emitters, bolts and effects inside them
-    int height; // the levels of effects within it
+    Scene as_declared; // only the frame rate, after the overrides but before --fps; and an inner
+                       // scene's own first frame
+    const Scene
+        *with_camera;        // the scene with its camera bound early, for tracks in pixels; or NULL
+    TimeRange reached;       // the times that an inner scene is shown at
+    const Route *route;      // to the field that is being bound
+    bool within_kind;        // a kind is being checked, which need not be complete
+    const Node *points_node; // the field `points`, or NULL
+    GHashTable *paths;       // name -> Path
+    GHashTable *points;      // name -> Value
+    GHashTable *kinds;       // name -> the kind's map, or NULL if it holds a mistake
+    GHashTable *relevance;   // a key's Node -> how often it applied
+    int parts;               // its effects so far, with the emitters, bolts and effects inside them
+    int height;              // the levels of effects within it
 };
 
 void loader_init(Loader *loader, Arena *kept);

@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "load/binding/field_text.h"
+#include "load/data/source.h"
 #include "load/describe/forms.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/fields/scene_fields.h"
@@ -39,6 +40,10 @@ static GArray *list_topics(void) {
     GArray *topics = g_array_new(false, false, sizeof(Topic));
     g_array_set_clear_func(topics, clear_topic);
     add_topics(topics, &scene_table, "");
+    for (const Source *const *source = sources; *source; source++) {
+        g_autofree char *prefix = g_strconcat((*source)->name, ".", NULL);
+        add_topics(topics, (*source)->table, prefix);
+    }
     return topics;
 }
 
@@ -132,6 +137,19 @@ static bool path_ends_with(const char *path, const char *ending) {
     return left == 0 && *ending;
 }
 
+static void list_fields(GString *text, const Table *table) {
+    for (const Field *field = table->fields; field->name; field++)
+        g_string_append_printf(text, field == table->fields ? "\n  Fields: %s" : ", %s",
+                               field->name);
+}
+
+static void explain_form(GString *text, const FormHelp *form) {
+    g_string_append_printf(text, "%s\n  %s", form->example, form->help);
+    for (const Source *const *source = sources; *source; source++)
+        if (g_str_equal((*source)->name, form->names[0]))
+            list_fields(text, (*source)->table);
+}
+
 static void explain(GString *text, const Topic *topic) {
     const Field *field = topic->field;
     g_autofree char *fallback = describe_default(topic);
@@ -141,17 +159,15 @@ static void explain(GString *text, const Topic *topic) {
                            meaning, value);
     if (*fallback)
         g_string_append_printf(text, "\n  Default: %s", fallback);
-    for (const Field *inner = field->table ? field->table->fields : NULL; inner && inner->name;
-         inner++)
-        g_string_append_printf(text, inner == field->table->fields ? "\n  Fields: %s" : ", %s",
-                               inner->name);
+    if (field->table)
+        list_fields(text, field->table);
 }
 
 char *reference_explain(const char *topic) {
     GString *text = g_string_new(NULL);
     for (const FormHelp *form = form_helps; form->names; form++)
         if (spelling_find(topic, form->names) >= 0)
-            g_string_append_printf(text, "%s\n  %s", form->example, form->help);
+            explain_form(text, form);
     g_autoptr(GArray) topics = list_topics();
     bool takes_easing = false;
     for (guint i = 0; i < topics->len; i++) {

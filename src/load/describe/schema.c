@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "load/data/source.h"
 #include "load/fields/effect_fields.h"
 #include "load/fields/emitter_fields.h"
 #include "load/fields/points_and_kinds.h"
@@ -98,6 +99,8 @@ static void add_forms(json_t *options, Forms forms, json_t *constant) {
             options, form_new(json_pack("{sOsoso}", "keys", keys, "ease", reference_to("ease"),
                                         "path", words_new(key_paths)),
                               json_pack("[s]", "keys")));
+    for (const Source *const *source = sources; forms & KEYED && *source; source++)
+        json_array_append_new(options, reference_to((*source)->name));
 }
 
 static json_t *value_schema(const Field *field) {
@@ -162,6 +165,16 @@ static json_t *table_schema(const Table *table) {
                      constant_schema(table_find(table, table->shorthand)));
 }
 
+static json_t *source_schema(const Source *source) {
+    json_t *required = json_array();
+    for (const Field *field = source->table->fields; field->name; field++)
+        if (field->required)
+            json_array_append_new(required, json_string(field->name));
+    json_t *schema = table_schema(source->table);
+    json_object_set_new(schema, "required", required);
+    return schema;
+}
+
 json_t *schema_new(void) {
     json_t *schema = json_pack("{ssss}", "$schema", "http://json-schema.org/draft-07/schema#",
                                "title", "fulmen scene");
@@ -169,5 +182,8 @@ json_t *schema_new(void) {
     json_object_update_new(
         schema, json_pack("{s{s{}}s{soso}}", "patternProperties", "^(x-|\\$schema$)", "definitions",
                           "ease", words_new(ease_names), "emitter", table_schema(&emitter_table)));
+    for (const Source *const *source = sources; *source; source++)
+        json_object_set_new(json_object_get(schema, "definitions"), (*source)->name,
+                            source_schema(*source));
     return schema;
 }

@@ -15,7 +15,7 @@ static bool bind_points(Loader *loader, const Field *field, const Node *node, vo
     bool valid = true;
     for (int i = 0; i < node->count; i++) {
         Value *point = arena_allocate(loader->scratch, 1, sizeof *point);
-        valid &= bind_field(loader, &point_field, node->entries[i].value, point);
+        valid &= bind_entry(loader, &point_field, &node->entries[i], point);
         g_hash_table_insert(loader->points, (char *)node->entries[i].key->text, point);
     }
     return valid;

@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "load/binding/mistakes.h"
 #include "load/types/css_colors.h"
+#include "load/types/named_points.h"
 #include "load/types/value_forms.h"
 #include "load/yaml/spelling.h"
 
@@ -52,7 +53,7 @@ static bool read_vector(Loader *loader, const Field *field, const Node *node, ve
 }
 
 static bool read_position(Loader *loader, const Field *field, const Node *node, vec3s *value) {
-    const Value *point = g_hash_table_lookup(loader->points, node->text);
+    const Value *point = find_point(loader, node);
     if (!point && g_ascii_isalpha(*node->text))
         return report_unknown(loader, node, "point",
                               closest_name(loader, loader->points, node->text));
@@ -81,8 +82,7 @@ static bool read_extent(Loader *loader, const Field *field, const Node *node, ve
 
 static bool read_size(Loader *loader, const Field *field, const Node *node, vec3s *value) {
     bool valid = read_extent(loader, field, node, value);
-    if (node->count == 2)
-        value->z = value->x;
+    spread_numbers(&type_size, node->count, value);
     return valid;
 }
 
@@ -90,7 +90,7 @@ static bool read_angles(Loader *loader, const Field *field, const Node *node, ve
     if (node->type != NODE_TEXT)
         return read_components(loader, field, node, 3, value);
     bool valid = read_uniform(loader, field, node, value);
-    value->x = value->y = 0;
+    spread_numbers(&type_angles, 1, value);
     return valid;
 }
 
@@ -178,6 +178,18 @@ const FieldType type_color = {
     .read = read_color,
     .hint = color_hint,
     .never_negative = true};
+
+bool spread_numbers(const FieldType *type, int count, vec3s *value) {
+    if (count == 1 && type->spreads_number)
+        *value = glms_vec3_broadcast(value->x);
+    else if (count == 1 && type == &type_angles)
+        *value = (vec3s){{0, 0, value->x}};
+    else if (count == 2 && type == &type_size)
+        value->z = value->x;
+    if (count == 1)
+        return type->spreads_number || type == &type_angles || type == &type_span;
+    return type != &type_number && (count == 3 || (type != &type_angles && type != &type_color));
+}
 
 static bool read_integer(Loader *loader, const Field *field, const Node *node, int64_t *integer) {
     double number = 0;

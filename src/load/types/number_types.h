@@ -15,3 +15,7 @@ extern const FieldType type_angles;     // [x, y, z], or a number for z alone
 extern const FieldType type_color;      // vec3s or Value
 extern const FieldType type_pixels;     // int[2]: a picture's width and height
 extern const FieldType type_frame_rate; // FrameRate
+
+// Takes the first `count` components as the type takes that many numbers; the others must be zero.
+// Returns whether it takes that many.
+bool spread_numbers(const FieldType *type, int count, vec3s *value);

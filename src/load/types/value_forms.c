@@ -7,6 +7,8 @@
 #include "load/binding/bind.h"
 #include "load/binding/field_text.h"
 #include "load/binding/mistakes.h"
+#include "load/data/source.h"
+#include "load/types/named_points.h"
 #include "load/types/text_types.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
@@ -128,10 +130,17 @@ static bool bind_animation(Binding *binding, const Node *map) {
 
 static bool bind_map(Binding *binding, const Node *map) {
     Forms forms = binding->field->forms;
-    bool is_range = node_find(map, "min") || node_find(map, "max");
     bool is_pick = node_find(map, "pick");
     if (node_find(map, "keys") && forms & (KEYED | OVER_LIFE))
         return bind_animation(binding, map);
+    const Source *source = forms & KEYED ? source_of_map(map) : NULL;
+    if (source)
+        return source_bind(source, binding->loader, binding->field, map, binding->value);
+    if (node_find(map, "file") && forms & KEYED)
+        return problems_add(
+            binding->loader->problems, map->place,
+            "beside `file`, a table needs `column` or `columns`, and a sound needs `max`");
+    bool is_range = !node_find(map, "file") && (node_find(map, "min") || node_find(map, "max"));
     if (forms & OVER_LIFE && !is_range && !is_pick)
         return bind_keys(binding, map);
     if (forms & RANDOM && is_range)
@@ -149,8 +158,9 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
         return bind_map(&binding, node);
     if (field->forms & OVER_LIFE)
         return report_expected(loader, field, node, "a curve such as {0: A, 1: B}");
-    const Value *point = g_hash_table_lookup(loader->points, node->text);
-    if (point && field->type->takes_points && field->forms & KEYED) {
+    const Value *point =
+        field->type->takes_points && field->forms & KEYED ? find_point(loader, node) : NULL;
+    if (point) {
         *value = *point;
         return point->form != VALUE_ABSENT;
     }
@@ -160,7 +170,9 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
 
 typedef struct BoundValue {
     const Field *field;
-    const Node *points; // that a name in it was looked up in
+    const Node *points;  // that a name in it was looked up in
+    const Loader *scene; // whose clock and seed a source's keys hang on; else NULL
+    uint32_t route;      // that a wiggle's noise hangs on; else 0
     Value value;
     bool valid;
     struct BoundValue *next; // the same node, bound to another field or with other points
@@ -170,11 +182,16 @@ static bool bind_value(Loader *loader, const Field *field, const Node *node, Val
     BoundValue *first = g_hash_table_lookup(loader->values, node);
     BoundValue *bound = first;
     const Node *points = field->type->takes_points ? loader->points_node : NULL;
-    while (bound && (bound->field != field || bound->points != points))
+    const Source *source = source_of_map(node);
+    // A point may come from a source too.
+    const Loader *scene = source || (points && node->type == NODE_TEXT) ? loader : NULL;
+    uint32_t route = source == &wiggle_source ? route_hash(loader->route) : 0;
+    while (bound && (bound->field != field || bound->points != points || bound->scene != scene ||
+                     bound->route != route))
         bound = bound->next;
     if (!bound) {
         bound = arena_allocate(loader->scratch, 1, sizeof *bound);
-        *bound = (BoundValue){.field = field, .points = points, .next = first};
+        *bound = (BoundValue){field, points, scene, route, .next = first};
         bound->valid = bind_form(loader, field, node, &bound->value);
         g_hash_table_insert(loader->values, (Node *)node, bound);
     }

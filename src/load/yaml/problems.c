@@ -71,7 +71,10 @@ static char *notes_on(const Problems *problems, Place place) {
 void problems_warn(Problems *problems, Place place, const char *message) {
     g_autoptr(GString) text = g_string_append(start_line(place, "warning"), message);
     g_autofree char *line = printable(text->str);
+    if (g_hash_table_contains(problems->lines, line))
+        return;
     g_strv_builder_add(problems->warnings, line);
+    g_hash_table_add(problems->lines, g_steal_pointer(&line));
 }
 
 GStrv problems_take_warnings(Problems *problems) {

@@ -1,0 +1,138 @@
+#include "load/data/sound_levels.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "load/assets/asset_files.h"
+
+enum { BLOCK_SAMPLES = SOUND_SAMPLE_RATE / LEVELS_A_SECOND, LONGEST_MESSAGE = 300 };
+
+// A level is a weighted mean of this many blocks to each side, which smooths even a bass note.
+enum { WINDOW_BLOCKS = 4 };
+
+// None of these can lead to another file or to a server, as a playlist would.
+static const char FORMATS[] =
+    "wav,w64,aiff,caf,au,flac,wv,mp3,ogg,aac,ac3,mov,matroska,avi,mxf,mpegts,mpeg,asf";
+
+// Left and right within the band, then left and right as they are. Mixing the two sides first
+// would cancel what is out of phase.
+typedef float Sample[4];
+
+typedef struct {
+    float in_band, of_all;
+} Power;
+
+static char *filters_for(Band band) {
+    GString *filters = g_string_new(NULL);
+    g_string_printf(filters,
+                    "aresample=%d:async=1:first_pts=0,aformat=flt:channel_layouts=stereo,"
+                    "pan=quad|FL=FL|FR=FR|BL=FL|BR=FR",
+                    SOUND_SAMPLE_RATE);
+    // Each twice, for 24 dB an octave.
+    for (int i = 0; i < 2 && band.low >= 1; i++)
+        g_string_append_printf(filters, ",highpass=f=%.0f:c=FL+FR", band.low);
+    for (int i = 0; i < 2 && 2 * round(band.high) < SOUND_SAMPLE_RATE; i++)
+        g_string_append_printf(filters, ",lowpass=f=%.0f:c=FL+FR", fmax(band.high, 1));
+    return g_string_free(filters, false);
+}
+
+static void read_powers(FILE *samples, GArray *powers) {
+    Sample block[BLOCK_SAMPLES];
+    for (size_t count; (count = fread(block, sizeof *block, BLOCK_SAMPLES, samples)) > 0;) {
+        Power power = {0};
+        for (size_t i = 0; i < count; i++) {
+            power.in_band += block[i][0] * block[i][0] + block[i][1] * block[i][1];
+            power.of_all += block[i][2] * block[i][2] + block[i][3] * block[i][3];
+        }
+        if (!isfinite(power.in_band + power.of_all))
+            power = (Power){0};
+        g_array_append_val(powers, power);
+    }
+}
+
+static bool report_failure(int log, GError **error) {
+    char message[LONGEST_MESSAGE + 1] = {0};
+    if (pread(log, message, LONGEST_MESSAGE, 0) <= 0)
+        return error_set(error, STATUS_BAD_INPUT, "it holds no sound");
+    message[strcspn(message, "\n")] = 0;
+    if (strstr(message, "matches no streams"))
+        return error_set(error, STATUS_BAD_INPUT, "it holds no sound");
+    return error_set(error, STATUS_BAD_INPUT,
+                     "it is damaged, or is no sound or video file (ffmpeg: %s)", message);
+}
+
+// `log` is a file in memory, which unlike a pipe never fills.
+static bool decode(const char *path, Band band, int log, GArray *powers, GError **error) {
+    g_autofree char *input = g_strconcat("file:", path, NULL);
+    g_autofree char *filters = filters_for(band);
+    g_autofree char *longest = g_strdup_printf("%d", MOST_SOUND_SECONDS + 1);
+    const char *const *arguments =
+        NAMES("ffmpeg", "-nostdin", "-v", "error", "-protocol_whitelist", "file",
+              "-format_whitelist", FORMATS, "-i", input, "-map", "0:a:0", "-af", filters, "-t",
+              longest, "-f", "f32le", "pipe:1");
+    GPid ffmpeg = 0;
+    int output = -1;
+    g_autoptr(GError) cause = NULL;
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, arguments, NULL,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, NULL, NULL, -1,
+            -1, log, NULL, NULL, 0, &ffmpeg, NULL, &output, NULL, &cause))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "sound needs the ffmpeg program on PATH (Debian and Ubuntu: apt-get "
+                         "install ffmpeg): %s",
+                         cause->message);
+    FILE *samples = fdopen(output, "rb");
+    read_powers(samples, powers);
+    (void)fclose(samples);
+    int status = -1;
+    while (waitpid(ffmpeg, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (powers->len > MOST_SOUND_SECONDS * LEVELS_A_SECOND)
+        return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d hours",
+                         MOST_SOUND_SECONDS / 3600);
+    return (status == 0 && powers->len > 0) || report_failure(log, error);
+}
+
+static const SoundLevels *levels_of(Arena *arena, const Power *powers, int count) {
+    SoundLevels *levels = arena_allocate(arena, 1, sizeof *levels);
+    float *in_band = arena_allocate(arena, (size_t)count + 1, sizeof *in_band);
+    *levels = (SoundLevels){in_band, .count = count + 1};
+    for (int i = 0; i <= count; i++) {
+        Power sum = {0};
+        float weights = 0;
+        for (int block = MAX(i - WINDOW_BLOCKS, 0); block < MIN(i + WINDOW_BLOCKS, count);
+             block++) {
+            float weight = WINDOW_BLOCKS + 0.5F - fabsf((float)(block - i) + 0.5F);
+            sum.in_band += weight / BLOCK_SAMPLES * powers[block].in_band;
+            sum.of_all += weight / BLOCK_SAMPLES * powers[block].of_all;
+            weights += weight;
+        }
+        in_band[i] = sqrtf(sum.in_band / weights);
+        levels->loudest_of_all = fmaxf(levels->loudest_of_all, sqrtf(sum.of_all / weights));
+    }
+    return levels;
+}
+
+// A video may be far larger than an asset. The keys that come of it stand for it in the
+// fingerprint.
+static const void *read_levels(Loader *loader, const char *path, const void *band, GError **error) {
+    if (!asset_note_used(loader, path, error))
+        return NULL;
+    g_autoptr(GArray) powers = g_array_new(false, false, sizeof(Power));
+    int log = memfd_create("ffmpeg log", MFD_CLOEXEC);
+    bool valid = decode(path, *(const Band *)band, log, powers, error);
+    close(log);
+    if (valid)
+        return levels_of(loader->scratch, &g_array_index(powers, Power, 0), (int)powers->len);
+    g_prefix_error(error, "cannot read the sound '%s': ", path);
+    return NULL;
+}
+
+const SoundLevels *sound_levels_load(Loader *loader, const char *path, Band band, GError **error) {
+    g_autofree char *purpose = filters_for(band);
+    return asset_make_once(loader, path, purpose, read_levels, &band, error);
+}
