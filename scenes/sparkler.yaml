@@ -2,7 +2,7 @@
 duration: 5
 loop: true
 tonemap: aces
-bloom: {strength: 0.45, radius: 0.6}
+bloom: {strength: 0.3, radius: 0.55}
 camera: # held by hand
   position: {wiggle: [0.5, 0.25, 0], about: [0, 0, 9], frequency: 0.6}
 
@@ -41,15 +41,16 @@ emitters:
     twinkle: 1
   needles: # the pressure of the pen throws them
     follow: hand
-    rate: {file: sparkler.csv, column: pressure, scale: 900, offset: 200}
-    speed: {min: 1, max: 7}
+    rate: {file: sparkler.csv, column: pressure, scale: 900, offset: 350}
+    speed: {min: 2, max: 10}
+    inherit_velocity: 0.4
     drag: 4
     gravity: [0, -2, 0]
     lifetime: {min: 0.08, max: 0.35}
-    size: {min: 0.005, max: 0.013}
+    size: {min: 0.004, max: 0.01}
     temperature: {min: 2600, max: 4000}
     intensity: 9
-    trail: {length: 0.06, segments: 3}
+    trail: {length: 0.1, segments: 3}
   stars: # each needle bursts
     parent: needles
     burst: 4
@@ -66,6 +67,6 @@ emitters:
     burst: 1
     lifetime: forever
     speed: 0
-    size: 0.3
+    size: 0.18
     temperature: 5200
     intensity: 9

@@ -83,7 +83,10 @@ static void keep_data(DataTable *table, int first) {
         const GridRow *row = grid_row(grid, i);
         if (row->is_comment)
             continue;
-        if (row->width == 0) {
+        // Dashes below the header may stand for no unit as well as for no value.
+        bool is_dashes = table->row_count == 0 && *grid_cell(grid, row, 0) == '-' &&
+                         grid_count_numbers(grid, row) == 0;
+        if (row->width == 0 || is_dashes) {
             int *line = row->is_parted ? &table->empty_row_line : &blank_line;
             *line = *line ? *line : row->line;
             continue;

@@ -112,8 +112,8 @@ int grid_count_numbers(const Grid *grid, const GridRow *row) {
 
 // A tie goes to the earlier one, so "1,5;2,5" is two numbers with decimal commas.
 static char find_separator(const char *text) {
-    char best = 0;
-    int most = -1;
+    char best = ',';
+    int most = 0;
     for (const char *separator = "\t;|, "; *separator; separator++) {
         g_autoptr(GPtrArray) arena = arena_new();
         Grid sample;

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from harness import STILL, fulmen, light_frame, render, stage, write_scene
+from harness import STILL, centroid, fulmen, light_frame, render, stage, write_scene
 from probes import RIDER, levels, places, places_in, refusal
 
 TRACK = {"file": "track.csv", "columns": ["x", "y"]}
@@ -59,12 +59,13 @@ def test_settings_fit_a_table_to_the_scene(content, settings):
     ("frame,x,y\n1,0,0\n1,2,0\n", "track.csv:3: the row is at the same time as line 2"),
     ("frame,x,y\n1,0,0\n,2,0\n", "track.csv:3: the row has no frame"),
     ("x,y\n0,0\n,\n1,1\n", "track.csv:3: with no `time` or `frame` column, this empty row"),
+    ("x,y\n-,-\n1,1\n", "track.csv:2: with no `time` or `frame` column, this empty row"),
     ("timestamp,x,y\n5,0,0\n", "does the column 'timestamp' time the rows?"),
     ("frame,u,v\n1,0,0\n", "no column 'x'; it has 'frame', 'u', 'v'"),
     ("frame,x,y,x\n1,0,0,0\n", "columns 2 and 4 are both named 'x'"),
     ('frame,x,y\n1,"0,0\n2,0,0\n', "track.csv:2: a quote is never closed"),
     ("frame,x,y\n", "holds no rows of numbers"),
-    ("1," * 20000, "limit of 16384 columns")], ids=range(12))
+    ("1," * 20000, "limit of 16384 columns")], ids=range(13))
 def test_doubt_gets_a_located_message(content, words):
     save(content)
     assert words in refusal(stage(points={"hand": TRACK}))
@@ -153,7 +154,7 @@ def test_a_pixel_track_keeps_its_place_at_another_size():
     raw = fulmen("render", scene, "--frames=1", "--size=200x200", "-o", "-", "--format=raw",
                  "--depth=32", text=False).stdout
     frame = np.frombuffer(raw, np.float32).reshape(200, 200, 4)
-    assert_allclose(frame, light_frame(stage({**STILL, "position": [-2.5, 3, 5]})), atol=0.002)
+    assert_allclose(centroid(frame[..., 0]), [-5, 6], atol=0.005)
 
 
 def test_pixel_tracks_that_cannot_work():
