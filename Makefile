@@ -107,6 +107,8 @@ blender-test: $(BUILD)/fulmen
 
 driver-test: $(BUILD)/fulmen
 	FULMEN=$(abspath $<) PYTHONPATH=tests/program $(PYTHON) -m pytest -q -n auto tests/drivers
+	FULMEN=$(abspath $<) FULMEN_KERNELS=gl $(PYTHON) -m pytest -q -n auto \
+		$(patsubst %,tests/program/%,rules test_motion.py test_spawning.py test_sprites.py)
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize: export G_SLICE = always-malloc

@@ -102,7 +102,7 @@ void take_step(Particle p, inout Flight flight, int step_number, float duration)
         Field passed = field_at(p, start + travel / 2.0, travel, time + duration / 2.0);
         float missed = passed.missed_work + dot(passed.acceleration - field.acceleration, travel);
         float gain = 1.0 + 2.0 * missed / max(dot(flight.velocity, flight.velocity), 1e-30);
-        flight.velocity *= passed.missed_work == 0.0 ? 1.0 : sqrt(clamp(gain, 0.0, 4.0));
+        flight.velocity *= passed.missed_work == 0.0 ? 1.0 : sqrt(clamp(gain, 0.0, 1e4));
     }
     flight.position = lifted_onto_floor(flight.position + free_part(flight, field.flow) * duration);
 }

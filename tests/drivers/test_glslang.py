@@ -20,8 +20,9 @@ def test_every_shader_compiles(tmp_path):
         for scene in scenes:
             fulmen("render", scene, "--size=96x64", "--frames=2,22", "--layers=depth", "--quiet",
                    "--rasteriser", rasteriser, "-o", tmp_path / "f.####.exr",
-                   env={**os.environ, "FULMEN_DUMP_SHADERS": str(dumped)})
-    stages = {path.name for path in ROOT.glob("shaders/*/*") if path.suffix != ".glsl"}
+                   env={**os.environ, "FULMEN_DUMP_SHADERS": str(dumped), "FULMEN_KERNELS": "gl"})
+    stages = {path.name for path in ROOT.glob("shaders/*/*")
+              if path.suffix in (".comp", ".vert", ".frag")}
     assert {path.name.split("-", 1)[1] for path in dumped.iterdir()} == stages
     for path in dumped.iterdir():
         result = subprocess.run(["glslangValidator", path], capture_output=True, text=True)

@@ -142,7 +142,7 @@ def test_the_recipe_for_a_plate_keeps_its_brightness():
 def test_the_oiiotool_recipes_agree_with_a_plate():
     furnish_folder()
     Image.new("RGB", (64, 36), (40, 120, 70)).save("background.png")
-    glow = {**STILL, "size": 15, "color": "#802010"}
+    glow = {**STILL, "size": 15, "color": "#806030"}
     write_scene(stage(glow, size=[64, 36], first_frame=1001, plate="background.png"), "sparks.yaml")
     fulmen("render", "sparks.yaml", "--frames=1006", "-o", "direct.png")
     for _, text in examples(ROOT / "docs/compositing.md"):

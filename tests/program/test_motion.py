@@ -215,7 +215,7 @@ def test_attractor_keeps_what_falls_in(strength, radius):
     distance = np.hypot(X, Y)
     assert light[distance < 2.5].sum() == approx(500 * soft_sprite_light(0.3), rel=0.03)
     # Nor do they sink to the middle.
-    assert light[distance > 0.7].sum() > 0.25 * light.sum()
+    assert light[distance > 0.7].sum() > 0.45 * light.sum()
 
 
 def test_narrow_spread_has_its_width():

@@ -157,7 +157,10 @@ static bool is_little_work(RecordFeatures features, size_t visits) {
 
 // One of the few programs that can draw these records among others.
 static RecordFeatures general_features(RecordFeatures features) {
-    features |= WITH_HARD | WITH_STREAKS | WITH_LINES | WITH_OPAQUE | WITH_COVERS | WITH_GROUPS;
+    features |= WITH_HARD | WITH_OPAQUE | WITH_COVERS | WITH_GROUPS;
+    // A still sprite would be less exact as a streak.
+    if (features & (WITH_STREAKS | WITH_LINES))
+        features |= WITH_STREAKS | WITH_LINES;
     if (features & WITH_SHAPES)
         features |= WITH_SQUARES | WITH_OVALS | WITH_TAPS | WITH_DEFOCUS | WITH_TILT;
     features |= (features & WITH_IMAGES ? WITH_BLENDS_FRAMES : 0) |

@@ -21,6 +21,19 @@ def test_a_batch_equals_single_runs_and_outlasts_a_bad_scene():
     assert files("batch") == files("single") and len(files("batch")) == 9
 
 
+def test_shots_that_are_drawn_ahead_are_reported_and_written_in_turn():
+    Path("3").write_text("in the way of a folder")
+    result = fulmen("render", write_scene(SPRAY), "--seed=1-12", "--frames=2-3", "--threads=4",
+                    "-o", "{seed}/#.png", "--json", status=4)
+    seen = [json.loads(line) for line in result.stdout.splitlines()]
+    shots = [event["shot"] for event in seen]
+    assert shots == sorted(shots, key=shots.index) and len(set(shots)) == 12
+    assert len(events(result, "error")) == 1
+    for seed in 2, 4, 12:
+        render(SPRAY, f"--seed={seed}", "--frames=3", "-o", "alone.png")
+        assert Path("alone.png").read_bytes() == Path(f"{seed}/3.png").read_bytes()
+
+
 def test_variations_are_named_and_equal_their_overrides():
     render(SPRAY, "--frames=3", "--seed=1-2", "--vary", "emitters.a.color='#f00', [0, 0.5, 1]",
            "-o", "v/{seed}/{color}.png", "-o", "w/")

@@ -10,7 +10,7 @@ from jobs import SPRAY, make
 
 
 def checkout(folder):
-    for part in "src", "shaders", "scenes":
+    for part in "src", "shaders", "scenes", "scripts":
         shutil.copytree(ROOT / part, f"{folder}/{part}")
     shutil.copy(ROOT / "Makefile", folder)
     return folder
