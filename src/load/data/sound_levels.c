@@ -1,7 +1,6 @@
 #include "load/data/sound_levels.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,11 +9,7 @@
 
 #include "load/assets/asset_files.h"
 
-enum {
-    BLOCK_SAMPLES = SOUND_SAMPLE_RATE / LEVELS_A_SECOND,
-    PIPE_BYTES = 1 << 20,
-    LONGEST_MESSAGE = 300
-};
+enum { BLOCK_SAMPLES = SOUND_SAMPLE_RATE / LEVELS_A_SECOND, LONGEST_MESSAGE = 300 };
 
 // A level is a weighted mean of this many blocks to each side, which smooths even a bass note.
 enum { WINDOW_BLOCKS = 4 };
@@ -76,9 +71,9 @@ static bool decode(const char *path, Band band, int log, GArray *powers, GError 
     g_autofree char *filters = filters_for(band);
     g_autofree char *longest = g_strdup_printf("%d", MOST_SOUND_SECONDS + 1);
     const char *const *arguments =
-        NAMES("ffmpeg", "-nostdin", "-v", "error", "-protocol_whitelist", "file",
-              "-format_whitelist", FORMATS, "-i", input, "-map", "0:a:0", "-af", filters, "-t",
-              longest, "-flush_packets", "0", "-f", "f32le", "pipe:1");
+        NAMES("ffmpeg", "-nostdin", "-filter_threads", "1", "-v", "error", "-protocol_whitelist",
+              "file", "-format_whitelist", FORMATS, "-i", input, "-map", "0:a:0", "-af", filters,
+              "-t", longest, "-f", "f32le", "pipe:1");
     GPid ffmpeg = 0;
     int output = -1;
     g_autoptr(GError) cause = NULL;
@@ -90,10 +85,7 @@ static bool decode(const char *path, Band band, int log, GArray *powers, GError 
                          "sound needs the ffmpeg program on PATH (Debian and Ubuntu: apt-get "
                          "install ffmpeg): %s",
                          cause->message);
-    fcntl(output, F_SETPIPE_SZ, PIPE_BYTES);
-    g_autofree char *buffer = g_malloc(PIPE_BYTES);
     FILE *samples = fdopen(output, "rb");
-    (void)setvbuf(samples, buffer, _IOFBF, PIPE_BYTES);
     read_powers(samples, powers);
     (void)fclose(samples);
     int status = -1;
