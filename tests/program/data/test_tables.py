@@ -105,13 +105,14 @@ def test_a_loop_closes_across_its_seam():
 
 def test_numbers_and_colours():
     save("frame,gain,tint\n1,0.5,red\n3,1.5,#0000ff\n")
-    assert_allclose(levels({"file": "track.csv", "column": "gain"}, "1-3"), [0.5, 1, 1.5], rtol=0.02)
+    gain = {"file": "track.csv", "column": "gain"}
+    assert_allclose(levels(gain, "1-3"), [0.5, 1, 1.5], rtol=0.02)
     tinted = {**STILL, "start": 0.1, "color": {"file": "track.csv", "column": "tint"}}
     light = light_frame(stage(tinted), 3)[..., :3].sum(axis=(0, 1))
     assert_allclose(light / light.sum(), [0.5, 0, 0.5], atol=0.01)
-    message = refusal(stage({**STILL, "opacity": {"file": "track.csv", "column": "gain"}}))
+    message = refusal(stage({**STILL, "opacity": gain}))
     assert "track.csv:3: 'opacity' must be from 0 to 1, not 1.5" in message
-    assert "1 column cannot give" in refusal(stage(points={"p": {"file": "track.csv", "column": 2}}))
+    assert "1 column cannot give" in refusal(stage(points={"p": gain}))
 
 
 def test_set_and_the_fingerprint_reach_a_table():

@@ -71,7 +71,8 @@ def test_it_goes_on_past_the_end_and_inside_effects():
 
 
 def test_limits():
-    assert "limit of 1000 times" in refusal(stage(exposure={**WIGGLE, "frequency": 600, "octaves": 2}))
+    too_fast = {**WIGGLE, "frequency": 600, "octaves": 2}
+    assert "limit of 1000 times" in refusal(stage(exposure=too_fast))
     assert "limit of 20 million" in refusal(stage(exposure=WIGGLE, duration=900000))
     assert "'wiggle' is missing" in refusal(stage({**STILL, "speed": {"about": 2}}))
 
