@@ -17,14 +17,6 @@ particles:
     temperature: {min: 1900, max: 2300}
     temperature_over_life: {0: 1.05, 0.6: 1, 1: 0.8}
     opacity_over_life: {0: 0, 0.25: 1, 0.75: 0.8, 1: 0}
-  heap: # stands still for the whole loop
-    position: [0, 0.16, 0]
-    shape: {type: cone, radius: 0.5, height: -0.17, surface: true}
-    speed: 0
-    lifetime: 4
-    sprite: smoke
-    blend: over
-    angle: {min: 0, max: 360}
 
 emitters:
   flames:
@@ -42,50 +34,10 @@ emitters:
     position: [0, 0.15, 0]
     shape: {type: disc, radius: 0.33}
     gravity: [0, 1.2, 0]
-    order: 1
     lifetime: {min: 0.3, max: 0.55}
     size: {min: [0.3, 0.3, 1], max: [0.45, 0.55, 1]}
     intensity: 0.9
-  bed: # glows through the cracks between the coals
-    kind: heap
-    burst: 500
-    shape: {type: cone, radius: 0.44, height: -0.15, surface: true}
-    order: -1
-    size: {min: 0.04, max: 0.1}
-    color: {pick: [[0.3, 0.02, 0.002], [1, 0.12, 0.006], [2, 0.35, 0.02]]}
-    twinkle: {amount: 0.5, rate: {pick: [0.5, 0.75, 1.25]}}
-  coals:
-    kind: heap
-    burst: 620
-    size: {min: [0.04, 0.025, 1], max: [0.13, 0.06, 1]}
-    angle: {min: -35, max: 35}
-    color: {pick: [[0.012, 0.008, 0.007], [0.03, 0.018, 0.014], [0.06, 0.025, 0.012]]}
-  embers:
-    rate: 50
-    position: [0, 0.2, 0]
-    shape: {type: disc, radius: 0.3}
-    spread: 22
-    speed: {min: 0.7, max: 1.8}
-    turbulence: {strength: 0.16, size: 0.45}
-    lifetime: {min: 0.6, max: 1.8}
-    size: {min: 0.002, max: 0.007}
-    temperature: 2000
-    intensity_over_life: {0: 9, 0.6: 4, 1: 0}
-    twinkle: 0.5
-    trail: {length: 0.035, segments: 4}
-  smoke: # lit by the fire at first
-    rate: 7
-    position: [0, 0.8, -0.2]
-    spread: 15
-    speed: {min: 0.5, max: 0.8}
-    gravity: [0.12, 0, 0]
-    lifetime: 2.2
-    sprite: smoke
-    blend: over
-    order: -2
-    size: {min: 0.8, max: 1.2}
-    size_over_life: {0: 0.5, 1: 1.1}
-    angle: {min: 0, max: 360}
-    spin: {min: -40, max: 40}
-    color_over_life: {0: [0.5, 0.2, 0.07], 0.5: [0.2, 0.17, 0.15]}
-    opacity_over_life: {0: 0, 0.3: 0.1, 1: 0}
+
+effects: # each is a preset too. For a torch or a burning wreck, leave out the coals
+  coals: coals
+  embers: embers

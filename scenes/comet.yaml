@@ -35,15 +35,15 @@ emitters:
     color: [7, 2.6, 0.6]
     intensity: {min: 0.5, max: 1.5}
     opacity_over_life: {0: 1, 1: 0}
-  ball: # a relay of short-lived discs, each with the ball's velocity
+  ball:
     follow: ball
-    rate: 240
-    lifetime: 1/240
+    position: [0, 0, 1] # in front of its trail
+    attach: true
+    burst: 1
+    lifetime: forever
     speed: 0
-    inherit_velocity: 1
     sprite: disc
     size: 16
     color: "#fff0d0"
     intensity: 2
     blend: over
-    order: 1

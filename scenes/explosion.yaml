@@ -77,65 +77,7 @@ emitters:
     color_over_life:
       {0: [5, 1.4, 0.12], 0.12: [0.8, 0.13, 0.02], 0.24: [0.05, 0.04, 0.035], 1: [0.07, 0.07, 0.07]}
     opacity_over_life: {0: 0, 0.06: 0.9, 0.5: 0.6, 1: 0}
-  shock: # a ring that races over the ground
-    burst: 1
-    speed: 0
-    lifetime: 0.36
-    sprite: ring
-    facing: world
-    angle: [-90, 0, 0]
-    size: 11
-    size_over_life: {keys: {0: 0.05, 1: 1}, ease: out_quad}
-    color: [1.5, 1, 0.6]
-    opacity_over_life: {keys: {0: 1, 1: 0}, ease: out_quad}
-  dust: # and what it raises
-    kind: puff
-    burst: 110
-    position: [0, 0.2, 0]
-    shape: {type: ring, radius: 0.4}
-    direction: outward
-    speed: {min: 3, max: 15}
-    drag: 3.2
-    gravity: [0, 0.3, 0]
-    lifetime: {min: 2, max: 3.9}
-    size: {min: 1, max: 1.8}
-    color_over_life: {0: [2, 0.8, 0.2], 0.12: [0.5, 0.2, 0.07], 0.3: [0.13, 0.095, 0.07]}
-    opacity_over_life: {0: 0, 0.03: 0.35, 0.4: 0.2, 1: 0}
-  debris:
-    burst: 12
-    spread: 70
-    speed: {min: 11, max: 18}
-    drag: 1.2
-    gravity: [0, -7, 0]
-    floor: {bounce: 0.3, friction: 0.5}
-    lifetime: {min: 0.7, max: 1.4}
-    mesh: cube
-    blend: opaque
-    size: {min: [0.02, 0.03, 0.04], max: [0.05, 0.1, 0.16]}
-    spin: {min: [-600, -600, -600], max: [600, 600, 600]}
-    size_over_life: {0.8: 1, 1: 0}
-    lit: true
-    color_over_life: {0: [4, 1, 0.1], 0.5: [0.08, 0.04, 0.03]}
-  streamers: # the burning trail of each piece
-    kind: puff
-    parent: debris
-    trigger: life
-    rate: 130
-    speed: 0.15
-    lifetime: {min: 0.6, max: 1.6}
-    size: {min: 0.25, max: 0.6}
-    color_over_life: {0: [6, 2, 0.2], 0.06: [1, 0.2, 0.02], 0.14: [0.07, 0.06, 0.055]}
-    opacity_over_life: {0: 0.7, 0.2: 0.25, 1: 0}
-  sparks:
-    burst: 500
-    spread: 90
-    speed: {min: 4, max: 26}
-    drag: 2
-    gravity: [0, -5, 0]
-    floor: {}
-    lifetime: {min: 0.4, max: 2}
-    size: {min: 0.005, max: 0.022}
-    temperature: 2600
-    temperature_over_life: {0: 1, 1: 0.5}
-    intensity_over_life: {0: 14, 1: 0}
-    trail: {length: 0.04, segments: 2}
+
+effects: # each is a preset too. For a burst in the air, leave out the shockwave
+  shockwave: shockwave
+  debris: debris

@@ -26,7 +26,7 @@ lightning:
     intensity: {min: 0.5, max: 3}
 
 particles:
-  fixed: {burst: 1, speed: 0, lifetime: 6}
+  fixed: {burst: 1, speed: 0, lifetime: forever}
 
 emitters:
   electrode: {kind: fixed, mesh: sphere, blend: opaque, size: 0.8, color: "#a03080"}

@@ -28,25 +28,10 @@ lightning:
     color: "#b8a8ff"
     intensity: 5
 
-particles:
-  vapour: {sprite: smoke, blend: over, lit: true, angle: {min: 0, max: 360}, speed: 0.08, lifetime: 9}
+effects:
+  sky: {preset: clouds, position: [0, -3, -1], scale: 0.66}
 
 emitters:
-  cloud:
-    kind: vapour
-    burst: 80
-    position: {min: [-9, 3.9, -4], max: [9, 5.4, 0.5]}
-    size: {min: 2, max: 4.5}
-    color: {pick: ["#444", "#666", "#999"]}
-  mist:
-    kind: vapour
-    burst: 40
-    position: {min: [-11, -3.7, -9], max: [11, -3.3, 1]}
-    size: [6, 1.6]
-    angle: 0
-    color: "#555"
-    opacity: 0.3
-  haze: {burst: 1, position: [0, 3, -5], speed: 0, lifetime: 9, size: 34, lit: true, intensity: 0.045}
   sparks:
     parent: hit
     trigger: impact   # each stroke throws a burst

@@ -10,7 +10,12 @@ points:
   tip: [0, 0.7, 0]
 
 particles:
-  flicker: {position: tip, rate: 24, start: -1/48, lifetime: 1/24, speed: 0} # one for each frame
+  flicker: # a few lights that beat out of time with one another
+    position: tip
+    burst: 4
+    lifetime: forever
+    speed: 0
+    twinkle: {amount: 1, rate: {pick: [3, 5, 7, 8, 11, 13]}}
   steel:
     gravity: [0, -9.8, 0]
     drag: {min: 0.5, max: 2}
@@ -27,8 +32,8 @@ emitters:
     size: {min: 0.25, max: 0.6}
     angle: {min: 5, max: 25}
     color: [0.45, 0.65, 1]
-    intensity: {min: 6, max: 16}
-  core: {kind: flicker, size: 0.05, color: [0.2, 0.45, 1], intensity: {min: 200, max: 1200}}
+    intensity: {min: 2, max: 4}
+  core: {kind: flicker, size: 0.05, color: [0.2, 0.45, 1], intensity: 175}
   sparks: # in spurts
     kind: steel
     position: tip
