@@ -65,6 +65,7 @@ LAYOUT(Traits) {
     bool is_attached;         // to its emitter
     bool is_carried, drifts;  // its effect moves, and is or is not attached
     bool is_forever, is_hued; // by its effect
+    bool is_forever_in_loop;  // its own scene's or a holder's
     bool has_floor, is_reversed, has_ease, is_stepped;
     bool shifts_color, scatters_color, changes_over_life, twinkles;
     bool covers, is_opaque, is_lit;

@@ -74,7 +74,7 @@ Particle conceive(int number) {
     p.birth = Birth(hash_child(identity.x, identity.y + uint(within)), later(timing.zw, p.delay));
     p.age = timing.x - p.delay;
     p.lifetime = DRAW(lifetime, p.birth).x;
-    bool always_there = traits.is_forever && traits.loops && p.birth.clock == vec2(0);
+    bool always_there = traits.is_forever_in_loop && p.birth.clock == vec2(0);
     p.first_age = always_there ? -1e9 : 0.0;
     return p;
 }

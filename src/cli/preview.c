@@ -9,6 +9,7 @@ static const Option preview_options[] = {
     {"cells", "N", .help = "how many frames to show; by default 12"},
     {"columns", "N", .help = "cells in a row"},
     {"frames", "SPEC", .help = "the frames to choose from; by default the whole scene"},
+    {"guides", .help = "draw holdouts, points, paths, emitters, effects and the ground"},
     {0},
 };
 
@@ -17,6 +18,7 @@ static bool run_preview(const Arguments *arguments, GError **error) {
     if (!request_from_arguments(arguments, &request, error))
         return false;
     request.contact_cells = USUAL_CELLS;
+    request.guides = arguments_has(arguments, "guides");
     return arguments_integer(arguments, "cells", 1, MOST_CELLS, &request.contact_cells, error) &&
            watch_or_render(arguments, &request, error);
 }

@@ -1,29 +1,17 @@
 #include "job/contact_sheet.h"
 
 #include <math.h>
-#include <stb_easy_font.h>
 
 enum {
     LARGEST_SIDE = 1920,
     MARGIN = 4,
     CAPTION_HEIGHT = 20,
     TEXT_SCALE = 2,
-    MOST_STROKES = 1024,
     // Greys. Cells are not black, so that dark smoke shows.
     GROUND = 56,
     CELL_GROUND = 20,
     INK = 220,
 };
-
-typedef struct {
-    int left, top, right, bottom;
-} Box;
-
-// As stb_easy_font writes them, four to a rectangle.
-typedef struct {
-    float x, y, z;
-    guint8 color[4];
-} FontVertex;
 
 static int column_count(int count, int columns) {
     return columns ? MIN(columns, count) : (int)ceil(sqrt(count));
@@ -59,20 +47,11 @@ bool contact_sheet_init(ContactSheet *sheet, const Image *cell, int count, int c
     return true;
 }
 
-static void draw_caption(const Image *image, Box area, char *caption) {
-    int scale = stb_easy_font_width(caption) * TEXT_SCALE > area.right - area.left ? 1 : TEXT_SCALE;
-    FontVertex corners[MOST_STROKES][4];
-    int count = stb_easy_font_print(0, 1, caption, NULL, corners, sizeof corners);
-    for (int i = 0; i < count; i++) {
-        Box stroke = {area.left + (int)corners[i][0].x * scale,
-                      area.top + (int)corners[i][0].y * scale,
-                      MIN(area.left + (int)corners[i][2].x * scale, area.right),
-                      MIN(area.top + (int)corners[i][2].y * scale, area.bottom)};
-        fill(image, stroke, INK);
-    }
+static void fill_with_ink(Box box, void *image) {
+    fill(image, box, INK);
 }
 
-void contact_sheet_set(const ContactSheet *sheet, int index, const Image *frame, char *caption) {
+Box contact_sheet_set(ContactSheet *sheet, int index, const Image *frame, const char *caption) {
     int left = MARGIN + index % sheet->columns * (frame->width + MARGIN);
     int top = MARGIN + index / sheet->columns * (frame->height + CAPTION_HEIGHT + MARGIN);
     for (int y = 0; y < frame->height; y++) {
@@ -84,7 +63,9 @@ void contact_sheet_set(const ContactSheet *sheet, int index, const Image *frame,
                 target[channel] = (guint8)((source[channel] * source[3] + ground) / G_MAXUINT8);
         }
     }
-    int bottom = top + frame->height;
-    draw_caption(&sheet->image, (Box){left, bottom, left + frame->width, bottom + CAPTION_HEIGHT},
-                 caption);
+    Box cell = {left, top, left + frame->width, top + frame->height};
+    lettering_draw(caption, (Box){left, cell.bottom, cell.right, cell.bottom + CAPTION_HEIGHT},
+                   lettering_width(caption) * TEXT_SCALE > frame->width ? 1 : TEXT_SCALE,
+                   fill_with_ink, &sheet->image);
+    return cell;
 }

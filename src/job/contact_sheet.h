@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "job/lettering.h"
 
 // The size at which `count` frames together are about as large as one. `columns` may be 0.
 void contact_sheet_cell_size(const int frame_size[2], int count, int columns, int cell_size[2]);
@@ -15,4 +16,5 @@ bool contact_sheet_init(ContactSheet *sheet, const Image *cell, int count, int c
                         GError **error);
 
 // `frame` has 8 bits and ENCODING_DISPLAY. Different cells may be set from different threads.
-void contact_sheet_set(const ContactSheet *sheet, int index, const Image *frame, char *caption);
+// Returns where it lies on the sheet.
+Box contact_sheet_set(ContactSheet *sheet, int index, const Image *frame, const char *caption);

@@ -30,6 +30,7 @@ typedef struct {
     ColorSpace color_space;
     int quality, columns;
     int contact_cells; // makes each output a contact sheet of at most this many frames
+    bool guides;       // draws on its cells what cannot be seen
     bool smallest, skip_existing, report_strokes;
 
     const char *device;

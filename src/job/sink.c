@@ -6,6 +6,7 @@
 #include "image/video/video.h"
 #include "image/whole_file.h"
 #include "job/contact_sheet.h"
+#include "job/guides/guides.h"
 #include "job/layers.h"
 #include "job/range.h"
 #include "job/resume.h"
@@ -17,6 +18,7 @@ struct Sink {
     Video *video;
     Sheet *sheet;
     ContactSheet contact_sheet;
+    Guides *guides;
 };
 
 // One frame as an output's format takes it.
@@ -88,6 +90,7 @@ static bool prepare(Sink *sink, GError **error) {
     case OUTPUT_SHEET:
         return prepare_sheet(sink, error);
     case OUTPUT_CONTACT_SHEET:
+        sink->guides = sink->plan->request->guides ? guides_new(sink->plan->scene) : NULL;
         return contact_sheet_init(&sink->contact_sheet, &output->image, count, columns, error);
     default:
         return true;
@@ -112,14 +115,16 @@ static bool store_file(const Sink *sink, int frame, const FileContent *content, 
     return true;
 }
 
-static void store_cell(const Sink *sink, const DrawnFrame *frame, const Image *image) {
+static void store_cell(Sink *sink, const DrawnFrame *frame, const Image *image) {
     const Scene *scene = sink->plan->scene;
     if (sink->sheet) {
         sheet_set(sink->sheet, frame->index, image);
     } else if (sink->contact_sheet.image.pixels) {
-        g_autofree char *caption =
-            g_strdup_printf("%d   %.2f s", frame->number, scene_frame_time(scene, frame->number));
-        contact_sheet_set(&sink->contact_sheet, frame->index, image, caption);
+        double time = scene_frame_time(scene, frame->number);
+        g_autofree char *caption = g_strdup_printf("%d   %.2f s", frame->number, time);
+        Box cell = contact_sheet_set(&sink->contact_sheet, frame->index, image, caption);
+        if (sink->guides)
+            guides_draw(sink->guides, time, &sink->contact_sheet.image, cell);
     }
 }
 
@@ -187,5 +192,6 @@ void sink_free(Sink *sink) {
     g_clear_pointer(&sink->video, video_free);
     g_clear_pointer(&sink->sheet, sheet_free);
     image_clear(&sink->contact_sheet.image);
+    g_clear_pointer(&sink->guides, guides_free);
     g_free(sink);
 }

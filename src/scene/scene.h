@@ -32,6 +32,12 @@ typedef struct {
     Value position, rotation, size;
 } Holdout;
 
+// One entry under `points:`. What names it has its own copy of the place.
+typedef struct {
+    const char *name;
+    Value place;
+} NamedPoint;
+
 struct Scene {
     int size[2];
     FrameRate fps;
@@ -65,6 +71,8 @@ struct Scene {
     int holdout_count;
     const Effect *effects;
     int effect_count;
+    const NamedPoint *points; // in the file's order; only guides use them
+    int point_count;
 };
 
 // ceil(duration * fps)

@@ -68,7 +68,7 @@ static void add_copy(const Listing *listing, Copy copy, Interval births) {
     if (own.opens > node->lasts || (at_event && own.closes < 0))
         return;
     // What an event has set off goes on, as a sub-emitter does.
-    Interval allowed = at_event ? (Interval){0, INFINITY}
+    Interval allowed = at_event ? (Interval){-INFINITY, INFINITY}
                                 : passed_on(&node->effect_clock, copy.time_scale, copy.start,
                                             listing->holder->take.births);
     births = (Interval){fmax(births.opens, allowed.opens),
@@ -118,11 +118,13 @@ static bool needs_repeats(const Copy *copy) {
 // As a looping scene repeats an emitter's first period of births.
 static void add_repeats(const Listing *listing, Copy copy) {
     double period = listing->node->holder->period;
-    Interval births = {0, period * copy.time_scale};
+    double leads = listing->node->leads;
+    Interval births = {-leads, period * copy.time_scale - leads};
     double shows =
         fmin(listing->node->lasts, births.closes + listing->node->fades) / copy.time_scale;
     double first = fmin(floor((listing->window.opens - copy.start - shows) / period) + 1, 0);
-    double last = fmax(floor((listing->window.closes - copy.start) / period), 0);
+    double last =
+        fmax(floor((listing->window.closes - copy.start + leads / copy.time_scale) / period), 0);
     for (int64_t number = (int64_t)fmax(first, -MOST_LISTED);
          number <= (int64_t)fmin(last, MOST_LISTED) && has_room(listing->copies); number++) {
         Copy repeat = copy;
@@ -231,6 +233,7 @@ static void list_at_events(const Listing *listing) {
     g_autoptr(GArray) events = g_array_new(false, false, sizeof(CopyEvent));
     find_events(listing, listing->holder, 0, event_window(listing), events);
     uint32_t key = hash_element(listing->holder->take.seed, effect->name);
+    double now = copy_time(listing->holder, listing->copies->time);
     for (guint number = 0; number < events->len; number++)
         for (int i = 0; i < effect->copies && has_room(listing->copies); i++) {
             const CopyEvent *event = &g_array_index(events, CopyEvent, number);
@@ -240,7 +243,10 @@ static void list_at_events(const Listing *listing) {
             copy.offset = glms_vec3_add(copy.offset, event->place);
             copy.is_repeat |= period > 0 && event->time < 0;
             double last = period > 0 && copy.time_scale > 0 ? period * copy.time_scale : INFINITY;
-            add_copy(listing, copy, (Interval){0, last});
+            // What a scene has under way at its time 0 is there from the event on.
+            bool has_begun = own_time(&copy, now) >= -TIE_SECONDS;
+            double first = has_begun && !effect->scene->loop ? -INFINITY : 0;
+            add_copy(listing, copy, (Interval){first, last});
         }
 }
 

@@ -18,10 +18,12 @@ struct EffectNode {
     int order;
     bool has_keyed_clock;
 
-    bool moves;    // within its holder
-    double period; // of its elements
-    double lasts;  // see effect_lasts
-    double fades;  // see scene_fades
+    bool moves;      // within its holder
+    double period;   // of its elements
+    double lasts;    // see effect_lasts
+    double fades;    // see scene_fades
+    double leads;    // how long before its own time 0 it sets off something that happens once
+    bool is_in_loop; // its time 0 is the start of a loop: its own, or a holder's
     Timeline effect_clock, scene_clock;
     ShapeSampler *scatter; // or NULL
 };

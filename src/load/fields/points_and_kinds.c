@@ -9,12 +9,15 @@ const Field point_field = {
     .name = "point", .type = &type_vector, .storage = STORE_VALUE, .forms = KEYED};
 
 static bool bind_points(Loader *loader, const Field *field, const Node *node, void *scene) {
-    (void)scene;
     if (!expect_names(loader, field, node))
         return false;
+    NamedPoint *points = arena_allocate(loader->kept, (size_t)node->count, sizeof *points);
+    ((Scene *)scene)->points = points;
+    ((Scene *)scene)->point_count = node->count;
     bool valid = true;
     for (int i = 0; i < node->count; i++) {
-        Value *point = arena_allocate(loader->scratch, 1, sizeof *point);
+        points[i].name = arena_adopt(loader->kept, g_strdup(node->entries[i].key->text));
+        Value *point = &points[i].place;
         valid &= bind_field(loader, &point_field, node->entries[i].value, point);
         g_hash_table_insert(loader->points, (char *)node->entries[i].key->text, point);
     }

@@ -5,19 +5,29 @@
 // Velocities are measured over this many seconds, as in particles/path.glsl.
 static const double GLANCE = 1.0 / 256;
 
+// Where the effect has taken a place after `seconds`, in its space as it stood at `born`.
+static vec3s taken_along(const Copy *copy, const Instant *born, double seconds, vec3s place) {
+    Instant later = copy_instant_of(copy, born->at[copy->node->depth] + seconds, NULL);
+    return placement_apply(placement_relative(copy_placement(copy, &later, born, false),
+                                              copy_placement_at(copy, born)),
+                           place);
+}
+
 Drift drift_at(const Copy *copy, const EmitterSetup *setup, const Instant *now, double time) {
     Instant born = copy_instant_of(copy, time, NULL);
-    Drift drift = {
-        placement_relative(copy_placement(copy, &born, now, false), copy_placement_at(copy, now)),
-        {{0}}};
     // With nothing of the frame in it, so that a particle sets off alike in every frame.
-    Instant later = copy_instant_of(copy, time + GLANCE, NULL);
-    Placement moved = placement_relative(copy_placement(copy, &later, &born, false),
-                                         copy_placement_at(copy, &born));
     vec3s middle = emitter_middle_at(setup->emitter, elements_wrap_time(copy->node->scene, time));
-    drift.velocity =
-        glms_vec3_divs(glms_vec3_sub(placement_apply(moved, middle), middle), (float)GLANCE);
-    return drift;
+    vec3s halfway = taken_along(copy, &born, GLANCE / 2, middle);
+    vec3s first = glms_vec3_sub(halfway, middle);
+    vec3s second = glms_vec3_sub(taken_along(copy, &born, GLANCE, middle), halfway);
+    // Two steps that are alike give the slope at their start. Otherwise the longer holds a jump.
+    vec3s shorter = glms_vec3_norm(first) < glms_vec3_norm(second) ? first : second;
+    vec3s step = glms_vec3_distance(first, second) < glms_vec3_norm(shorter) / 4
+                     ? glms_vec3_muladds(glms_vec3_sub(first, second), 0.5F, first)
+                     : shorter;
+    return (Drift){
+        placement_relative(copy_placement(copy, &born, now, false), copy_placement_at(copy, now)),
+        glms_vec3_divs(step, (float)GLANCE / 2)};
 }
 
 void carriage_fill(Carriage *carriage, const Shutter *shutter, const EmitterSetup *setup) {

@@ -82,6 +82,7 @@ static void set_birth(EmitterSetup *setup) {
     traits->is_carried = setup->carrying.is_carried;
     traits->drifts = setup->carrying.drifts;
     traits->is_forever = emitter_lives_forever(emitter);
+    traits->is_forever_in_loop = traits->is_forever && setup->node->is_in_loop;
 }
 
 static int *forces_of_type(Forms *forms, ForceType type) {

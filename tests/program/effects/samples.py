@@ -11,7 +11,8 @@ SPRAY = {"rate": 40, "lifetime": 0.8, "speed": {"min": 2, "max": 6}, "spread": 5
 FALLING = {**SPRAY, "gravity": [0, -25, 0], "floor": {"position": [0, -1, 0], "bounce": 0.6}}
 TUMBLING = {"angle": {"min": [0, 0, 0], "max": [360, 360, 360]}, "spin": [90, 200, 0]}
 BOLT = {"from": [-2, 4, 0], "to": [2, -3, 1], "width": 0.3, "color": [0.2, 0.4, 1], "duration": 2}
-STRIKE = {**BOLT, "start": 0.2, "duration": 1, "strokes": 3, "afterglow": 0.5, "intensity": 2}
+STRIKE = {**BOLT, "start": 0.2, "duration": 1, "strokes": 3, "afterglow": 0.5, "intensity": 2,
+          "flicker": 0}
 
 SAMPLES = {
     "air": stage({**SPRAY, "wind": [3, 0, 1], "drag": 1, "orbit": 90, "polynomial": [1, 1, 0],

@@ -26,6 +26,13 @@ def test_a_moving_effect_is_a_moving_emitter(fields):
     assert misplaced(light_frame(shot, 8), wanted) < 0.02
 
 
+def test_an_effect_that_jumps_gives_no_speed():
+    jump = keys((0, [-4, 0, 0]), (0.5, [4, 0, 0]), ease="hold")
+    emitter = {**SPRAY, "rate": 1000, "speed": 0, "inherit_velocity": 1}
+    light = light_frame(placed(stage(emitter), position=jump), 8)
+    assert mismatch(light, light_frame(stage({**emitter, "position": jump}), 8)) < 0.003
+
+
 def test_a_turning_effect_is_a_turning_emitter():
     emitter = {**SPRAY, "shape": {"type": "line", "size": [6, 0, 0]}, "spread": 0}
     wanted = light_frame(stage({**emitter, "rotation": TURN}), 8)
@@ -96,7 +103,7 @@ def test_shaders_and_native_kernels_agree(name, attach, monkeypatch):
 def test_what_lives_forever_is_there_once_in_every_frame(inner_loops, outer_loops, blend):
     inner = stage({**GLOW, "size": 3, "blend": blend}, loop=inner_loops, duration=0.3, shutter=1)
     shot = {**placed(inner), "loop": outer_loops, "duration": 1}
-    for scene in inner, shot:
+    for scene in inner, shot, {**placed(shot), "duration": 2}:
         light = light_frames(scene, "1-12,9000")[..., 0].sum(axis=(1, 2))
         assert light == pytest.approx(soft_sprite_light(3), rel=0.01)
 

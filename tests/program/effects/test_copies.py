@@ -77,6 +77,15 @@ def test_copies_at_the_events_of_a_sibling(trigger):
     assert wanted.sum() > 10 and mismatch(light_frame(shot, 8), wanted) < 0.005
 
 
+def test_a_copy_shows_from_its_event_on_what_its_scene_has_under_way():
+    early = stage({**DART, "start": -0.2}, {**DART, "start": -1, "lifetime": 2, "speed": 1})
+    cue = {**STILL, "size": 0, "start": 0.53}
+    before, after = light_frames(stage(cue, effects={"e": effect(early, parent="a", trigger="birth")}),
+                                 "6-7")
+    assert before.sum() == 0
+    assert mismatch(after, light_frame(placed(early, start=0.53), 7)) < 0.002
+
+
 def crowd(copies):
     elements = {name: {f"{sample}_{key}": {**value, **({"parent": f"{sample}_{value['parent']}"}
                                                       if "parent" in value else {})}

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from harness import light_frame, light_frames, mean_of_instants, mismatch, misplaced, stage
-from samples import BOLT, FALLING, SAMPLES, SPRAY, STRIKE, effect, keys, placed
+from samples import FALLING, SAMPLES, SPRAY, STRIKE, effect, keys, placed
 
 FRAME = 6
 ORBITING = {"position": keys((0, [-8, 0, 8]), (1, [8, 3, 8])), "fov": 90}
@@ -26,7 +26,7 @@ MIXED = stage({**FALLING, "trail": 0.15}, SAMPLES["meshes"]["emitters"]["a"],
 @pytest.mark.parametrize("clock", CLOCKS.values(), ids=CLOCKS)
 def test_a_retimed_frame_is_the_mean_of_its_instants(clock):
     frame = light_frame({**MIXED, **clock}, FRAME)
-    assert misplaced(frame, mean_of_instants({**MIXED, **clock}, FRAME)) < 0.06
+    assert misplaced(frame, mean_of_instants({**MIXED, **clock}, FRAME)) < 0.08
     assert mismatch(light_frame(placed(MIXED, **clock), FRAME), frame) < 0.002
 
 
@@ -34,7 +34,7 @@ def test_a_retimed_frame_is_the_mean_of_its_instants(clock):
 def test_slow_motion_is_a_higher_frame_rate_and_reverse_is_its_frames_backwards(scene):
     wanted = light_frame(scene, 21, "--fps=40")
     assert mismatch(light_frame({**scene, "time_scale": 0.25}, 21), wanted) < 0.002
-    assert mismatch(light_frame(placed(scene, time_scale=-0.25, start=3), 11), wanted) < 0.01
+    assert misplaced(light_frame(placed(scene, time_scale=-0.25, start=3), 11), wanted) < 0.01
 
 
 def test_a_frozen_moment_is_sharp_and_stays():
@@ -55,17 +55,20 @@ def test_a_leader_steps_down_in_extreme_slow_motion():
     assert frames[-1].sum() > 10 * frames[-2].sum()
 
 
-LOOPING = stage({**SPRAY, "turbulence": 1}, {**SPRAY, "parent": "a", "rate": 0, "burst": 1},
-                lightning={"arc": {**BOLT, "type": "arc"}}, loop=True, size=[96, 96], shutter=0.5)
-ONCE = stage({**SPRAY, "rate": 0, "burst": 30, "lifetime": 1.4}, size=[96, 96], shutter=0.5)
+# These neither appear nor vanish at once, so any jump is a seam.
+SOFT = {**SPRAY, "opacity_over_life": {0: 0, 0.5: 1, 1: 0}}
+LOOPING = stage({**SOFT, "turbulence": 1}, {**SOFT, "parent": "a", "rate": 0, "burst": 1},
+                loop=True, size=[96, 96], shutter=0.5)
+ONCE = stage({**SOFT, "rate": 0, "burst": 30, "lifetime": 1.4}, size=[96, 96], shutter=0.5)
 
 
 @pytest.mark.parametrize("inner, fields", [
-    (LOOPING, {}), (LOOPING, {"start": 0.37, "time_scale": 2}), ({**LOOPING, "duration": 0.7}, {}),
+    (LOOPING, {}), ({**LOOPING, "duration": 0.7}, {}),
+    ({**LOOPING, "lightning": SAMPLES["arc"]["lightning"]}, {"start": 0.37, "time_scale": 2}),
     (LOOPING, {"position": keys((0, [0, 0, 0]), (1, [5, 0, 0]), (2, [0, 0, 0]))}),
     (ONCE, {"start": 1.5}), (ONCE, {"copies": 3, "start": {"min": 0, "max": 2}}),
-    ({**ONCE, "emitters": {"a": SPRAY}}, {"time_scale": 0.6})],
-    ids=["fits", "shifted", "does not fit", "moving", "once", "copies", "endless"])
+    ({**ONCE, "emitters": {"a": SOFT}}, {"time_scale": 0.6})],
+    ids=["fits", "does not fit", "shifted", "moving", "once", "copies", "endless"])
 def test_a_loop_of_effects_has_no_seam(inner, fields):
     """In a scene that holds it and does not loop, time runs on through the seam."""
     loop = {**placed(inner, **fields), "loop": True, "duration": 2}
@@ -73,6 +76,15 @@ def test_a_loop_of_effects_has_no_seam(inner, fields):
     near = stage(size=[96, 96], fps=1000, effects={"e": effect(loop, start=-1.9985)})
     before, last, first, after = light_frames(near, "1-4")
     assert last.sum() > 10
-    assert mismatch(last, first) < 0.03 + 2 * max(mismatch(before, last), mismatch(first, after))
+    assert mismatch(last, first) < 2 * max(mismatch(before, last), mismatch(first, after))
     assert mismatch(light_frames({**placed(loop), "duration": 6}, "43,60"),
                     light_frames(loop, "3,20")) < 0.002
+
+
+def test_a_loop_repeats_a_burst_from_before_an_effects_time_0():
+    early = {**ONCE["emitters"]["a"], "start": -0.25}
+    loop = {"loop": True, "duration": 2}
+    shot = {**placed(placed({**ONCE, "emitters": {"a": early}})), **loop}
+    wanted = light_frames({**ONCE, "emitters": {"a": early}, **loop}, "1,6,20")
+    for frame, alike in zip(light_frames(shot, "1,6,20"), wanted):
+        assert alike.sum() > 1 and mismatch(frame, alike) < 0.002

@@ -145,7 +145,9 @@ def test_copies_that_never_end_need_a_parent_that_began():
                                         "fire": {"preset": "campfire", "parent": "sky.strikes"}}})
     assert "never end" in mistakes(scene)[0]
     fulmen("check", scene, "--set", "effects.sky.loop=false")
-    fulmen("check", scene, "--set", "effects.fire.duration=2")
+    ended = "--set", "effects.fire.duration=2"
+    fulmen("check", scene, *ended, status=2)  # its coals live forever
+    fulmen("check", scene, *ended, "--set", "effects.fire.effects.coals=null")
 
 
 def test_effects_that_take_turns_do_not_share_a_limit():

@@ -1,10 +1,10 @@
-"""Mixed scenes with a camera and a set, from a seed, at any scale and place.
+"""Mixed scenes with a camera, a set, placed effects and clocks, at any scale and place.
 
 Each sort of emitter always has the same fields, so that many seeds share their shaders.
 """
 import numpy as np
 
-from harness import stage
+from harness import stage, write_scene
 from random_scenes import IMAGE, Dice
 
 CAMERAS = ["outside", "inside", "flying"]
@@ -14,13 +14,41 @@ class Shot:
     def __init__(self, seed, scale=1, offset=(0, 0, 0)):
         self.dice, self.scale, self.offset = Dice(seed), scale, np.array(offset)
         self.camera_type = CAMERAS[seed % len(CAMERAS)]
+        self.scene = stage(size=[96, 64], fps=24, shutter=0.5, seed=seed, **self.elements(),
+                           camera=self.camera(),
+                           holdouts=self.holdouts() if self.dice.random() < 0.5 else {})
+        if seed % 2 == 0:
+            self.place_effect(seed)
+        if seed % 5 == 0:
+            self.scene |= self.clock()
+
+    def elements(self):
         sorts = [self.sparks, self.streaks, self.trails, self.smoke, self.confetti, self.flashes,
                  self.cubes, self.glass, self.decals, self.pictures, self.beads]
-        emitters = {sort.__name__: {**self.births(), **sort()}
-                    for sort in self.dice.sample(sorts, 2)}
-        self.scene = stage(size=[96, 64], fps=24, shutter=0.5, seed=seed, emitters=emitters,
-                           camera=self.camera(), lightning=self.dice.some(0.3, bolt=self.bolt()),
-                           holdouts=self.holdouts() if self.dice.random() < 0.5 else {})
+        return {"emitters": {sort.__name__: {**self.births(), **sort()}
+                             for sort in self.dice.sample(sorts, 2)},
+                "lightning": self.dice.some(0.3, bolt=self.bolt())}
+
+    def clock(self):
+        ramp = {time: self.dice.uniform(0.1, 0.9) for time in (0.1, 0.37, 0.7)}
+        return self.dice.choice([
+            {"time_scale": self.dice.choice([0, -0.5, 0.1, 0.6, 1.7])},
+            {"time": {"keys": ramp, "ease": self.dice.choice(["linear", "in_out_sine", "hold"])}}])
+
+    def place_effect(self, seed):
+        """The effect is another shot's elements at scale 1, which it brings to this one's."""
+        path = write_scene(Shot(10 * seed + 1).elements(), f"effect-{seed}.json")
+        dice = self.dice
+        places = self.near(1, (0, 0.2, 0)), self.near(1, (0, 0.2, 0))
+        turns = [[0, dice.uniform(-180, 180), dice.uniform(-20, 20)] for _ in places]
+        moves = dice.random() < 0.5
+        effect = {"file": path, "scale": self.length(0.5, 1.2),
+                  "position": {"keys": dict(enumerate(places))} if moves else places[0],
+                  "rotation": {"keys": dict(enumerate(turns))} if moves else turns[0],
+                  **dice.some(0.5 * moves, attach=True), **(self.clock() if dice.random() < 0.6 else {}),
+                  **dice.some(0.4, start=dice.uniform(-0.3, 0.2), hue=dice.uniform(0, 360), copies=2,
+                              intensity=dice.uniform(0.3, 2), duration=0.3, order=1)}
+        self.scene["effects"] = {"placed": effect}
 
     def length(self, low, high):
         return self.dice.uniform(low, high) * self.scale

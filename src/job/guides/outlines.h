@@ -1,0 +1,15 @@
+// The lines that stand for shapes, paths and places that move or vary.
+#pragma once
+
+#include "job/guides/wireframe.h"
+
+// About the overlay's origin. Of sizes that vary, it shows the greatest.
+void outline_shape(Overlay *overlay, Wireframes *wireframes, const Shape *shape, double time);
+
+void outline_path(Overlay *overlay, const Path *path);
+
+// The box of a range, the places of a pick or the way that keys take, all moved by `offset`.
+void outline_places(Overlay *overlay, const Value *place, vec3s offset);
+
+// A keyed value at a time, the middle of a range, or the first of a pick.
+vec3s typical_value(const Value *value, double time);
