@@ -30,9 +30,9 @@ emitters:
     intensity: {min: 0.6, max: 1.4}
   licks: # small flames that cling to the fuel
     kind: flame
-    rate: 45
-    position: [0, 0.15, 0]
-    shape: {type: disc, radius: 0.33}
+    rate: 55
+    position: [0, 0.16, 0]
+    shape: {type: disc, radius: 0.36}
     gravity: [0, 1.2, 0]
     lifetime: {min: 0.3, max: 0.55}
     size: {min: [0.3, 0.3, 1], max: [0.45, 0.55, 1]}

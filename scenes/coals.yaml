@@ -17,14 +17,15 @@ particles:
 emitters:
   bed: # glows through the cracks between the coals
     kind: heap
-    burst: 500
-    shape: {type: cone, radius: 0.44, height: -0.15, surface: true}
+    burst: 420
+    position: [0, 0.13, 0]
+    shape: {type: cone, radius: 0.42, height: -0.13, surface: true}
     size: {min: 0.04, max: 0.1}
-    color: {pick: [[0.3, 0.02, 0.002], [1, 0.12, 0.006], [2, 0.35, 0.02]]}
+    color: {pick: [[0.3, 0.02, 0.002], [1, 0.12, 0.006], [1.6, 0.26, 0.015]]}
     twinkle: {amount: 0.5, rate: {pick: [0.5, 0.75, 1.25]}}
   coals:
     kind: heap
-    burst: 620
+    burst: 800
     size: {min: [0.04, 0.025, 1], max: [0.13, 0.06, 1]}
     angle: {min: -35, max: 35}
     color: {pick: [[0.012, 0.008, 0.007], [0.03, 0.018, 0.014], [0.06, 0.025, 0.012]]}

@@ -134,15 +134,23 @@ static Flash flash_during(const Discharge *discharge, double time, double second
     return flash;
 }
 
+// The seconds that the leader takes to reach each node. The caller frees them.
+static double *leader_arrivals(const Flash *flash, const Channel *channel) {
+    double *arrivals = g_new(double, channel->nodes->len);
+    for (int i = 0; i < (int)channel->nodes->len; i++) {
+        const ChannelNode *node = channel_node(channel, i);
+        // Limbs step out of time with one another, but none before the one that it grows from.
+        float lag = node->generation ? hash_unit(flash->key, (uint32_t)(node->fork * 1024)) : 0;
+        float reached = floorf(fminf(node->distance, 0.999F) * LEADER_STEPS + lag) - lag;
+        arrivals[i] = fmax(reached * flash->leader / LEADER_STEPS, i ? arrivals[node->parent] : 0);
+    }
+    return arrivals;
+}
+
 // The leader's tip flares at each step and leaves a dim trail until the return stroke.
-static double leader_energy(const Flash *flash, const ChannelNode *node) {
-    if (flash->window.opens >= flash->climb || flash->leader == 0)
-        return 0;
-    // Limbs step out of time with one another.
-    float lag = node->generation ? hash_unit(flash->key, (uint32_t)(node->fork * 1024)) : 0;
+static double leader_energy(const Flash *flash, const ChannelNode *node, double arrival) {
     double step = flash->leader / LEADER_STEPS;
-    float reached = floorf(fminf(node->distance, 0.999F) * LEADER_STEPS + lag) - lag;
-    double arrives = fmax(reached, 0) * step - flash->leader;
+    double arrives = arrival - flash->leader;
     double lit = fmin(flash->window.closes, flash->climb) - fmax(flash->window.opens, arrives);
     double flare = 2 * step * pulse(flash->window, arrives, 2 * step);
     return flash->bolt->leader_intensity * sqrtf(node->light) * (fmax(lit, 0) + flare);
@@ -174,10 +182,12 @@ static double glow_energy(const Flash *flash, const ChannelNode *node, int index
 void strike_draw(const Pen *pen, Pose *pose, double seconds) {
     const Channel *channel = pose->channel;
     Flash flash = flash_during(pose->discharge, pose->time, seconds);
+    bool has_leader = flash.window.opens < flash.climb && flash.leader > 0;
+    g_autofree double *arrivals = has_leader ? leader_arrivals(&flash, channel) : NULL;
     float trunk_glow = 0;
     for (int i = 0; i < (int)channel->nodes->len; i++) {
         const ChannelNode *node = channel_node(channel, i);
-        double energy = leader_energy(&flash, node) +
+        double energy = (arrivals ? leader_energy(&flash, node, arrivals[i]) : 0) +
                         node->light * (stroke_energy(&flash, node) + glow_energy(&flash, node, i));
         pose->glow[i] = (float)(energy / seconds);
         if (node->generation > 0)

@@ -53,6 +53,5 @@ void ground_draw(Overlay *overlay) {
     }
     g_autofree char *note = g_strdup_printf("grid %g", (double)spacing);
     overlay->color = GREY;
-    overlay->opacity = 1;
     overlay_note(overlay, note);
 }

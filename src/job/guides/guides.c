@@ -162,6 +162,7 @@ void guides_draw(Guides *guides, double time, const Image *image, Box area) {
     overlay_init(&overlay, view_at(scene, time), scene->size);
     ground_draw(&overlay);
     overlay.color = HOLDOUT_COLOR;
+    overlay.opacity = 1;
     for (int i = 0; i < scene->holdout_count; i++) {
         const Holdout *holdout = &scene->holdouts[i];
         overlay.to_world = holdout_matrix(scene, holdout, time);

@@ -4,6 +4,16 @@ enum { MARK_RADIUS = 4, LABEL_GAP = 6, LABEL_TRIES = 9, LARGE_PICTURE = 900 };
 
 static const float SHADE = 0.6F;
 
+typedef struct {
+    Box box;
+    char *text;
+    vec3s color;
+} Label;
+
+static void label_clear(void *label) {
+    g_free(((Label *)label)->text);
+}
+
 void overlay_init(Overlay *overlay, View view, const int size[2]) {
     size_t pixels = (size_t)size[0] * (size_t)size[1];
     *overlay = (Overlay){.to_world = glms_mat4_identity(),
@@ -13,7 +23,8 @@ void overlay_init(Overlay *overlay, View view, const int size[2]) {
                          .scale = MAX(size[0], size[1]) > LARGE_PICTURE ? 2 : 1,
                          .ink = g_new0(vec4s, pixels),
                          .shade = g_new0(float, pixels),
-                         .labels = g_array_new(false, false, sizeof(Box))};
+                         .labels = g_array_new(false, false, sizeof(Label))};
+    g_array_set_clear_func(overlay->labels, label_clear);
 }
 
 void overlay_clear(Overlay *overlay) {
@@ -127,7 +138,7 @@ static void fill_letter(Box box, void *overlay) {
 
 static bool is_free(const Overlay *overlay, Box box) {
     for (guint i = 0; i < overlay->labels->len; i++) {
-        Box other = g_array_index(overlay->labels, Box, i);
+        Box other = g_array_index(overlay->labels, Label, i).box;
         if (box.left < other.right && other.left < box.right && box.top < other.bottom &&
             other.top < box.bottom)
             return false;
@@ -135,18 +146,14 @@ static bool is_free(const Overlay *overlay, Box box) {
     return box.top >= 0 && box.bottom <= overlay->height;
 }
 
-static bool write_at(Overlay *overlay, int left, int top, const char *text) {
+static bool add_label(Overlay *overlay, int left, int top, const char *text) {
     int width = (lettering_width(text) + 2) * overlay->scale;
     left = MIN(left, overlay->width - width);
     Box box = {left, top, left + width, top + (LETTER_HEIGHT + 1) * overlay->scale};
     if (!is_free(overlay, box))
         return false;
-    g_array_append_val(overlay->labels, box);
-    // Letters stay whole where lines cross them.
-    for (int y = box.top; y < box.bottom; y++)
-        for (int x = MAX(box.left - 1, 0); x < box.right; x++)
-            overlay->ink[(size_t)y * (size_t)overlay->width + (size_t)x].w *= 0.3F;
-    lettering_draw(text, box, overlay->scale, fill_letter, overlay);
+    Label label = {box, g_strdup(text), overlay->color};
+    g_array_append_val(overlay->labels, label);
     return true;
 }
 
@@ -157,17 +164,29 @@ void overlay_label(Overlay *overlay, vec3s point, const char *text) {
     int line = (LETTER_HEIGHT + 1) * overlay->scale;
     for (int i = 0; i < LABEL_TRIES; i++) {
         int lines_down = i % 2 ? (i + 1) / 2 : -i / 2;
-        if (write_at(overlay, (int)pixel.x + LABEL_GAP * overlay->scale,
+        if (add_label(overlay, (int)pixel.x + LABEL_GAP * overlay->scale,
                      (int)pixel.y + (lines_down - 1) * line, text))
             return;
     }
 }
 
 void overlay_note(Overlay *overlay, const char *text) {
-    write_at(overlay, LABEL_GAP, overlay->height - (LETTER_HEIGHT + 3) * overlay->scale, text);
+    add_label(overlay, LABEL_GAP, overlay->height - (LETTER_HEIGHT + 3) * overlay->scale, text);
 }
 
-void overlay_apply(const Overlay *overlay, const Image *image, Box area) {
+static void write_label(Overlay *overlay, const Label *label) {
+    // Letters stay whole where lines cross them.
+    for (int y = label->box.top; y < label->box.bottom; y++)
+        for (int x = MAX(label->box.left - 1, 0); x < label->box.right; x++)
+            overlay->ink[(size_t)y * (size_t)overlay->width + (size_t)x].w *= 0.2F;
+    overlay->color = label->color;
+    overlay->opacity = 1;
+    lettering_draw(label->text, label->box, overlay->scale, fill_letter, overlay);
+}
+
+void overlay_apply(Overlay *overlay, const Image *image, Box area) {
+    for (guint i = 0; i < overlay->labels->len; i++)
+        write_label(overlay, &g_array_index(overlay->labels, Label, i));
     for (int y = 0; y < overlay->height; y++) {
         for (int x = 0; x < overlay->width; x++) {
             size_t at = (size_t)y * (size_t)overlay->width + (size_t)x;

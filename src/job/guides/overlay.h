@@ -15,7 +15,7 @@ typedef struct {
     int scale;      // pixels in a line's width
     vec4s *ink;     // for each pixel, the colour that covers most and how much it does
     float *shade;   // and the cover of the edge
-    GArray *labels; // the Boxes that are taken
+    GArray *labels; // written last, over all lines
 } Overlay;
 
 void overlay_init(Overlay *overlay, View view, const int size[2]);
@@ -37,4 +37,4 @@ void overlay_label(Overlay *overlay, vec3s point, const char *text);
 void overlay_note(Overlay *overlay, const char *text);
 
 // `area` is as large as the overlay, in an opaque image of 8 bits.
-void overlay_apply(const Overlay *overlay, const Image *image, Box area);
+void overlay_apply(Overlay *overlay, const Image *image, Box area);

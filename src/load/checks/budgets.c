@@ -24,7 +24,8 @@ static bool add_copies(Budget *budget, Block *block, const char *name, double co
         return block_error(
             block, "parent",
             "the copies of '%s' never end, and a loop has always been making more; give it a "
-            "`duration`, with a `time` that runs on, or let its parent's scene not loop",
+            "`duration`, with a `time` that runs on and no `lifetime: forever`, or let its "
+            "parent's scene not loop",
             name);
     return budget->copies <= MOST_LIVE_COPIES ||
            block_error(block, multiplying_field(block),

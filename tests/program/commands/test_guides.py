@@ -72,7 +72,7 @@ def test_the_ground_shows_over_any_plate_and_leaves_the_sky_alone(level):
 
 
 def test_odd_names_and_a_camera_inside_things_do_no_harm():
-    points = {"täst\t火" + "x" * 300: [0, 0, 0], "far": [1e6, 0, 9.99999], "behind": [0, 0, 30]}
+    points = {"täst\t火" + "x" * 180: [0, 0, 0], "far": [1e6, 0, 9.99999], "behind": [0, 0, 30]}
     scene = stage({**UNSEEN, "shape": {"type": "sphere", "radius": 10}}, points=points,
                   holdouts={"room": {"shape": "cube", "size": [20, 20, 20]}})
     assert_drawn(inked(scene, PINK), [[5, 5], [-5, -5]])

@@ -16,7 +16,7 @@ each_sample = pytest.mark.parametrize("scene", SAMPLES.values(), ids=SAMPLES)
 
 
 @pytest.mark.parametrize("fields", [
-    {}, {"rate": 5000, "size": 0.1}, {"inherit_velocity": 0.7}, {"rate": 0, "per_distance": 4},
+    {}, {"rate": 5000, "size": 0.1}, {"rate": 0, "per_distance": 4},
     {"attach": True, "trail": 0.3}, {"attach": True, "facing": "velocity", "stretch": 0.2}], ids=str)
 def test_a_moving_effect_is_a_moving_emitter(fields):
     emitter = {**SPRAY, **fields}
@@ -24,6 +24,14 @@ def test_a_moving_effect_is_a_moving_emitter(fields):
     attach = emitter.pop("attach", False)
     shot = placed(stage(emitter, shutter=0.5), position=GLIDE, attach=attach)
     assert misplaced(light_frame(shot, 8), wanted) < 0.02
+
+
+def test_particles_inherit_the_velocity_of_their_effect():
+    """At 0.5 s it is at x = -6 and moves at 8 a second, and an arm of 2 swings at 2 pi."""
+    thrown = {**STILL, "start": 0.5, "inherit_velocity": 0.5, "position": [2, 0, 0]}
+    shot = placed(stage(thrown), position=keys((0, [-8, 0, 0]), (1, [0, 0, 0]), ease="in_quad"),
+                  rotation=TURN)
+    assert centroid(light_frame(shot, 26)[..., 0]) == pytest.approx([2 - 2 * np.pi, 2], abs=0.01)
 
 
 def test_an_effect_that_jumps_gives_no_speed():

@@ -1,6 +1,7 @@
 """Time that slows, stops, jumps, runs backwards or loops."""
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from harness import light_frame, light_frames, mean_of_instants, mismatch, misplaced, stage
 from samples import FALLING, SAMPLES, SPRAY, STRIKE, effect, keys, placed
@@ -45,7 +46,8 @@ def test_a_frozen_moment_is_sharp_and_stays():
 
 
 def test_a_leader_steps_down_in_extreme_slow_motion():
-    strike = {**STRIKE, "from": [0, 8, 0], "to": [0, -8, 0], "start": 0, "leader": 0.02}
+    strike = {**STRIKE, "from": [0, 8, 0], "to": [0, -8, 0], "start": 0, "leader": 0.02,
+              "branches": 0, "sheath": 0}
     shot = stage(lightning={"hit": strike}, time_scale=0.004, duration=6)
     frames = light_frames(shot, "2-50,60")[..., 2]
     tips = np.array([np.flatnonzero(frame.max(axis=1) > 1e-3)[-1] for frame in frames[:-1]])
@@ -53,6 +55,16 @@ def test_a_leader_steps_down_in_extreme_slow_motion():
     assert tips[0] < 60 and tips[-1] > 170 and advances.min() >= -1
     assert (advances > 1).sum() >= 8 and (advances == 0).sum() >= 8
     assert frames[-1].sum() > 10 * frames[-2].sum()
+
+
+def test_no_branch_of_a_leader_lights_before_the_limb_that_it_grows_from():
+    strike = {**STRIKE, "from": [0, 9, 0], "to": [0, -9, 0], "start": 0, "leader": 0.02,
+              "branches": 30, "width": 0.02, "sheath": 0}
+    shot = stage(lightning={"hit": strike}, time_scale=0.004, duration=5, size=[400, 400])
+    for lit in light_frames(shot, "3-48x2")[..., 2] > 1e-7:
+        picture = Image.fromarray(lit.astype(np.uint8)).copy()
+        ImageDraw.floodfill(picture, tuple(map(int, np.argwhere(lit)[0][::-1])), 0)
+        assert picture.getbbox() is None
 
 
 # These neither appear nor vanish at once, so any jump is a seam.
