@@ -29,7 +29,7 @@ lightning:
     intensity: 5
 
 effects:
-  sky: {preset: clouds, position: [0, -3, -1], scale: 0.66}
+  sky: {preset: clouds, position: [0, -3, -1], scale: 0.68, seed: 2}
 
 emitters:
   sparks:

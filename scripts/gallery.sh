@@ -12,7 +12,12 @@ picture() {
 best_frame() {
     case $1 in
     engine) echo 42 ;;
-    explosion) echo 15 ;;
+    explosion | debris) echo 15 ;;
+    battlefield) echo 33 ;;
+    bolt) echo 2 ;;
+    bullettime) echo 50 ;;
+    embers) echo 60 ;;
+    shockwave) echo 6 ;;
     fireworks) echo 40 ;;
     comet) echo 52 ;;
     ascension) echo 8 ;;
@@ -27,7 +32,8 @@ best_frame() {
 # Gallery
 
 `fulmen new NAME` writes out any of these presets, ready to render and to edit. Each picture is one
-frame over black; the frames themselves are transparent. `scripts/gallery.sh` makes this page.
+frame over black; the frames themselves are transparent. Any preset can be
+[placed in another scene](effects.md). `scripts/gallery.sh` makes this page.
 
 | Picture | Preset |
 | --- | --- |

@@ -120,7 +120,8 @@ static const float FOREVER = 1e30F;
 typedef struct Emitter Emitter;
 struct Emitter {
     const char *name;
-    double most_alive; // of one copy, roughly; a trail counts once for each segment
+    double most_alive;        // of one copy, roughly; a trail counts once for each segment
+    double most_alive_in_all; // likewise, of all the copies of an effect
 
     // When particles are born. `rate`, `burst` and `per_distance` may be combined.
     Value rate;          // a second; constant or keyed

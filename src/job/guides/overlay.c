@@ -165,7 +165,7 @@ void overlay_label(Overlay *overlay, vec3s point, const char *text) {
     for (int i = 0; i < LABEL_TRIES; i++) {
         int lines_down = i % 2 ? (i + 1) / 2 : -i / 2;
         if (add_label(overlay, (int)pixel.x + LABEL_GAP * overlay->scale,
-                     (int)pixel.y + (lines_down - 1) * line, text))
+                      (int)pixel.y + (lines_down - 1) * line, text))
             return;
     }
 }

@@ -49,6 +49,7 @@ void count_particles(Loader *loader, const Reach *reach, const Branch *branch,
         double live = branch->copies * births_within(reach, emitter, age + hurried) * records;
         ((Emitter *)block->object)->most_alive =
             fmax(emitter->most_alive, births_within(reach, emitter, age) * records);
+        ((Emitter *)block->object)->most_alive_in_all = fmax(emitter->most_alive_in_all, live);
         total->total += live;
         if (live > total->most) {
             total->most = live;

@@ -15,6 +15,8 @@ static const float LARGEST_BOX = 0.02F;
 
 // Past this many particles and trail segments, a shader soon makes up for the time to compile it.
 static const double MOST_NATIVE_PARTICLES = 12000;
+// So it does past this many in all of an effect's copies, if each has enough to fill a dispatch.
+static const double MOST_NATIVE_IN_COPIES = 50000, FEWEST_PER_DISPATCH = 500;
 
 static vec4s table_numbers(TablePlace table) {
     return (vec4s){
@@ -275,8 +277,10 @@ static void set_trail(EmitterSetup *setup) {
 static bool runs_natively(const Emitter *emitter) {
     const char *choice = g_getenv("FULMEN_KERNELS");
     // A lone frame takes all the steps of each life.
-    double work = emitter->most_alive * (emitter->force_count > 0 ? 8 : 1);
-    return choice ? g_str_equal(choice, "native") : work <= MOST_NATIVE_PARTICLES;
+    double each = emitter->force_count > 0 ? 8 : 1;
+    bool is_crowd = emitter->most_alive_in_all * each > MOST_NATIVE_IN_COPIES;
+    double most = is_crowd ? FEWEST_PER_DISPATCH : MOST_NATIVE_PARTICLES;
+    return choice ? g_str_equal(choice, "native") : emitter->most_alive * each <= most;
 }
 
 static void set_up(EmitterSetup *setup, Emitters *shared) {

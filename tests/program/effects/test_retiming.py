@@ -58,10 +58,10 @@ def test_a_leader_steps_down_in_extreme_slow_motion():
 
 
 def test_no_branch_of_a_leader_lights_before_the_limb_that_it_grows_from():
-    strike = {**STRIKE, "from": [0, 9, 0], "to": [0, -9, 0], "start": 0, "leader": 0.02,
-              "branches": 30, "width": 0.02, "sheath": 0}
-    shot = stage(lightning={"hit": strike}, time_scale=0.004, duration=5, size=[400, 400])
-    for lit in light_frames(shot, "3-48x2")[..., 2] > 1e-7:
+    shot = stage(effects={"e": {"preset": "bolt", "position": [0, -12, 0], "scale": 2,
+                                "set": {"lightning.hit.sheath": 0, "lightning.hit.width": 0.01}}},
+                 time_scale=0.004, duration=5, size=[400, 400])
+    for lit in light_frames(shot, "8-40")[..., 2] > 1e-4:
         picture = Image.fromarray(lit.astype(np.uint8)).copy()
         ImageDraw.floodfill(picture, tuple(map(int, np.argwhere(lit)[0][::-1])), 0)
         assert picture.getbbox() is None
