@@ -1,7 +1,5 @@
 #include "job/guides/wireframe.h"
 
-#include <string.h>
-
 static const float CREASE_COSINE = 0.85F; // about 32 degrees
 static const float FLAT_COSINE = 0.99999F;
 static const float FAR_SIDE_OPACITY = 0.35F;
@@ -11,22 +9,31 @@ typedef struct {
     vec3s normals[2]; // of the faces on either side
 } Edge;
 
+static int compare_places(const vec3s *a, const vec3s *b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (a->raw[axis] != b->raw[axis])
+            return a->raw[axis] < b->raw[axis] ? -1 : 1;
+    return 0;
+}
+
 // By their places, since a mesh repeats a vertex wherever its normal breaks.
 static int by_ends(const void *first, const void *second) {
-    return memcmp(first, second, offsetof(Edge, normals));
+    const Edge *a = first;
+    const Edge *b = second;
+    int order = compare_places(&a->ends[0], &b->ends[0]);
+    return order ? order : compare_places(&a->ends[1], &b->ends[1]);
 }
 
 static void append_sides(GArray *sides, const Mesh *mesh, int triangle) {
     vec3s corners[3];
-    // Adding 0 gives -0 the bytes of 0.
     for (int i = 0; i < 3; i++)
-        corners[i] = glms_vec3_adds(mesh->vertices[mesh->triangles[triangle][i]].position, 0);
+        corners[i] = mesh->vertices[mesh->triangles[triangle][i]].position;
     vec3s normal = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]),
                                    glms_vec3_sub(corners[2], corners[0]));
     float area = glms_vec3_norm(normal);
     for (int i = 0; i < 3 && area > 0; i++) {
         const vec3s *ends[] = {&corners[i], &corners[(i + 1) % 3]};
-        bool swap = memcmp(ends[0], ends[1], sizeof(vec3s)) > 0;
+        bool swap = compare_places(ends[0], ends[1]) > 0;
         Edge side = {{*ends[swap], *ends[!swap]},
                      {glms_vec3_divs(normal, area), glms_vec3_divs(normal, -area)}};
         g_array_append_val(sides, side);

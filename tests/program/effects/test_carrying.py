@@ -17,7 +17,8 @@ each_sample = pytest.mark.parametrize("scene", SAMPLES.values(), ids=SAMPLES)
 
 @pytest.mark.parametrize("fields", [
     {}, {"rate": 5000, "size": 0.1}, {"rate": 0, "per_distance": 4},
-    {"attach": True, "trail": 0.3}, {"attach": True, "facing": "velocity", "stretch": 0.2}], ids=str)
+    {"attach": True, "trail": 0.3}, {"attach": True, "facing": "velocity", "stretch": 0.2}],
+    ids=str)
 def test_a_moving_effect_is_a_moving_emitter(fields):
     emitter = {**SPRAY, **fields}
     wanted = light_frame(stage({**emitter, "position": GLIDE}, shutter=0.5), 8)

@@ -80,19 +80,17 @@ def test_copies_at_the_events_of_a_sibling(trigger):
 def test_a_copy_shows_from_its_event_on_what_its_scene_has_under_way():
     early = stage({**DART, "start": -0.2}, {**DART, "start": -1, "lifetime": 2, "speed": 1})
     cue = {**STILL, "size": 0, "start": 0.53}
-    before, after = light_frames(stage(cue, effects={"e": effect(early, parent="a", trigger="birth")}),
-                                 "6-7")
+    shot = stage(cue, effects={"e": effect(early, parent="a", trigger="birth")})
+    before, after = light_frames(shot, "6-7")
     assert before.sum() == 0
     assert mismatch(after, light_frame(placed(early, start=0.53), 7)) < 0.002
 
 
 def crowd(copies):
-    elements = {name: {f"{sample}_{key}": {**value, **({"parent": f"{sample}_{value['parent']}"}
-                                                      if "parent" in value else {})}
-                       for sample in ("forces", "meshes", "strike")
-                       for key, value in SAMPLES[sample].get(name, {}).items()}
-                for name in ("emitters", "lightning")}
-    return placed(stage(**elements, size=[64, 64], shutter=0.5), copies=copies, scale=0.4,
+    strike = SAMPLES["strike"]
+    emitters = [SAMPLES[name]["emitters"]["a"] for name in ("forces", "meshes", "strike")]
+    scene = stage(*emitters, lightning=strike["lightning"], size=[64, 64], shutter=0.5)
+    return placed(scene, copies=copies, scale=0.4,
                   shape={"type": "disc", "radius": 6}, start={"min": -0.2, "max": 0},
                   time_scale={"min": 0.8, "max": 1.2})
 
@@ -102,7 +100,8 @@ def test_a_hundred_copies_compile_no_more_programs_than_one(kernels):
     def programs(copies):
         folder = Path(str(copies))
         folder.mkdir()
-        render(crowd(copies), "--frames=5", "-o", "frame.png",
+        # Tiles choose their programs by how much is drawn, whoever draws it.
+        render(crowd(copies), "--frames=5", "--rasteriser=quads", "-o", "frame.png",
                env={**os.environ, "FULMEN_DUMP_SHADERS": str(folder), "FULMEN_KERNELS": kernels})
         return len(list(folder.iterdir()))
 

@@ -41,14 +41,16 @@ def test_seed_and_hue(scene):
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != "flash"])
 def test_intensity_multiplies_light_and_not_coverage(name):
     shot = placed(placed(SAMPLES[name], intensity=6), intensity={"keys": {0: 0, 1: 1}})
-    assert mismatch(light_frame(shot, FRAME), light_frame(SAMPLES[name], FRAME) * [3, 3, 3, 1]) < 0.002
+    wanted = light_frame(SAMPLES[name], FRAME) * [3, 3, 3, 1]
+    assert mismatch(light_frame(shot, FRAME), wanted) < 0.002
 
 
 def test_a_placed_bolt_lights_the_particles_of_its_holder():
     scene = SAMPLES["flash"]
     bolt = effect(stage(lightning=scene["lightning"]), intensity=2)
     shot = {**scene, "lightning": {}, "effects": {"e": bolt}}
-    assert mismatch(light_frame(shot, FRAME)[..., :3], 2 * light_frame(scene, FRAME)[..., :3]) < 0.002
+    wanted = 2 * light_frame(scene, FRAME)[..., :3]
+    assert mismatch(light_frame(shot, FRAME)[..., :3], wanted) < 0.002
 
 
 def test_duration_ends_births_and_what_is_alive_lives_on():
@@ -65,7 +67,8 @@ def test_duration_ends_births_and_what_is_alive_lives_on():
 def test_order_is_added_to_that_of_each_element(order, seen):
     card = {**STILL, "sprite": "square", "size": 4, "blend": "over"}
     near = stage({**card, "color": "red", "position": [0, 0, 2], "order": 1})
-    shot = stage({**card, "color": "blue"}, effects={"e": effect(placed(near, order=1), order=order)})
+    shot = stage({**card, "color": "blue"},
+                 effects={"e": effect(placed(near, order=1), order=order)})
     assert light_frame(shot)[SIDE // 2, SIDE // 2, :3] == pytest.approx(seen, abs=1e-3)
 
 
@@ -73,7 +76,8 @@ def test_layers_add_up():
     inner = stage(SPRAY, {**SPRAY, "blend": "over", "size": 2}, lightning={"hit": STRIKE})
     shot = stage(SPRAY, effects={"left": effect(inner, position=[-2, 0, 0], copies=2),
                                  "right": effect(placed(inner), hue=90)})
-    render(shot, f"--frames={FRAME}", "--layers=all,left,right.e", "--depth=32", "-o", "{layer}.raw")
+    render(shot, f"--frames={FRAME}", "--layers=all,left,right.e", "--depth=32",
+           "-o", "{layer}.raw")
 
     def light(*names):
         return sum(np.fromfile(f"{name}.raw", np.float32).reshape(SIDE, SIDE, 4)[..., :3]

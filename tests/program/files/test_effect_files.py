@@ -32,7 +32,8 @@ def test_every_preset_can_be_placed_as_itself_and_as_a_file():
     fulmen("new", "campfire")
     effects = {"a": {"file": "campfire.yaml"}, "b": "Campfire"}
     report = json.loads(fulmen("check", save("s.yaml", {"effects": effects}), "--json").stdout)
-    assert report["effects"] == ["a", "b"] and {"a.flames", "b.flames"} < set(report["emitters"])
+    assert report["effects"] == ["a", "a.coals", "a.embers", "b", "b.coals", "b.embers"]
+    assert {"a.flames", "b.flames"} < set(report["emitters"])
 
 
 def test_paths_start_from_the_file_that_says_them():

@@ -45,9 +45,10 @@ class Shot:
         effect = {"file": path, "scale": self.length(0.5, 1.2),
                   "position": {"keys": dict(enumerate(places))} if moves else places[0],
                   "rotation": {"keys": dict(enumerate(turns))} if moves else turns[0],
-                  **dice.some(0.5 * moves, attach=True), **(self.clock() if dice.random() < 0.6 else {}),
-                  **dice.some(0.4, start=dice.uniform(-0.3, 0.2), hue=dice.uniform(0, 360), copies=2,
-                              intensity=dice.uniform(0.3, 2), duration=0.3, order=1)}
+                  **dice.some(0.5 * moves, attach=True),
+                  **(self.clock() if dice.random() < 0.6 else {}),
+                  **dice.some(0.4, start=dice.uniform(-0.3, 0.2), hue=dice.uniform(0, 360),
+                              copies=2, intensity=dice.uniform(0.3, 2), duration=0.3, order=1)}
         self.scene["effects"] = {"placed": effect}
 
     def length(self, low, high):
