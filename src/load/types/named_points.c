@@ -24,7 +24,8 @@ const Value *find_point(Loader *loader, const Node *name) {
         return &wrong;
     Node *alone = arena_allocate(loader->scratch, 1, sizeof *alone);
     *alone = (Node){NODE_MAP, 1, entry->key->place, "", (Entry *)entry};
-    bind_ahead(loader, table_find(&scene_table, "points"), alone, (Scene *)loader->scene);
+    Scene aside = *loader->scene; // whose list of points this replaces
+    bind_ahead(loader, table_find(&scene_table, "points"), alone, &aside);
     point = g_hash_table_lookup(loader->points, name->text);
     return point ? point : &wrong;
 }
