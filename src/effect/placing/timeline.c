@@ -7,9 +7,6 @@ Timeline timeline_of(const Clock *clock, double period) {
     if (clock->keys.form != VALUE_KEYS)
         return timeline;
     timeline.keys = value_flatten(&clock->keys, &timeline.count);
-    timeline.rises = true;
-    for (int i = 1; i < timeline.count; i++)
-        timeline.rises &= timeline.keys[i].value.x > timeline.keys[i - 1].value.x;
     timeline.period = period;
     timeline.gain = loop_gain(&clock->keys, period);
     return timeline;
@@ -36,16 +33,9 @@ double timeline_at(const Timeline *timeline, double scale, double outside) {
 }
 
 static double unlooped_back(const Timeline *timeline, double inside, double near) {
-    const Key *first = timeline->keys;
-    const Key *last = first + timeline->count - 1;
-    // A table may give very many keys, of which only one span can show it if they rise.
-    while (timeline->rises && last - first > 1) {
-        const Key *middle = first + (last - first) / 2;
-        *(middle->value.x < inside ? &first : &last) = middle;
-    }
-    const Key *closest = first;
+    const Key *closest = timeline->keys;
     double found = NAN;
-    for (const Key *key = first; key < last; key++) {
+    for (const Key *key = timeline->keys; key + 1 < timeline->keys + timeline->count; key++) {
         double from = key->value.x;
         double to = key[1].value.x;
         closest = fabs(to - inside) < fabs(closest->value.x - inside) ? key + 1 : closest;
@@ -80,11 +70,7 @@ Interval timeline_range(const Timeline *timeline, double scale, Interval outside
     Interval range =
         holding((Interval){first, first}, timeline_at(timeline, scale, outside.closes));
     double period = timeline->period;
-    bool skips = timeline->keys && period == 0;
-    for (int i = skips ? last_at_most(&timeline->keys->time, sizeof(Key), timeline->count,
-                                      outside.opens)
-                       : 0;
-         i < timeline->count && !(skips && timeline->keys[i].time > outside.closes); i++) {
+    for (int i = 0; i < timeline->count; i++) {
         // The first and the last time that the interval passes this key.
         double time = timeline->keys[i].time;
         double passes[] = {

@@ -15,7 +15,6 @@ static inline Interval interval_in_order(Interval interval) {
 typedef struct {
     Key *keys; // straight between them; NULL for a clock that only has a scale
     int count;
-    bool rises;          // from each key to the next
     double period, gain; // a loop's length outside, and how far it takes the time inside
 } Timeline;
 
