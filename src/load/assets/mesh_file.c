@@ -158,9 +158,28 @@ static bool append_part(Triangles *triangles, const PlacedPart *placement) {
     return true;
 }
 
+// assimp takes a line feed at the start of binary data for part of the header, and may then abort.
+// So the data is made to start with an element that holds a zero.
+static Model *import_ply(Loader *loader, const AssetFile *file, GError **error) {
+    const char *first_element = strstr(file->content, "\nelement ");
+    const char *end = first_element ? strstr(first_element, "\nend_header\n") : NULL;
+    const char *data = end ? end + strlen("\nend_header\n") : "";
+    if (*data != '\n' ||
+        !g_strstr_len(file->content, first_element - file->content, "format binary"))
+        return import_triangles(loader, file, error);
+    g_autoptr(GString) padded = g_string_new_len(file->content, (gssize)file->size);
+    g_string_insert_c(padded, data - file->content, 0);
+    g_string_insert(padded, first_element - file->content, "\nelement pad 1\nproperty uchar pad");
+    return import_triangles(
+        loader, &(AssetFile){.path = file->path, .content = padded->str, .size = padded->len},
+        error);
+}
+
 static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, GError **error) {
     g_autoptr(Model) model =
-        (gltf_is_named(file->path) ? import_gltf : import_triangles)(loader, file, error);
+        (gltf_is_named(file->path)                    ? import_gltf
+         : spelling_has_extension(file->path, ".ply") ? import_ply
+                                                      : import_triangles)(loader, file, error);
     mat4s root;
     if (!model || !mesh_root_transform(model, file, &root, error))
         return false;

@@ -65,15 +65,17 @@ static bool report_failure(int log, GError **error) {
                      "it is damaged, or is no sound or video file (ffmpeg: %s)", message);
 }
 
-// `log` is a file in memory, which unlike a pipe never fills.
-static bool decode(const char *path, Band band, int log, GArray *powers, GError **error) {
+// Up to a minute past the limit. `log` is a file in memory, which unlike a pipe never fills.
+static bool decode(const char *path, Band band, int skipped_seconds, int log, GArray *powers,
+                   GError **error) {
     g_autofree char *input = g_strconcat("file:", path, NULL);
     g_autofree char *filters = filters_for(band);
-    g_autofree char *longest = g_strdup_printf("%d", MOST_SOUND_SECONDS + 1);
+    g_autofree char *longest = g_strdup_printf("%d", MOST_SOUND_SECONDS + 60 - skipped_seconds);
+    g_autofree char *skipped = g_strdup_printf("%d", skipped_seconds);
     const char *const *arguments =
         NAMES("ffmpeg", "-nostdin", "-filter_threads", "1", "-v", "error", "-protocol_whitelist",
-              "file", "-format_whitelist", FORMATS, "-i", input, "-map", "0:a:0", "-af", filters,
-              "-t", longest, "-f", "f32le", "pipe:1");
+              "file", "-format_whitelist", FORMATS, skipped_seconds ? "-ss" : "-itsoffset", skipped,
+              "-i", input, "-map", "0:a:0", "-af", filters, "-t", longest, "-f", "f32le", "pipe:1");
     GPid ffmpeg = 0;
     int output = -1;
     g_autoptr(GError) cause = NULL;
@@ -91,10 +93,11 @@ static bool decode(const char *path, Band band, int log, GArray *powers, GError 
     int status = -1;
     while (waitpid(ffmpeg, &status, 0) < 0 && errno == EINTR)
         continue;
-    if (powers->len > MOST_SOUND_SECONDS * LEVELS_A_SECOND)
+    // Seeking past its end gives the last moments of some files.
+    if (powers->len > (skipped_seconds ? 30U : MOST_SOUND_SECONDS) * LEVELS_A_SECOND)
         return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d hours",
                          MOST_SOUND_SECONDS / 3600);
-    return (status == 0 && powers->len > 0) || report_failure(log, error);
+    return skipped_seconds || (status == 0 && powers->len > 0) || report_failure(log, error);
 }
 
 static const SoundLevels *levels_of(Arena *arena, const Power *powers, int count) {
@@ -124,7 +127,9 @@ static const void *read_levels(Loader *loader, const char *path, const void *ban
         return NULL;
     g_autoptr(GArray) powers = g_array_new(false, false, sizeof(Power));
     int log = memfd_create("ffmpeg log", MFD_CLOEXEC);
-    bool valid = decode(path, *(const Band *)band, log, powers, error);
+    // A look past the limit comes first, as decoding up to it takes many seconds.
+    bool valid = decode(path, *(const Band *)band, MOST_SOUND_SECONDS, log, powers, error) &&
+                 decode(path, *(const Band *)band, 0, log, g_array_set_size(powers, 0), error);
     close(log);
     if (valid)
         return levels_of(loader->scratch, &g_array_index(powers, Power, 0), (int)powers->len);

@@ -61,7 +61,9 @@ def test_files_without_sound_are_refused():
     Path("list.m3u8").write_text("#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nbeat.wav\n"
                                  "#EXT-X-ENDLIST\n")
     tool("ffmpeg -f lavfi -i color=s=16x16:d=0.2 mute.mp4")
-    for name, words in [("list.m3u8", "no sound or video file"), ("mute.mp4", "holds no sound"),
+    tool("ffmpeg -f lavfi -i anullsrc=r=100:cl=mono:d=7300 long.wav")
+    for name, words in [("long.wav", "limit of 2 hours"),
+                        ("list.m3u8", "no sound or video file"), ("mute.mp4", "holds no sound"),
                         ("lost.wav", "cannot open 'lost.wav'")]:
         assert words in refusal(stage(exposure={"file": name, "max": 1}))
     assert "a sound needs `max`" in refusal(stage(exposure={"file": "beat.wav"}))

@@ -183,3 +183,14 @@ def test_a_side_file_counts_by_content(save):
     fulmen("verify", "scene.json", "--frames=1", "-o", "frame.png")
     side_file.write_bytes(side_file.read_bytes() + b"    ")
     fulmen("verify", "scene.json", "--frames=1", "-o", "frame.png", status=1)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_binary_ply_may_start_with_a_line_feed(line_end):
+    header = ["ply", "format binary_little_endian 1.0", "element vertex 3", "property float x",
+              "property float y", "property float z", "element face 1",
+              "property list uchar int vertex_indices", "end_header", ""]
+    data = b"\n" + TRIANGLE.astype("<f4").tobytes()[1:] + b"\3" + np.arange(3, dtype="<i4").tobytes()
+    Path("feed.ply").write_bytes(line_end.join(header).encode() + data)
+    Path("plain.obj").write_text(obj(TRIANGLE))
+    assert mismatch(picture("feed.ply"), picture("plain.obj")) < 1e-3
