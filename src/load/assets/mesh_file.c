@@ -158,21 +158,16 @@ static bool append_part(Triangles *triangles, const PlacedPart *placement) {
     return true;
 }
 
-// assimp takes a line feed at the start of binary data for part of the header, and may then abort.
-// So the data is made to start with an element that holds a zero.
+// assimp takes a line feed at the start of binary data for the rest of a CRLF, and may then abort.
+// So the header is given a real one.
 static Model *import_ply(Loader *loader, const AssetFile *file, GError **error) {
-    const char *first_element = strstr(file->content, "\nelement ");
-    const char *end = first_element ? strstr(first_element, "\nend_header\n") : NULL;
-    const char *data = end ? end + strlen("\nend_header\n") : "";
-    if (*data != '\n' ||
-        !g_strstr_len(file->content, first_element - file->content, "format binary"))
+    const char *end = strstr(file->content, "\nend_header\n\n");
+    if (!end)
         return import_triangles(loader, file, error);
-    g_autoptr(GString) padded = g_string_new_len(file->content, (gssize)file->size);
-    g_string_insert_c(padded, data - file->content, 0);
-    g_string_insert(padded, first_element - file->content, "\nelement pad 1\nproperty uchar pad");
+    g_autoptr(GString) text = g_string_new_len(file->content, (gssize)file->size);
+    g_string_insert_c(text, end + strlen("\nend_header") - file->content, '\r');
     return import_triangles(
-        loader, &(AssetFile){.path = file->path, .content = padded->str, .size = padded->len},
-        error);
+        loader, &(AssetFile){.path = file->path, .content = text->str, .size = text->len}, error);
 }
 
 static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, GError **error) {
