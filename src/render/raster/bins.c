@@ -28,17 +28,25 @@ void bins_clear(Bins *bins) {
     *bins = (Bins){0};
 }
 
-// Small cells waste fewer pixels, large ones need fewer entries. Big records count most in both.
+// Small cells waste fewer visits of a record to a block, and large ones need fewer entries.
 static int choose_shift(const void *records, int record_texels, int first, int end) {
-    int stride = (end - first) / 256 + 1;
-    double sum = 0;
-    double sum_of_squares = 0;
+    enum { FINEST = 2, COARSEST = 4 };
+    // In entries. A longer record has a longer shader.
+    double visit_cost = record_texels == DOT_TEXELS ? 2 : record_texels < CARD_TEXELS ? 6 : 12;
+    int stride = (end - first) / 1024 + 1;
+    double costs[COARSEST + 1] = {0};
     for (int i = first; i < end; i += stride) {
         double radius = MIN(record_at(records, (size_t)i * (size_t)record_texels)->radius, 1000);
-        sum += radius;
-        sum_of_squares += radius * radius;
+        for (int shift = FINEST; shift <= COARSEST && radius > 0; shift++) {
+            double cells_across = 1.8 * radius / (1 << shift) + 1;
+            costs[shift] +=
+                cells_across * cells_across * (1 + visit_cost * (1 << 2 * (shift - FINEST)));
+        }
     }
-    return sum_of_squares <= 14 * sum ? 2 : sum_of_squares <= 70 * sum ? 3 : 4;
+    int best = FINEST;
+    for (int shift = FINEST + 1; shift <= COARSEST; shift++)
+        best = costs[shift] < costs[best] ? shift : best;
+    return best;
 }
 
 static void reset(Bins *bins, const Canvas *canvas) {
