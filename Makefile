@@ -7,16 +7,18 @@ PREFIX ?= /usr/local
 
 PACKAGES := glib-2.0 jansson yaml-0.1 libpng libisal libdeflate stb egl \
 	lcms2 libexif libjpeg libtiff-4 libwebp libwebpdemux expat zlib
+# Not linked: see src/load/paths/font_library.h.
+LOADED_LATE := pangoft2
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wimplicit-fallthrough \
 	$(if $(WERROR),-Werror)
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
-SYSTEM_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR))
+SYSTEM_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) $(LOADED_LATE) OpenEXR))
 # Fused multiply-adds would make a frame depend on the compiler's mood.
 ARITHMETIC := -ffp-contract=off -fno-math-errno -fno-trapping-math
 COMPILE_FLAGS := -std=c11 $(ARITHMETIC) -D_GNU_SOURCE \
 	-DFULMEN_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/glad/include $(SYSTEM_INCLUDES)
 LIBRARIES := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) -lOpenEXRCore \
-	-lassimp -lcsv -lpolyclipping -lstdc++ -lm -pthread
+	-lassimp -lcsv -lpolyclipping -lstdc++ -ldl -lm -pthread
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 CXX_SOURCES := $(wildcard src/*/*/*.cpp)

@@ -21,7 +21,8 @@ Version: $2
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-$(id -un)} <${DEBEMAIL:-$(id -un)@localhost}>
 Installed-Size: $(du -sk $tree/usr | cut -f 1)
-Depends: ${libraries#shlibs:Depends=}, libegl-mesa0, libgl1-mesa-dri
+Depends: ${libraries#shlibs:Depends=}, libegl-mesa0, libgl1-mesa-dri,
+ libpangoft2-1.0-0, fonts-dejavu-core
 Suggests: ffmpeg
 Section: graphics
 Priority: optional

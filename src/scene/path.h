@@ -14,7 +14,6 @@ enum {
     MOST_DRAWING_BYTES = 32 << 20,  // of an SVG, unpacked
     MOST_DRAWING_ELEMENTS = 200000, // with every <use> expanded
     MOST_DRAWING_DEPTH = 200,
-    MOST_DRAWING_RULES = 5000, // in its style sheets
 };
 
 // What a pen draws without being lifted: a run of a path's points, at least two.

@@ -242,6 +242,8 @@ static void search_strokes(Search *search, double delay) {
                       search->from - delay - duration, search->to - delay, strokes);
     for (guint i = 0; i < strokes->len; i++) {
         search->stroke = &g_array_index(strokes, Stroke, i);
+        if (search->stroke->lands_nowhere && schedule->emitter->trigger == TRIGGER_IMPACT)
+            continue;
         search_spell(search, search->stroke->time + delay, duration,
                      hash_child(schedule->key, search->stroke->key));
     }

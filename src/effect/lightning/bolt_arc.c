@@ -3,31 +3,43 @@
 
 #include "effect/lightning/bolt_geometry.h"
 
-enum { WRITHE_WAVES = 6 };
+// Each sideways wave that travels along the arc is this much shorter and lower than the last.
+static const float WAVE_RATIO = 0.68F;
 
-// A sideways wave that travels along the arc.
-typedef struct {
-    vec3s sway;
-    float bends; // radians along the arc
-    float phase;
-} Wave;
+void arc_prepare(Channel *channel) {
+    channel->sways = g_new(NodeSway, channel->nodes->len);
+    for (int i = 0; i < (int)channel->nodes->len; i++) {
+        float along = fminf(channel_node(channel, i)->distance, 1);
+        float freedom = 4 * along * (1 - along);
+        float *weight = channel->sways[i].weights;
+        float size = 1;
+        for (int wave = 0; wave < WRITHE_WAVES; wave++) {
+            float angle = (wave % 2 ? 4.0F : -4.0F) / size * along;
+            *weight++ = freedom * sinf(angle);
+            *weight++ = freedom * cosf(angle);
+            size *= WAVE_RATIO;
+        }
+        *weight = freedom;
+    }
+}
 
-static void make_waves(const Pose *pose, Wave waves[WRITHE_WAVES]) {
+// Fills in what a NodeSway's weights multiply, by sin(a + b) = sin a cos b + cos a sin b.
+static vec4s *make_waves(const Pose *pose, vec4s *pushes) {
     const Discharge *discharge = pose->discharge;
     const Bolt *bolt = discharge->bolt;
     vec3s offset = glms_vec3_sub(pose->ends[1], pose->ends[0]);
     float size = 1;
     for (int i = 0; i < WRITHE_WAVES; i++) {
         uint32_t key = hash_child(hash_child(discharge->key, DRAW_WRITHE), i);
-        // Shorter waves are lower and quicker.
+        // Shorter waves are quicker.
         float rate = bolt->writhe_speed * (0.5F + 0.5F * hash_unit(key, 1)) / sqrtf(size);
-        waves[i] = (Wave){
-            .sway = glms_vec3_scale(glms_vec3_cross(offset, random_in_cube(hash_child(key, 2))),
-                                    bolt->writhe * size),
-            .bends = (i % 2 ? 4.0F : -4.0F) / size,
-            .phase = discharge_phase(discharge, key, rate, pose->time)};
-        size *= 0.68F;
+        float phase = discharge_phase(discharge, key, rate, pose->time);
+        vec4s sway = glms_vec4(glms_vec3_cross(offset, random_in_cube(hash_child(key, 2))), 0);
+        *pushes++ = glms_vec4_scale(sway, bolt->writhe * size * cosf(phase));
+        *pushes++ = glms_vec4_scale(sway, bolt->writhe * size * sinf(phase));
+        size *= WAVE_RATIO;
     }
+    return pushes;
 }
 
 // Hot air carries the path further and further out until it snaps.
@@ -41,17 +53,14 @@ static vec3s bow_of(const Pose *pose) {
 }
 
 void arc_bend(Pose *pose) {
-    Wave waves[WRITHE_WAVES];
-    make_waves(pose, waves);
-    vec3s bow = bow_of(pose);
+    vec4s pushes[2 * WRITHE_WAVES + 1];
+    *make_waves(pose, pushes) = glms_vec4(bow_of(pose), 0);
     const Channel *channel = pose->channel;
     for (int i = 1; i < (int)channel->nodes->len; i++) {
-        float along = fminf(channel_node(channel, i)->distance, 1);
-        vec3s push = bow;
-        for (int w = 0; w < WRITHE_WAVES; w++)
-            push = glms_vec3_muladds(waves[w].sway, sinf(waves[w].bends * along + waves[w].phase),
-                                     push);
-        pose->points[i] = glms_vec3_muladds(push, 4 * along * (1 - along), pose->points[i]);
+        vec4s push = {0};
+        for (size_t k = 0; k < G_N_ELEMENTS(pushes); k++)
+            push = glms_vec4_muladds(pushes[k], channel->sways[i].weights[k], push);
+        pose->points[i] = glms_vec3_add(pose->points[i], glms_vec3(push));
     }
 }
 

@@ -15,6 +15,7 @@ Channel *channel_new(vec3s axis) {
 
 void channel_free(Channel *channel) {
     g_array_unref(channel->nodes);
+    g_free(channel->sways);
     g_free(channel);
 }
 

@@ -14,10 +14,19 @@ typedef struct {
     float fork;     // the `distance` at which the way here leaves the trunk
 } ChannelNode;
 
+enum { WRITHE_WAVES = 6 };
+
+// How far each of an arc's waves moves a node: the sine and the cosine of its angle there, and
+// last 1 for the bow; all times the share by which the node is free to move.
+typedef struct {
+    float weights[2 * WRITHE_WAVES + 1];
+} NodeSway;
+
 // The root is at the origin and the target one unit away, at `axis`.
 typedef struct {
     GArray *nodes;   // of ChannelNode; the trunk's come first, in order
     int trunk_count; // at least 1
+    NodeSway *sways; // one for each node of an arc, else NULL
     vec3s axis;
     int target;  // as discharge_ends counts them
     bool joined; // the trunk ends on its target; only obstacles can prevent that

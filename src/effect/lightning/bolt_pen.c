@@ -32,12 +32,17 @@ static float finest_visible(const Pen *pen, vec3s from, vec3s to, float length, 
     return glm_max(pixels * pen->pixel * scale, outside - 2 * length);
 }
 
-// A segment of the line that leads to node `index`, with all but its place and width.
-static BoltSegment blank_segment(const Pen *pen, const Pose *pose, int index, vec3s light) {
-    int parent = channel_node(pose->channel, index)->parent;
+// Of the line that leads to node `index`.
+static vec3s drift_of(const Pen *pen, const Pose *pose, int index) {
+    return glms_vec3_center(pen->drifts[channel_node(pose->channel, index)->parent],
+                            pen->drifts[index]);
+}
+
+// A segment with all but its place and width.
+static BoltSegment blank_segment(const Pen *pen, vec3s drift, vec3s light) {
     return (BoltSegment){.light = glms_vec3_divs(light, (float)pen->copies),
                          .one_of_several = pen->copies > 1,
-                         .drift = glms_vec3_center(pen->drifts[parent], pen->drifts[index]),
+                         .drift = drift,
                          .moments = {(uint16_t)lroundf(pen->moments[0] * UINT16_MAX),
                                      (uint16_t)lroundf(pen->moments[1] * UINT16_MAX)}};
 }
@@ -84,15 +89,14 @@ typedef struct {
     vec3s start, end;
 } Palette;
 
-static Palette palette_of(const Pose *pose) {
-    const Discharge *discharge = pose->discharge;
+static Palette palette_of(const Discharge *discharge, double time) {
     const Bolt *bolt = discharge->bolt;
-    float intensity = discharge_value(discharge, &bolt->intensity, DRAW_INTENSITY, pose->time).x;
+    float intensity = discharge_value(discharge, &bolt->intensity, DRAW_INTENSITY, time).x;
     const Value *colors[] = {&bolt->color, bolt->color_end.form == VALUE_ABSENT ? &bolt->color
                                                                                 : &bolt->color_end};
     vec3s lights[2];
     for (int i = 0; i < 2; i++) {
-        vec3s color = discharge_value(discharge, colors[i], DRAW_COLOR, pose->time);
+        vec3s color = discharge_value(discharge, colors[i], DRAW_COLOR, time);
         lights[i] = glms_vec3_clamp(glms_vec3_scale(color, intensity), 0, MOST_LIGHT);
     }
     return (Palette){lights[0], lights[1]};
@@ -102,9 +106,8 @@ static vec3s light_at(const Palette *palette, float distance) {
     return glms_vec3_lerpc(palette->start, palette->end, distance * distance * distance);
 }
 
-static float width_of(const Pose *pose) {
-    const Discharge *discharge = pose->discharge;
-    return discharge_value(discharge, &discharge->bolt->width, DRAW_WIDTH, pose->time).x;
+static float width_of(const Discharge *discharge, double time) {
+    return discharge_value(discharge, &discharge->bolt->width, DRAW_WIDTH, time).x;
 }
 
 static Tip tip_at(const Pose *pose, int index, float width) {
@@ -112,21 +115,40 @@ static Tip tip_at(const Pose *pose, int index, float width) {
                  pose->glow[index]};
 }
 
-// Draws the line that leads to node `index`, kinked down to a length of `finest` at the most.
+typedef struct {
+    const Tip *tips;
+    vec3s color, drift;
+    float jaggedness;
+    float finest; // it is kinked down to this length at the most
+    bool is_branch;
+    uint32_t key;
+} Line;
+
+static void draw_kinked(const Pen *pen, const Line *line) {
+    const Tip *tips = line->tips;
+    float length = glms_vec3_distance(tips[0].position, tips[1].position);
+    if (!((tips[0].glow + tips[1].glow) * glms_vec3_max(line->color) > 0 && length > 0))
+        return;
+    float visible = finest_visible(pen, tips[0].position, tips[1].position, length,
+                                   line->is_branch ? BRANCH_KINK_PIXELS : TRUNK_KINK_PIXELS);
+    Brush brush = {.segments = pen->segments,
+                   .blank = blank_segment(pen, line->drift, line->color),
+                   .jaggedness = line->jaggedness,
+                   .finest = glm_max(line->finest, visible)};
+    trace(&brush, &tips[0], &tips[1], length, 1, line->key, 0);
+}
+
+// Draws the line that leads to node `index`.
 static void draw_line(const Pen *pen, const Pose *pose, int index, const Tip tips[2], vec3s color,
                       float finest) {
-    float length = glms_vec3_distance(tips[0].position, tips[1].position);
-    if (!((tips[0].glow + tips[1].glow) * glms_vec3_max(color) > 0 && length > 0))
-        return;
-    float pixels =
-        channel_node(pose->channel, index)->generation ? BRANCH_KINK_PIXELS : TRUNK_KINK_PIXELS;
-    Brush brush = {.segments = pen->segments,
-                   .blank = blank_segment(pen, pose, index, color),
-                   .jaggedness = pose->discharge->bolt->jaggedness,
-                   .finest = glm_max(finest, finest_visible(pen, tips[0].position, tips[1].position,
-                                                            length, pixels))};
-    trace(&brush, &tips[0], &tips[1], length, 1,
-          hash_child(pose->discharge->key ^ (uint32_t)index, DRAW_CHANNEL), 0);
+    draw_kinked(pen,
+                &(Line){tips, color, drift_of(pen, pose, index), pose->discharge->bolt->jaggedness,
+                        finest, channel_node(pose->channel, index)->generation > 0,
+                        hash_child(pose->discharge->key ^ (uint32_t)index, DRAW_CHANNEL)});
+}
+
+static vec3s whitened(vec3s light, float share) {
+    return glms_vec3_lerp(light, glms_vec3_broadcast(glms_vec3_max(light)), share);
 }
 
 static void draw_cores(const Pen *pen, const Pose *pose, const Palette *palette, float width) {
@@ -138,9 +160,8 @@ static void draw_cores(const Pen *pen, const Pose *pose, const Palette *palette,
         Tip tips[2] = {tip_at(pose, forks ? i : node->parent, width), tip_at(pose, i, width)};
         tips[0].position = pose->points[node->parent];
         // A weak current is not white-hot.
-        vec3s light = light_at(palette, node->distance);
-        vec3s color = glms_vec3_lerp(light, glms_vec3_broadcast(glms_vec3_max(light)),
-                                     bolt->core * sqrtf(glm_min(node->light, 1)));
+        vec3s color = whitened(light_at(palette, node->distance),
+                               bolt->core * sqrtf(glm_min(node->light, 1)));
         draw_line(pen, pose, i, tips, color, 0.6F * tips[1].width);
     }
 }
@@ -162,20 +183,53 @@ static void draw_sheath(const Pen *pen, const Pose *pose, const Palette *palette
 }
 
 void pen_draw_channel(const Pen *pen, const Pose *pose) {
-    Palette palette = palette_of(pose);
-    float width = width_of(pose);
+    Palette palette = palette_of(pose->discharge, pose->time);
+    float width = width_of(pose->discharge, pose->time);
     if (!(width > 0))
         return;
     draw_cores(pen, pose, &palette, width);
     draw_sheath(pen, pose, &palette, width * pose->discharge->bolt->sheath_width);
 }
 
+static Tip tip_of(const Knot *knot, float width, float exposure) {
+    return (Tip){knot->position, width * knot->width, exposure * knot->glow};
+}
+
+void pen_draw_threads(const Pen *pen, const Discharge *discharge, double time, const GArray *knots,
+                      float exposure) {
+    const Bolt *bolt = discharge->bolt;
+    Palette palette = palette_of(discharge, time);
+    float width = width_of(discharge, time);
+    for (guint i = 1; i < knots->len && width > 0; i++) {
+        const Knot *knot = &g_array_index(knots, Knot, i);
+        if (knot->kind == KNOT_START)
+            continue;
+        Tip tips[] = {tip_of(knot - 1, width, exposure), tip_of(knot, width, exposure)};
+        vec3s light = light_at(&palette, knot->distance);
+        float whiteness =
+            glm_lerpc(bolt->core * sqrtf(glm_min(knot->glow, 1)), 1, 0.7F * knot->heat);
+        draw_kinked(pen, &(Line){.tips = tips,
+                                 .color = whitened(light, whiteness),
+                                 .jaggedness = 1.3F * bolt->jaggedness,
+                                 .finest = 0.6F * tips[1].width,
+                                 .key = knot->key});
+        tips[0].width *= bolt->sheath_width;
+        tips[1].width *= bolt->sheath_width;
+        if (knot->kind == KNOT_MAIN)
+            draw_kinked(pen,
+                        &(Line){.tips = tips,
+                                .color = glms_vec3_scale(light, bolt->sheath / bolt->sheath_width),
+                                .finest = INFINITY});
+    }
+}
+
 void pen_draw_ribbon(const Pen *pen, const Pose *pose, float exposure) {
-    Palette palette = palette_of(pose);
-    float width = width_of(pose);
+    Palette palette = palette_of(pose->discharge, pose->time);
+    float width = width_of(pose->discharge, pose->time);
     for (int i = 1; i < pose->channel->trunk_count; i++) {
         vec3s light = light_at(&palette, channel_node(pose->channel, i)->distance);
-        BoltSegment segment = blank_segment(pen, pose, i, glms_vec3_scale(light, exposure));
+        BoltSegment segment =
+            blank_segment(pen, drift_of(pen, pose, i), glms_vec3_scale(light, exposure));
         segment.from = pose->points[i - 1];
         segment.to = pose->points[i];
         segment.width[0] = width * pose->glow[i - 1];
@@ -186,21 +240,26 @@ void pen_draw_ribbon(const Pen *pen, const Pose *pose, float exposure) {
     }
 }
 
-void pen_add_lights(const Pen *pen, const Pose *pose, float exposure, int count) {
-    float share = THROWN_LIGHT * pose->discharge->bolt->flash * exposure / (float)count;
-    Palette palette = palette_of(pose);
-    FlashLight flash = {.radius = glms_vec3_distance(pose->ends[0], pose->ends[1]) / 4};
-    if (!(pen->throws_light && flash.radius > 0 && share > 0 && width_of(pose) > 0))
+void pen_add_light(const Pen *pen, const Discharge *discharge, double time, FlashLight flash,
+                   float distance, float exposure) {
+    float share = THROWN_LIGHT * discharge->bolt->flash * exposure;
+    if (!(pen->throws_light && flash.radius > 0 && share > 0 && width_of(discharge, time) > 0))
         return;
-    for (int i = 0; i < count; i++) {
+    Palette palette = palette_of(discharge, time);
+    flash.light = glms_vec3_scale(light_at(&palette, distance), share);
+    g_array_append_val(pen->lights, flash);
+}
+
+void pen_add_lights(const Pen *pen, const Pose *pose, float exposure, int count) {
+    FlashLight flash = {.radius = glms_vec3_distance(pose->ends[0], pose->ends[1]) / 4};
+    for (int i = 0; i < count && pen->throws_light; i++) {
         float along = ((float)i + 0.25F) / ((float)count - 0.5F);
         flash.position = pose_trunk_point(pose, along);
         float reach = fminf(0.5F / (float)count, fminf(along, 1 - along));
         flash.half_axis = glms_vec3_scale(glms_vec3_sub(pose_trunk_point(pose, along + reach),
                                                         pose_trunk_point(pose, along - reach)),
                                           0.5F);
-        flash.light = glms_vec3_scale(light_at(&palette, along), share);
-        g_array_append_val(pen->lights, flash);
+        pen_add_light(pen, pose->discharge, pose->time, flash, along, exposure / (float)count);
     }
 }
 

@@ -19,8 +19,9 @@ static int link_count(const Bolt *bolt) {
     return bolt->through_count + 1;
 }
 
+// On a path, one discharge has all the strands.
 static int track_count(const Bolt *bolt) {
-    return bolt->strands * link_count(bolt);
+    return bolt->along ? 1 : bolt->strands * link_count(bolt);
 }
 
 static Track track_of(const Scene *scene, const Bolt *bolt, int number) {

@@ -11,6 +11,9 @@ int strike_strokes(const Discharge *discharge, Stroke strokes[MOST_STROKES]);
 // Draws the mean light of the `seconds` around the pose's time.
 void strike_draw(const Pen *pen, Pose *pose, double seconds);
 
+// Fills in a grown channel's `sways`, so that no pose of it needs a sine for each node.
+void arc_prepare(Channel *channel);
+
 // These two move the pose's points away from the grown channel as time passes.
 void arc_bend(Pose *pose);
 void ribbon_bend(Pose *pose);

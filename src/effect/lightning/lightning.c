@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "effect/lightning/bolt_crawl.h"
 #include "effect/lightning/bolt_types.h"
 
-// About 36 MB. Past it the kept channels are dropped, and grown again when they are needed.
+// About 36 MB, and 88 for arcs. Past it the kept channels are dropped, and grown again when they
+// are needed.
 enum { MOST_KEPT_NODES = 1000000 };
 // Of a discharge that moves, and of all of a bolt's nodes. Fewer copies only blur it more softly.
 enum { MOST_COPIES = 16, MOST_COPIED_NODES = 200000 };
@@ -20,7 +22,7 @@ struct Lightning {
     Interval births;
     GHashTable *channels; // from ChannelName to Channel
     size_t kept_nodes;
-    GArray *discharges, *points, *glow, *drifts; // scratch space
+    GArray *discharges, *points, *glow, *drifts, *ends, *knots; // scratch space
 
     // The stroke that `pose` is of, as its channel is asked for point after point.
     Discharge posed;
@@ -54,6 +56,8 @@ Lightning *lightning_new(const Scene *scene) {
     lightning->discharges = g_array_new(false, false, sizeof(Discharge));
     lightning->points = g_array_new(false, false, sizeof(vec3s));
     lightning->drifts = g_array_new(false, false, sizeof(vec3s));
+    lightning->ends = g_array_new(false, false, sizeof(vec3s));
+    lightning->knots = g_array_new(false, false, sizeof(Knot));
     lightning->glow = g_array_new(false, false, sizeof(float));
     return lightning;
 }
@@ -66,6 +70,8 @@ void lightning_free(Lightning *lightning) {
     g_array_unref(lightning->points);
     g_array_unref(lightning->glow);
     g_array_unref(lightning->drifts);
+    g_array_unref(lightning->ends);
+    g_array_unref(lightning->knots);
     g_free(lightning);
 }
 
@@ -82,6 +88,8 @@ static const Channel *channel_of(Lightning *lightning, const Discharge *discharg
     channel = bolt->type == BOLT_RIBBON          ? channel_grow_ribbon(discharge)
               : bolt->growth == GROWTH_BREAKDOWN ? channel_grow_breakdown(discharge)
                                                  : channel_grow_fractal(discharge);
+    if (bolt->type == BOLT_ARC)
+        arc_prepare(channel);
     lightning->kept_nodes += channel->nodes->len;
     g_hash_table_insert(lightning->channels, g_memdup2(&name, sizeof name), channel);
     return channel;
@@ -179,41 +187,56 @@ static Sighting sight(const Shutter *shutter, const Discharge *discharge) {
     return seen;
 }
 
-// Fills in how far each node moves between two times.
-static vec3s *measure_drifts(Lightning *lightning, const Discharge *discharge, double from,
-                             double to) {
-    const Pose *pose = pose_at(lightning, discharge, from);
-    guint count = pose->channel->nodes->len;
-    vec3s *drifts = (void *)g_array_set_size(lightning->drifts, count)->data;
-    memcpy(drifts, pose->points, count * sizeof *drifts);
-    pose = to != from ? pose_at(lightning, discharge, to) : pose;
-    for (guint i = 0; i < count; i++)
-        drifts[i] = glms_vec3_sub(pose->points[i], drifts[i]);
-    return drifts;
+// Leaves where the nodes are at a time in `ends`.
+static void begin_drifts(Lightning *lightning, const Discharge *discharge, double time) {
+    const Pose *pose = pose_at(lightning, discharge, time);
+    g_array_append_vals(g_array_set_size(lightning->ends, 0), pose->points,
+                        pose->channel->nodes->len);
 }
 
-// Enough that each is smeared over only a few pixels.
-static int copies_for(Lightning *lightning, const Shutter *shutter, const Discharge *discharge,
-                      const Sighting *seen) {
+// Moves `ends` on to a later time, and fills in how far each node has come.
+static void advance_drifts(Lightning *lightning, const Discharge *discharge, double time) {
+    const Pose *pose =
+        lightning->pose.time == time ? &lightning->pose : pose_at(lightning, discharge, time);
+    vec3s *ends = (void *)lightning->ends->data;
+    vec3s *drifts = (void *)g_array_set_size(lightning->drifts, lightning->ends->len)->data;
+    for (guint i = 0; i < lightning->ends->len; i++) {
+        drifts[i] = glms_vec3_sub(pose->points[i], ends[i]);
+        ends[i] = pose->points[i];
+    }
+}
+
+// Enough that each is smeared over only a few pixels, going by `ends` and `drifts`. `nodes` is how
+// many the whole bolt has.
+static int copies_for(const Lightning *lightning, const Shutter *shutter, const Sighting *seen,
+                      float nodes) {
     const Scene *scene = shutter->scene;
     if (scene->shutter == 0)
         return 1;
     View views[] = {shutter_view_within(shutter, seen->moments[0]),
                     shutter_view_within(shutter, seen->moments[1])};
-    const vec3s *drifts = measure_drifts(lightning, discharge, seen->times[0], seen->times[1]);
     float smear = 0;
-    for (guint i = 0; i < lightning->drifts->len; i++) {
-        vec3s last = lightning->pose.points[i];
-        vec3s eyes[] = {view_to_eye(&views[0], glms_vec3_sub(last, drifts[i])),
-                        view_to_eye(&views[1], last)};
+    for (guint i = 0; i < lightning->ends->len; i++) {
+        vec3s last = g_array_index(lightning->ends, vec3s, i);
+        vec3s first = glms_vec3_sub(last, g_array_index(lightning->drifts, vec3s, i));
+        vec3s eyes[] = {view_to_eye(&views[0], first), view_to_eye(&views[1], last)};
         if (view_shows(&views[0], scene, eyes[0]) || view_shows(&views[1], scene, eyes[1]))
             smear = fmaxf(smear, glms_vec2_distance(view_to_pixel(&views[0], eyes[0]),
                                                     view_to_pixel(&views[1], eyes[1])));
     }
     float each = fmaxf(3, 0.005F * (float)scene->size[1]);
-    float affordable =
-        (float)MOST_COPIED_NODES / (float)discharge->bolt->strands / (float)lightning->drifts->len;
+    float affordable = (float)MOST_COPIED_NODES / nodes;
     return (int)fmaxf(fminf(ceilf(smear / each), fminf(affordable, MOST_COPIES)), 1);
+}
+
+// Gives the pen one copy's part of the shutter, and fills in the times at that part's ends.
+static void begin_copy(Pen *pen, const Sighting *seen, int copy, double times[2]) {
+    for (int end = 0; end < 2; end++) {
+        float share = (float)(copy + end) / (float)pen->copies;
+        pen->moments[end] = glm_lerp(seen->moments[0], seen->moments[1], share);
+        times[end] = seen->times[0] + (seen->times[1] - seen->times[0]) * share;
+    }
+    pen->throws_light = copy == pen->copies / 2;
 }
 
 static void draw_discharge(Lightning *lightning, Pen pen, const Shutter *shutter,
@@ -221,29 +244,73 @@ static void draw_discharge(Lightning *lightning, Pen pen, const Shutter *shutter
     Sighting seen = sight(shutter, discharge);
     if (!(seen.exposure > 1e-6F))
         return;
-    pen.copies = copies_for(lightning, shutter, discharge, &seen);
+    begin_drifts(lightning, discharge, seen.times[0]);
+    advance_drifts(lightning, discharge, seen.times[1]);
+    pen.copies = copies_for(lightning, shutter, &seen,
+                            (float)discharge->bolt->strands * (float)lightning->ends->len);
+    pen.drifts = (const void *)lightning->drifts->data;
+    if (pen.copies > 1)
+        begin_drifts(lightning, discharge, seen.times[0]);
     for (int copy = 0; copy < pen.copies; copy++) {
         double times[2];
-        for (int end = 0; end < 2; end++) {
-            float share = (float)(copy + end) / (float)pen.copies;
-            pen.moments[end] = glm_lerp(seen.moments[0], seen.moments[1], share);
-            times[end] = seen.times[0] + (seen.times[1] - seen.times[0]) * share;
-        }
-        pen.throws_light = copy == pen.copies / 2;
-        // copies_for() has left those of the whole time.
-        pen.drifts = pen.copies == 1 && shutter->scene->shutter > 0
-                         ? (const void *)lightning->drifts->data
-                         : measure_drifts(lightning, discharge, times[0], times[1]);
-        Pose *pose = pose_at(lightning, discharge, (times[0] + times[1]) / 2);
+        begin_copy(&pen, &seen, copy, times);
+        if (pen.copies > 1)
+            advance_drifts(lightning, discharge, times[1]);
+        double middle = (times[0] + times[1]) / 2;
+        Pose *pose = lightning->pose.time == middle && pen.copies == 1
+                         ? &lightning->pose
+                         : pose_at(lightning, discharge, middle);
         if (discharge->bolt->type == BOLT_STRIKE) {
             pose->time = seen.middle;
             strike_draw(&pen, pose, seen.seconds);
+            pose->time = middle;
         } else {
             (discharge->bolt->type == BOLT_ARC ? arc_draw : ribbon_draw)(&pen, pose, seen.exposure);
         }
     }
     // The pose no longer stands for its time.
     lightning->posed.bolt = NULL;
+}
+
+// Its threads snap and do not glide, so all copies have one shape. They blur it with the camera
+// and with the effect that it is in.
+static void draw_crawl(Lightning *lightning, Pen pen, const Shutter *shutter,
+                       const Discharge *discharge) {
+    enum { MOST_PROBES = 500 };
+    Sighting seen = sight(shutter, discharge);
+    if (!(seen.exposure > 1e-6F))
+        return;
+    const GArray *knots = lightning->knots;
+    crawl_lay(discharge, seen.times, lightning->knots);
+    g_array_set_size(lightning->ends, 0);
+    g_array_set_size(lightning->drifts, 0);
+    for (guint i = 0; i < knots->len; i += knots->len / MOST_PROBES + 1) {
+        g_array_append_val(lightning->ends, g_array_index(knots, Knot, i).position);
+        g_array_append_vals(lightning->drifts, &(vec3s){0}, 1);
+    }
+    pen.copies = copies_for(lightning, shutter, &seen, (float)knots->len + 1);
+    double time = (seen.times[0] + seen.times[1]) / 2;
+    for (int copy = 0; copy < pen.copies; copy++) {
+        begin_copy(&pen, &seen, copy, (double[2]){0});
+        pen_draw_threads(&pen, discharge, time, knots, seen.exposure);
+        crawl_add_lights(&pen, discharge, time, seen.exposure);
+    }
+}
+
+// Discharges that follow each other without a break are drawn as one, with the random values of
+// that which burns at the frame's time.
+static void draw_crawls(Lightning *lightning, Pen pen, const Shutter *shutter,
+                        const GArray *alive) {
+    const Discharge *all = (const void *)alive->data;
+    for (guint first = 0, next = 1; first < alive->len; first = next++) {
+        Discharge whole = all[first];
+        for (; next < alive->len && all[next].birth - all[next - 1].death < TIE_SECONDS; next++)
+            if (all[next].birth <= shutter_time(shutter) + TIE_SECONDS)
+                whole = all[next];
+        whole.birth = all[first].birth;
+        whole.death = all[next - 1].death;
+        draw_crawl(lightning, pen, shutter, &whole);
+    }
 }
 
 void lightning_draw(Lightning *lightning, const Bolt *bolt, const Shutter *shutter,
@@ -258,7 +325,9 @@ void lightning_draw(Lightning *lightning, const Bolt *bolt, const Shutter *shutt
     if (alive->len == 0)
         return;
     Pen pen = pen_at(shutter->scene, shutter_view_within(shutter, 0.5), segments, lights);
-    for (guint i = 0; i < alive->len; i++)
+    if (bolt->along)
+        draw_crawls(lightning, pen, shutter, alive);
+    for (guint i = 0; i < alive->len && !bolt->along; i++)
         draw_discharge(lightning, pen, shutter, &g_array_index(alive, Discharge, i));
 }
 
@@ -279,6 +348,14 @@ static vec3s impact_of(Lightning *lightning, const Discharge *discharge, double 
     return ends[1];
 }
 
+// Returns whether anything is written at the stroke's time.
+static bool land_on_path(const Discharge *discharge, Stroke *stroke) {
+    Written written = crawl_written(discharge, stroke->time);
+    stroke->impact = path_point(discharge->bolt->along, written.head);
+    stroke->lands_nowhere = !crawl_has_head(discharge->bolt->along, written);
+    return written.head > written.tail;
+}
+
 void lightning_strokes(Lightning *lightning, const Bolt *bolt, double from, double to,
                        GArray *strokes) {
     guint first = strokes->len;
@@ -293,7 +370,10 @@ void lightning_strokes(Lightning *lightning, const Bolt *bolt, double from, doub
         for (Stroke *stroke = own; stroke < own + count; stroke++) {
             if (stroke->time < from || stroke->time >= to)
                 continue;
-            stroke->impact = impact_of(lightning, discharge, stroke->time);
+            if (!bolt->along)
+                stroke->impact = impact_of(lightning, discharge, stroke->time);
+            else if (!land_on_path(discharge, stroke))
+                continue;
             stroke->color = discharge_value(discharge, &bolt->color, DRAW_COLOR, stroke->time);
             g_array_append_val(strokes, *stroke);
         }
@@ -305,6 +385,11 @@ void lightning_strokes(Lightning *lightning, const Bolt *bolt, double from, doub
 
 vec3s lightning_channel_point(Lightning *lightning, const Bolt *bolt, const Stroke *stroke,
                               float share) {
+    if (bolt->along) {
+        Written written =
+            crawl_written(&(Discharge){.scene = &lightning->scene, .bolt = bolt}, stroke->time);
+        return path_point(bolt->along, written.tail + (written.head - written.tail) * share);
+    }
     const Discharge *posed = &lightning->posed;
     if (posed->bolt != bolt || posed->id != stroke->flash || lightning->pose.time != stroke->time ||
         (bolt->type != BOLT_STRIKE && posed->birth != stroke->time)) {

@@ -24,9 +24,10 @@ typedef struct {
 typedef struct {
     double time;
     vec3s impact, color;
-    float strength; // 1 for a flash's first stroke
-    uint32_t key;   // a hash that names this stroke, the same in every period of a loop
-    int64_t flash;  // which of the bolt's flashes or paths it belongs to
+    float strength;     // 1 for a flash's first stroke
+    uint32_t key;       // a hash that names this stroke, the same in every period of a loop
+    bool lands_nowhere; // it sets off nothing at `impact`
+    int64_t flash;      // which of the bolt's flashes or paths it belongs to
 } Stroke;
 
 // Keeps grown channels from frame to frame; results never depend on what it has kept.

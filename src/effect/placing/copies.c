@@ -159,7 +159,7 @@ static void find_impacts(Lightning *lightning, const Copy *copy, const Bolt *bol
     for (guint i = 0; i < strokes->len; i++) {
         const Stroke *stroke = &g_array_index(strokes, Stroke, i);
         CopyEvent event = {stroke->time, stroke->impact, stroke->key};
-        if (stroke->strength == 1)
+        if (stroke->strength == 1 && !stroke->lands_nowhere)
             g_array_append_val(events, event);
     }
 }

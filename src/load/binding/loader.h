@@ -49,7 +49,7 @@ struct Loader {
     Scene as_saved;             // only the size, the frame rate and the seed, before any override
     Scene as_declared;          // only the frame rate, after the overrides but before --fps
     bool within_kind;           // a kind is being checked, which need not be complete
-    const Node *points_node;    // the field `points`, or NULL
+    const Node *points_node;    // the node that decides all the points, or NULL
     GHashTable *paths;          // name -> Path
     GHashTable *points;         // name -> Value
     GHashTable *kinds;          // name -> the kind's map, or NULL if it holds a mistake

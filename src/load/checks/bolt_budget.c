@@ -16,6 +16,9 @@ typedef struct {
 static double segments_of(const Bolt *bolt) {
     if (bolt->type == BOLT_RIBBON)
         return MAX(bolt->points, 16);
+    if (bolt->along)
+        return bolt->along->point_count / 2.0 + 30.0 * bolt->along->contour_count +
+               bolt->along->length_in_sizes * (14 + 14 * bolt->strands + 3 * bolt->branches);
     if (bolt->growth == GROWTH_BREAKDOWN)
         return bolt->segments;
     return 64 + bolt->branches * (5 + 120.0 * bolt->branch_length * bolt->branch_length);
@@ -32,6 +35,8 @@ static double pairs_of(const Bolt *bolt) {
 static double flashes_in_a_frame(const Reach *reach, const Bolt *bolt) {
     const Scene *scene = reach->scene;
     double frame = reach->frame;
+    if (bolt->along)
+        return 1;
     if (bolt->type == BOLT_ARC)
         return bolt->strands * (bolt->through_count + 1) * fmax(bolt->rate * frame, 1);
     double seconds = bolt->duration + frame;

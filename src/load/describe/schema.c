@@ -8,6 +8,7 @@
 #include "load/fields/emitter_fields.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/fields/scene_fields.h"
+#include "load/paths/travel.h"
 #include "load/types/text_types.h"
 #include "load/types/value_forms.h"
 #include "load/yaml/spelling.h"
@@ -142,6 +143,8 @@ static json_t *field_schema(const Field *field) {
             field->table == &emitter_table ? reference_to("emitter") : table_schema(field->table);
     else
         schema = value_schema(field->type == &type_points ? &point_field : field);
+    if (field->type == &type_points)
+        json_array_append_new(json_object_get(schema, "anyOf"), table_schema(&travel_table));
     if (field->type->holds_names)
         schema = map_of(schema);
     else if (field->count_offset)

@@ -2,6 +2,7 @@
 
 #include "load/binding/bind.h"
 #include "load/binding/relevance.h"
+#include "load/paths/path_fields.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
 #include "scene/limits.h"
@@ -34,6 +35,16 @@ static bool is_one_link(const Block *block) {
     return !is_chain(block);
 }
 
+static bool follows_path(const Block *block) {
+    return bolt_of(block)->type == BOLT_ARC && block_get(block, "along");
+}
+
+static bool is_free(const Block *block) {
+    return !follows_path(block);
+}
+
+static const Condition with_path = {"with `along`", follows_path, NAMES("along", "type")};
+static const Condition without_path = {"without `along`", is_free, NAMES("along")};
 static const Condition with_breakdown = {"with `growth: breakdown`", grows_by_breakdown,
                                          NAMES("growth")};
 static const Condition with_fractal = {"with `growth: fractal`", grows_as_fractal, NAMES("growth")};
@@ -95,8 +106,10 @@ static const Field bolt_fields[] = {
      "A `strike` is a natural flash, an `arc` is a lasting discharge, and a `ribbon` is a stylised "
      "flat zigzag.",
      CHOICES("strike", "arc", "ribbon")},
-    {FIELD(from, type_position), "[0, 3, 0]", "Where the bolt starts.", .forms = ANY_FORM},
-    {FIELD(to, type_position), "[0, -3, 0]", "Where the bolt lands.", .forms = ANY_FORM},
+    {FIELD(from, type_position), "[0, 3, 0]", "Where the bolt starts.", .forms = ANY_FORM,
+     .only = &without_path},
+    {FIELD(to, type_position), "[0, -3, 0]", "Where the bolt lands.", .forms = ANY_FORM,
+     .only = &without_path},
     {FIELD(start, type_number), "0", "When the bolt begins.", .unit = "seconds",
      RANGE(-MOST_SECONDS, MOST_SECONDS)},
     {FIELD(duration, type_number), NULL,
@@ -166,7 +179,7 @@ static const Field bolt_fields[] = {
     {FIELD(growth, type_choice), "fractal",
      "How the path is made. `fractal` bends a straight line at random. `breakdown` grows it step "
      "by step, so that it seeks out `targets` and goes round `obstacles`.",
-     CHOICES("fractal", "breakdown"), .variants = STRIKE | ARC},
+     CHOICES("fractal", "breakdown"), .variants = STRIKE | ARC, .only = &without_path},
     {FIELD(segments, type_integer), "3000",
      "About how many steps the path grows, with all its branches. More give a finer and bushier "
      "bolt.",
@@ -200,7 +213,7 @@ static const Field bolt_fields[] = {
 
     {FIELDS(through, through_count, type_position), NULL,
      "Points that the arc passes on its way from `from` to `to`. They make it a chain of links.",
-     .forms = ANY_FORM, .variants = ARC},
+     .forms = ANY_FORM, .variants = ARC, .only = &without_path},
     {FIELD(hop, type_number), "0",
      "The delay between the lighting of one link of a chain and the next.", .unit = "seconds",
      RANGE(0, MOST_SECONDS), .variants = ARC, .only = &with_chain},
@@ -218,7 +231,19 @@ static const Field bolt_fields[] = {
      RANGE(0, 1000), .variants = ARC},
     {FIELD(bow, type_vector), "[0, 0, 0]",
      "How far, and which way, the middle of a path drifts before the arc jumps to the next path.",
-     .forms = ANY_FORM, .variants = ARC},
+     .forms = ANY_FORM, .variants = ARC, .only = &without_path},
+    {FIELD(along, type_path_name), NULL,
+     "A path that the arc crawls over, in place of `from` and `to`. Some defaults then change to "
+     "suit it, and `writhe`, `branches` and `branch_length` go by the size of its letters.",
+     .variants = ARC},
+    {FIELD(progress, type_number), "1",
+     "How far the arc is written, as a fraction of the path's length.", RANGE(0, 1), .forms = KEYED,
+     .variants = ARC, .only = &with_path},
+    {FIELD(erase, type_number), "0",
+     "How far the arc has gone out again, from the start of the path.", RANGE(0, 1), .forms = KEYED,
+     .variants = ARC, .only = &with_path},
+    {FIELD(head, type_number), "1", "Scales the heat where the arc is being written.",
+     RANGE(0, 100), .variants = ARC, .only = &with_path},
 
     {FIELD(points, type_integer), "15", "The number of corners in the zigzag, including its ends.",
      RANGE(2, 1000), .variants = RIBBON},
@@ -256,8 +281,33 @@ static void finish_times(Block *block) {
                     bolt->duration);
 }
 
+// The core's width on a path, as a share of a letter's size.
+static const float WIDTH_ON_PATH = 0.014F;
+
+static void finish_on_path(Block *block) {
+    static const char *const defaults[][2] = {
+        {"rate", "24"},         {"strands", "3"},   {"branches", "6"},  {"branch_length", "0.4"},
+        {"color", "'#6f95ff'"}, {"intensity", "7"}, {"sheath", "0.45"}, {"sheath_width", "7"},
+    };
+    Bolt *bolt = block->object;
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+        if (!block_get(block, defaults[i][0]))
+            bind_field(block->loader, table_find(block->table, defaults[i][0]),
+                       loader_default(block->loader, defaults[i][1]), bolt);
+    if (!block_get(block, "width"))
+        bolt->width = block_constant(block, glms_vec3_broadcast(WIDTH_ON_PATH * bolt->along->size));
+    for (const char *const *name = NAMES("spread", "reach"); *name; name++)
+        refuse_field(block, *name, without_path.words, without_path.depends_on);
+    // --set may have left these behind.
+    bolt->through_count = 0;
+    bolt->growth = GROWTH_FRACTAL;
+}
+
 static void finish_bolt(Block *block) {
-    const Bolt *bolt = bolt_of(block);
+    Bolt *bolt = block->object;
+    bolt->along = bolt->type == BOLT_ARC ? bolt->along : NULL;
+    if (bolt->along)
+        finish_on_path(block);
     finish_times(block);
     if (bolt->target_count > MOST_TARGETS)
         block_error(block, "targets", "'targets' has %d entries; the limit is %d",

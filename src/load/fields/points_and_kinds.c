@@ -3,6 +3,7 @@
 #include "load/binding/bind.h"
 #include "load/binding/merge.h"
 #include "load/binding/mistakes.h"
+#include "load/paths/travel.h"
 #include "load/types/number_types.h"
 
 const Field point_field = {
@@ -15,14 +16,18 @@ static bool bind_points(Loader *loader, const Field *field, const Node *node, vo
     bool valid = true;
     for (int i = 0; i < node->count; i++) {
         Value *point = arena_allocate(loader->scratch, 1, sizeof *point);
-        valid &= bind_field(loader, &point_field, node->entries[i].value, point);
+        const Node *written = node->entries[i].value;
+        valid &= node_find(written, "along") || node_find(written, "progress")
+                     ? bind_travel(loader, written, point)
+                     : bind_field(loader, &point_field, written, point);
         g_hash_table_insert(loader->points, (char *)node->entries[i].key->text, point);
     }
     return valid;
 }
 
-const FieldType type_points = {
-    .noun = "a map of names to [x, y, z] or {keys}", .bind = bind_points, .holds_names = true};
+const FieldType type_points = {.noun = "a map of names to [x, y, z], {keys} or {along, progress}",
+                               .bind = bind_points,
+                               .holds_names = true};
 
 static bool check_kind(Loader *loader, const Field *field, const Entry *entry) {
     Field named = {.name = entry->key->text, .table = field->table};

@@ -161,7 +161,8 @@ static const Field scene_fields[] = {
      "follow one with `along`.",
      .table = &path_table},
     {UNSTORED("points", type_points), NULL,
-     .help = "Named places, fixed or moving. Any position may be the name of one."},
+     .help = "Named places, fixed or moving. Any position may be the name of one. One that travels "
+             "on a path has `along`, the path's name, and `progress`, a fraction of its length."},
     {UNSTORED("particles", type_kinds), NULL,
      "Kinds of particle. A kind is a named set of emitter fields, which an emitter takes over with "
      "`kind`.",

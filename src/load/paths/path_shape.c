@@ -242,10 +242,8 @@ bool path_from_points(Arena *arena, Path *path, GError **error) {
     }
     RegionWork work = {0};
     g_autoptr(Outline) inside = region_make(&work, flat, REGION_NONZERO, NULL);
-    if (work.error) {
-        g_propagate_error(error, work.error);
+    if (!region_work_check(&work, error))
         return false;
-    }
     Shaping shaping = shaping_new(arena, path);
     for (guint i = 0; i < line->len; i++)
         add_point(&shaping, points[i]);

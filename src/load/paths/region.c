@@ -10,7 +10,7 @@
 // A step is an edge that the sweep passes at the height of a corner. This many take seconds.
 static const int64_t MOST_STEPS_A_PATH = 400000000;
 // What an edge costs by itself.
-enum { STEPS_AN_EDGE = 50 };
+enum { STEPS_AN_EDGE = 80 };
 
 typedef struct Edge {
     Point low, high;
@@ -86,6 +86,13 @@ Outline *region_make(RegionWork *work, const Outline *outline, RegionOperation o
     if (!region)
         error_set(&work->error, STATUS_BAD_INPUT, "its outlines are too tangled to be filled");
     return region ? region : outline_new();
+}
+
+bool region_work_check(RegionWork *work, GError **error) {
+    if (!work->error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&work->error));
+    return false;
 }
 
 static Point at_height(const Edge *edge, double y) {

@@ -28,5 +28,8 @@ typedef struct {
 Outline *region_make(RegionWork *work, const Outline *outline, RegionOperation operation,
                      const Outline *other);
 
+// Hands over the error, if there was one.
+bool region_work_check(RegionWork *work, GError **error);
+
 // Appends the three Points of each triangle, counter-clockwise, for a filled result.
 void region_triangulate(const Outline *region, GArray *corners);

@@ -53,7 +53,7 @@ static bool bind_ease(Loader *loader, const Field *field, const Node *node, void
 const FieldType type_ease = {.noun = "an easing, such as linear, hold, in_quad or in_out_cubic",
                              .bind = bind_ease};
 
-static bool expect_text(Loader *loader, const Field *field, const Node *node, void *member) {
+bool expect_text(Loader *loader, const Field *field, const Node *node, void *member) {
     (void)member;
     return (node->type == NODE_TEXT && *node->text && strlen(node->text) < PATH_MAX) ||
            report_expected(loader, field, node, field->type->noun);
