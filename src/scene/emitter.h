@@ -120,7 +120,8 @@ static const float FOREVER = 1e30F;
 typedef struct Emitter Emitter;
 struct Emitter {
     const char *name;
-    double most_alive; // of one copy, roughly; a trail counts once for each segment
+    double most_alive;        // of one copy, roughly; a trail counts once for each segment
+    double most_alive_in_all; // likewise, of all the copies of an effect
 
     // When particles are born. `rate`, `burst` and `per_distance` may be combined.
     Value rate;          // a second; constant or keyed
@@ -177,8 +178,8 @@ struct Emitter {
     Twinkle twinkle;
     Value angle, spin; // a number N in the file means [0, 0, N]
     Sprite sprite;
-    const Image *image;     // replaces `sprite`; ENCODING_SCENE_LINEAR, like all a scene's images
-    const Image *alpha_map; // its alpha is the mask: the file's alpha times its stored grey
+    const Image *image;     // replaces `sprite`; see image_read_light, as for a shape's
+    const Image *alpha_map; // see image_read_mask
     Flipbook flipbook;
     Facing facing;
     float stretch;   // FACING_VELOCITY: seconds of travel added to the length

@@ -32,7 +32,8 @@ def test_every_preset_can_be_placed_as_itself_and_as_a_file():
     fulmen("new", "campfire")
     effects = {"a": {"file": "campfire.yaml"}, "b": "Campfire"}
     report = json.loads(fulmen("check", save("s.yaml", {"effects": effects}), "--json").stdout)
-    assert report["effects"] == ["a", "b"] and {"a.flames", "b.flames"} < set(report["emitters"])
+    assert report["effects"] == ["a", "a.coals", "a.embers", "b", "b.coals", "b.embers"]
+    assert {"a.flames", "b.flames"} < set(report["emitters"])
 
 
 def test_paths_start_from_the_file_that_says_them():
@@ -145,7 +146,9 @@ def test_copies_that_never_end_need_a_parent_that_began():
                                         "fire": {"preset": "campfire", "parent": "sky.strikes"}}})
     assert "never end" in mistakes(scene)[0]
     fulmen("check", scene, "--set", "effects.sky.loop=false")
-    fulmen("check", scene, "--set", "effects.fire.duration=2")
+    ended = "--set", "effects.fire.duration=2"
+    fulmen("check", scene, *ended, status=2)  # its coals live forever
+    fulmen("check", scene, *ended, "--set", "effects.fire.effects.coals=null")
 
 
 def test_effects_that_take_turns_do_not_share_a_limit():
