@@ -1,13 +1,13 @@
 #!/bin/bash
 # Runs libFuzzer on the parsers, under ASan and UBSan. Needs clang and libclang-rt-dev.
-# Usage: scripts/fuzz.sh [SECONDS [scene|chan|gltf|range|pattern]...]
+# Usage: scripts/fuzz.sh [SECONDS [scene|chan|gltf|svg|range|pattern]...]
 # Corpora, and inputs that fail, stay in build/fuzz/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 seconds=${1:-600}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(scene chan gltf range pattern)
+[ ${#targets[@]} -gt 0 ] || targets=(scene chan gltf svg range pattern)
 build=build/fuzz
 
 for target in "${targets[@]}"; do

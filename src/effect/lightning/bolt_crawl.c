@@ -6,7 +6,7 @@
 #include "effect/lightning/bolt_geometry.h"
 #include "effect/placing/timeline.h"
 
-static const float STEP = 1.0F / 28; // between knots
+static const float STEP = 1.0F / 44; // between knots
 static const float JAG_CELL = 0.6F, LEAP_CELL = 0.9F;
 // A bolt's `branches` is the number on this much of the path: about one letter.
 static const float BRANCHES_LENGTH = 5;
@@ -82,8 +82,9 @@ static vec3s zigzag(uint32_t key, float x) {
 // A jagged line's way from its course at `x`, in units of `writhe`.
 static vec3s jag(const Crawl *crawl, uint32_t key, float x) {
     float fine = crawl->bolt->jaggedness / 17;
-    vec3s coarse = glms_vec3_scale(zigzag(key, x * 3.7F), 0.5F);
-    return glms_vec3_muladds(zigzag(key + 1, x * 11.3F), 0.42F * fine, coarse);
+    vec3s coarse = glms_vec3_scale(zigzag(key, x * 3.7F), 0.25F);
+    vec3s middle = glms_vec3_muladds(zigzag(key + 1, x * 12.3F), 0.36F * fine, coarse);
+    return glms_vec3_muladds(zigzag(key + 3, x * 37), 0.26F * fine, middle);
 }
 
 static int cell_count(const Crawl *crawl, float cell) {
@@ -141,8 +142,8 @@ static Knot main_knot(const Crawl *crawl, double distance) {
         offset = glms_vec3_muladds(jag(crawl, beat.key, x), sqrtf(fmaxf(weight, 0)), offset);
         // Some cells flare as they snap, and bright beads ride on all.
         float flare = hash_unit(beat.key, 1);
-        surge += weight * (5 * flare * flare * flare * flare * (1 - beat.age) - 0.5F +
-                           1.5F * zigzag(beat.key + 2, x * 5).x);
+        surge += weight * (7 * flare * flare * flare * flare * (1 - beat.age) - 0.5F +
+                           2 * zigzag(beat.key + 2, x * 5).x);
         key = weight >= 0.5F ? beat.key : key;
     }
     float strength = exp2f(2 * bolt->flicker * fminf(surge, 2.5F));
@@ -153,7 +154,7 @@ static Knot main_knot(const Crawl *crawl, double distance) {
                                         contour_point(crawl->path, crawl->contour, distance)),
                   .width = sqrtf(sqrtf(strength)) * (1 + 0.7F * fminf(heat, 2)) *
                            (1 - 0.85F * bolt->taper * along),
-                  .glow = coverage(crawl, distance) * (0.6F * strength + 2.5F * heat) *
+                  .glow = coverage(crawl, distance) * (0.65F * strength + 2 * heat) *
                           (1 - bolt->taper * along * along),
                   .heat = heat,
                   .distance = along,
@@ -209,7 +210,7 @@ static void lay_leap(const Crawl *crawl, double along, Beat beat) {
     vec3s bulge = glms_vec3_scale(
         side_of(crawl, direction_of(glms_vec3_sub(ends[1].position, ends[0].position)), 0.65F,
                 hash_child(beat.key, 4)),
-        crawl->bolt->writhe * span * (1.5F + 2.5F * hash_unit(beat.key, 5)) * (0.6F + beat.age));
+        crawl->bolt->writhe * span * (1 + 2.2F * hash_unit(beat.key, 5)) * (0.6F + beat.age));
     float vigour = hash_unit(beat.key, 6);
     Knot knot = ends[0];
     knot.width = 0.4F + 0.3F * vigour;
@@ -226,7 +227,7 @@ static void lay_leap(const Crawl *crawl, double along, Beat beat) {
                            glms_vec3_lerp(ends[0].position, ends[1].position, share), 0.3F * free);
         vec3s stray = jag(crawl, hash_child(beat.key, 7), share * span / crawl->size);
         knot.position =
-            glms_vec3_muladds(stray, 1.5F * sqrtf(free) * crawl->bolt->writhe * crawl->size,
+            glms_vec3_muladds(stray, 1.7F * sqrtf(free) * crawl->bolt->writhe * crawl->size,
                               glms_vec3_muladds(bulge, free, course));
         knot.key = hash_child(beat.key, 8 + (uint32_t)i);
         add_knot(crawl, knot, KNOT_THIN);
@@ -304,20 +305,20 @@ static void scatter(const Crawl *crawl, uint32_t key, int cells, double rate,
 static void lay_head(const Crawl *crawl, double distance) {
     const Bolt *bolt = crawl->bolt;
     Knot knot = main_knot(crawl, distance);
-    knot.heat = bolt->head;
+    knot.heat = 0.4F * bolt->head;
     for (int i = 0; i < MIN(2 * bolt->branches, 9); i++) {
         Beat beat = beat_of(crawl, hash_child(~crawl->key, (uint32_t)i), 1.5 * bolt->rate);
         float vigour = hash_unit(beat.key, 0);
-        knot.width = 0.5F + 0.4F * vigour;
+        knot.width = 0.45F + 0.35F * vigour;
         knot.glow = bolt->head * bolt->branch_intensity * (0.6F + vigour);
         knot.key = hash_child(beat.key, 1);
-        float length = bolt->branch_length * crawl->size * (0.3F + 1.1F * vigour * vigour);
+        float length = bolt->branch_length * crawl->size * (0.35F + 1.7F * vigour * vigour);
         lay_fork(crawl, knot,
                  glms_vec3_scale(direction_of(random_in_cube(hash_child(beat.key, 2))), length), 1);
     }
     Knot behind = main_knot(crawl, fmax(distance - STEP * crawl->size, crawl->start));
-    behind.width = knot.width = 5;
-    behind.glow = knot.glow = 7 * bolt->head;
+    behind.width = knot.width = 6;
+    behind.glow = knot.glow = 9 * bolt->head;
     add_knot(crawl, behind, KNOT_START);
     add_knot(crawl, knot, KNOT_MAIN);
 }

@@ -195,6 +195,33 @@ static Tip tip_of(const Knot *knot, float width, float exposure) {
     return (Tip){knot->position, width * knot->width, exposure * knot->glow};
 }
 
+// A sheath swells less than its core, or a surge would look like a glass tube.
+static Tip sheath_tip_of(const Knot *knot, float width, float exposure) {
+    return (Tip){knot->position, width * sqrtf(knot->width),
+                 exposure * fminf(knot->glow, sqrtf(knot->glow))};
+}
+
+// As for a channel, in pieces of several knots.
+static void draw_thread_sheaths(const Pen *pen, const Bolt *bolt, const Palette *palette,
+                                const GArray *knots, float width, float exposure) {
+    enum { MOST_KNOTS_A_PIECE = 3 };
+    const Knot *all = (const void *)knots->data;
+    for (guint from = 0, to = 1; to < knots->len; to++) {
+        bool goes_on = to + 1 < knots->len && all[to + 1].kind == KNOT_MAIN;
+        if (all[to].kind == KNOT_MAIN && goes_on && to - from < MOST_KNOTS_A_PIECE &&
+            glms_vec3_distance(all[from].position, all[to].position) < width / 2)
+            continue;
+        if (all[to].kind == KNOT_MAIN) {
+            Tip tips[] = {sheath_tip_of(&all[from], width, exposure),
+                          sheath_tip_of(&all[to], width, exposure)};
+            vec3s light = glms_vec3_scale(light_at(palette, all[to].distance),
+                                          bolt->sheath / bolt->sheath_width);
+            draw_kinked(pen, &(Line){.tips = tips, .color = light, .finest = INFINITY});
+        }
+        from = to;
+    }
+}
+
 void pen_draw_threads(const Pen *pen, const Discharge *discharge, double time, const GArray *knots,
                       float exposure) {
     const Bolt *bolt = discharge->bolt;
@@ -207,20 +234,15 @@ void pen_draw_threads(const Pen *pen, const Discharge *discharge, double time, c
         Tip tips[] = {tip_of(knot - 1, width, exposure), tip_of(knot, width, exposure)};
         vec3s light = light_at(&palette, knot->distance);
         float whiteness =
-            glm_lerpc(bolt->core * sqrtf(glm_min(knot->glow, 1)), 1, 0.7F * knot->heat);
+            glm_lerpc(bolt->core * sqrtf(glm_min(knot->glow, 1)), 1, 0.25F * knot->heat);
         draw_kinked(pen, &(Line){.tips = tips,
                                  .color = whitened(light, whiteness),
                                  .jaggedness = 1.3F * bolt->jaggedness,
                                  .finest = 0.6F * tips[1].width,
                                  .key = knot->key});
-        tips[0].width *= bolt->sheath_width;
-        tips[1].width *= bolt->sheath_width;
-        if (knot->kind == KNOT_MAIN)
-            draw_kinked(pen,
-                        &(Line){.tips = tips,
-                                .color = glms_vec3_scale(light, bolt->sheath / bolt->sheath_width),
-                                .finest = INFINITY});
     }
+    if (width > 0)
+        draw_thread_sheaths(pen, bolt, &palette, knots, width * bolt->sheath_width, exposure);
 }
 
 void pen_draw_ribbon(const Pen *pen, const Pose *pose, float exposure) {

@@ -38,7 +38,7 @@ typedef enum {
 typedef struct {
     vec3s position;
     float width, glow; // shares of the bolt's `width` and `intensity`
-    float heat;        // from 1 on, it is white whatever the bolt's `core`
+    float heat;        // whitens it beyond the bolt's `core`; 1 at the head of the writing
     float distance;    // 0 to 1, towards `color_end`
     uint32_t key;      // of the kinks in the line that leads here
     KnotKind kind;

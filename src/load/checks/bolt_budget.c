@@ -18,7 +18,7 @@ static double segments_of(const Bolt *bolt) {
         return MAX(bolt->points, 16);
     if (bolt->along)
         return bolt->along->point_count / 2.0 + 30.0 * bolt->along->contour_count +
-               bolt->along->length_in_sizes * (14 + 14 * bolt->strands + 3 * bolt->branches);
+               bolt->along->length_in_sizes * (24 + 20 * bolt->strands + 3 * bolt->branches);
     if (bolt->growth == GROWTH_BREAKDOWN)
         return bolt->segments;
     return 64 + bolt->branches * (5 + 120.0 * bolt->branch_length * bolt->branch_length);

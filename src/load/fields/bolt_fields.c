@@ -282,12 +282,13 @@ static void finish_times(Block *block) {
 }
 
 // The core's width on a path, as a share of a letter's size.
-static const float WIDTH_ON_PATH = 0.014F;
+static const float WIDTH_ON_PATH = 0.0115F;
 
 static void finish_on_path(Block *block) {
     static const char *const defaults[][2] = {
-        {"rate", "24"},         {"strands", "3"},   {"branches", "6"},  {"branch_length", "0.4"},
-        {"color", "'#6f95ff'"}, {"intensity", "7"}, {"sheath", "0.45"}, {"sheath_width", "7"},
+        {"rate", "24"},           {"strands", "3"},       {"branches", "9"},
+        {"branch_length", "0.4"}, {"color", "'#5c8cff'"}, {"intensity", "11"},
+        {"core", "0.2"},          {"sheath", "0.4"},      {"sheath_width", "9"},
     };
     Bolt *bolt = block->object;
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)

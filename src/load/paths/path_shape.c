@@ -70,9 +70,12 @@ static float reach_of(const vec3s *points, int count) {
 static void set_sizes(Path *path, Contour *contours, float letter_size) {
     double logarithms = 0;
     for (Contour *contour = contours; contour < contours + path->contour_count; contour++) {
-        contour->size = 0.7F * reach_of(path->points + contour->first, contour->count);
-        logarithms +=
-            log(contour->size) * (contour_end(path, contour) - contour_start(path, contour));
+        double length = contour_end(path, contour) - contour_start(path, contour);
+        // As a letter's height is to its diagonal, and to the length of its outline.
+        contour->size = fminf(0.7F * reach_of(path->points + contour->first, contour->count),
+                              (float)(length / 5));
+        contour->size = fmaxf(contour->size, FLT_MIN);
+        logarithms += log(contour->size) * length;
     }
     path->size = letter_size > 0 ? letter_size : (float)exp(logarithms / path->length);
     for (Contour *contour = contours; contour < contours + path->contour_count; contour++) {
