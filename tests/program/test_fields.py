@@ -14,11 +14,14 @@ from harness import fulmen, read_png, render
 MODULES = [import_module(f"field_cases.{found.name}")
            for found in iter_modules(field_cases.__path__)]
 CASES = [case for module in MODULES for case in module.CASES]
-NAMED = ("emitters", "forces", "holdouts", "effects")
+NAMED = ("paths", "points", "emitters", "forces", "holdouts", "effects")
+SOURCES = ("/table", "/sound", "/wiggle")  # forms of a value, which tests/program/data covers
 
 
 def fields_in(node, definitions, path=()):
     """The paths of a schema's fields. A field that holds fields gives those instead."""
+    if node.get("$ref", "").endswith(SOURCES):
+        return set()
     if "$ref" in node:
         node = definitions[node["$ref"].split("/")[-1]]
     found = set()
@@ -38,7 +41,7 @@ def test_every_field_has_a_case():
     tried = {tuple(name for name, outer in zip(parts, ["", *parts]) if outer not in NAMED)
              for parts in (path.split(".") for _, changes in CASES for path in changes)}
     assert len(fields) > 100
-    assert fields - tried == {("points",)}  # which has names of the user's choice
+    assert fields <= tried
 
 
 @pytest.fixture
