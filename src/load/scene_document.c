@@ -37,8 +37,10 @@ bool scene_document_bind(Loader *loader, const Node *root, Scene *scene) {
     const Entry *points = node_find(root, "points");
     loader->root = root;
     loader->scene = scene;
-    // A point may travel on a path, so scenes that share their points may still differ in them.
-    loader->points_node = node_find(root, "paths") ? root : points ? points->value : NULL;
+    loader->points_node = points ? points->value : NULL;
+    // A point may travel on a path, so scenes that share the node may still differ in their points.
+    if (points && node_find(root, "paths"))
+        loader->points_node = node_copy(loader->scratch, points->value, 0);
     Block block = bind_block(loader, &scene_table, root, root->place, scene);
     link_parents(loader, scene);
     report_irrelevant_fields(loader);

@@ -152,9 +152,9 @@ static Knot main_knot(const Crawl *crawl, double distance) {
     return (Knot){.position =
                       glms_vec3_muladds(offset, bolt->writhe * crawl->size,
                                         contour_point(crawl->path, crawl->contour, distance)),
-                  .width = sqrtf(sqrtf(strength)) * (1 + 0.7F * fminf(heat, 2)) *
+                  .width = sqrtf(sqrtf(strength)) * (1 + 0.6F * fminf(heat, 2)) *
                            (1 - 0.85F * bolt->taper * along),
-                  .glow = coverage(crawl, distance) * (0.65F * strength + 2 * heat) *
+                  .glow = coverage(crawl, distance) * (0.7F * strength + 1.3F * heat) *
                           (1 - bolt->taper * along * along),
                   .heat = heat,
                   .distance = along,
@@ -305,7 +305,7 @@ static void scatter(const Crawl *crawl, uint32_t key, int cells, double rate,
 static void lay_head(const Crawl *crawl, double distance) {
     const Bolt *bolt = crawl->bolt;
     Knot knot = main_knot(crawl, distance);
-    knot.heat = 0.4F * bolt->head;
+    knot.heat = 0;
     for (int i = 0; i < MIN(2 * bolt->branches, 9); i++) {
         Beat beat = beat_of(crawl, hash_child(~crawl->key, (uint32_t)i), 1.5 * bolt->rate);
         float vigour = hash_unit(beat.key, 0);
@@ -317,8 +317,8 @@ static void lay_head(const Crawl *crawl, double distance) {
                  glms_vec3_scale(direction_of(random_in_cube(hash_child(beat.key, 2))), length), 1);
     }
     Knot behind = main_knot(crawl, fmax(distance - STEP * crawl->size, crawl->start));
-    behind.width = knot.width = 6;
-    behind.glow = knot.glow = 9 * bolt->head;
+    behind.width = knot.width = 13;
+    behind.glow = knot.glow = 2.2F * bolt->head;
     add_knot(crawl, behind, KNOT_START);
     add_knot(crawl, knot, KNOT_MAIN);
 }

@@ -197,7 +197,7 @@ static Tip tip_of(const Knot *knot, float width, float exposure) {
 
 // A sheath swells less than its core, or a surge would look like a glass tube.
 static Tip sheath_tip_of(const Knot *knot, float width, float exposure) {
-    return (Tip){knot->position, width * sqrtf(knot->width),
+    return (Tip){knot->position, width * fminf(sqrtf(knot->width), 3),
                  exposure * fminf(knot->glow, sqrtf(knot->glow))};
 }
 

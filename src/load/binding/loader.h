@@ -60,7 +60,7 @@ struct Loader {
     TimeRange reached;       // the times that an inner scene is shown at
     const Route *route;      // to the field that is being bound
     bool within_kind;        // a kind is being checked, which need not be complete
-    const Node *points_node; // the node that decides all the points, or NULL
+    const Node *points_node; // the field `points`, or NULL
     GHashTable *paths;       // name -> Path
     GHashTable *points;      // name -> Value
     GHashTable *kinds;       // name -> the kind's map, or NULL if it holds a mistake

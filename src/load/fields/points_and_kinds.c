@@ -21,7 +21,7 @@ static bool bind_points(Loader *loader, const Field *field, const Node *node, vo
         Value *point = &points[i].place;
         const Node *written = node->entries[i].value;
         valid &= node_find(written, "along") || node_find(written, "progress")
-                     ? bind_travel(loader, written, point)
+                     ? bind_travel(loader, &node->entries[i], point)
                      : bind_entry(loader, &point_field, &node->entries[i], point);
         g_hash_table_insert(loader->points, (char *)node->entries[i].key->text, point);
     }

@@ -82,7 +82,7 @@ static const char *find_installed(const char *name, int *index, GError **error) 
         return search.path;
     const char *nearest = suggest_nearest(name, (const char *const *)names->pdata);
     if (nearest)
-        error_set(error, STATUS_BAD_INPUT, "the font '%s' is not installed; did you mean '%s'?",
+        error_set(error, STATUS_BAD_INPUT, "the font '%s' is not installed (did you mean '%s'?)",
                   name, nearest);
     else
         error_set(error, STATUS_BAD_INPUT,

@@ -197,15 +197,19 @@ static Plane plane_through(const vec3s *points, int count) {
         .scale = 1, .origin = points[0], .right = right, .up = glms_vec3_cross(normal, right)};
 }
 
-// Catmull-Rom, with each tangent scaled to its span so that uneven points make no loops.
+// A cubic whose tangents halve the corners, and are as long as those of a circle would be. Scaled
+// to their own span, they make no loops between uneven points.
 static vec3s smooth_point(const vec3s near[4], float share) {
     HermiteWeights weights = hermite_weights(share);
-    float span = glms_vec3_distance(near[1], near[2]);
-    vec3s point = glms_vec3_lerp(near[1], near[2], weights.change);
-    for (size_t end = 0; end < 2 && span > 0; end++) {
-        float both = span + glms_vec3_distance(near[2 * end], near[2 * end + 1]);
-        point = glms_vec3_muladds(glms_vec3_sub(near[end + 2], near[end]),
-                                  (end ? weights.arriving : weights.leaving) * span / both, point);
+    vec3s chord = glms_vec3_sub(near[2], near[1]);
+    vec3s point = glms_vec3_muladds(chord, weights.change, near[1]);
+    for (size_t end = 0; end < 2; end++) {
+        vec3s beyond = glms_vec3_sub(near[2 * end + 1], near[2 * end]);
+        vec3s sum = glms_vec3_add(glms_vec3_normalize(chord),
+                                  glms_vec3_normalize(glms_vec3_eq(beyond, 0) ? chord : beyond));
+        float length = 4 * glms_vec3_norm(chord) / (2 + glms_vec3_norm(sum));
+        point = glms_vec3_muladds(glms_vec3_normalize(sum),
+                                  (end ? weights.arriving : weights.leaving) * length, point);
     }
     return point;
 }

@@ -90,9 +90,10 @@ static void finish_travel(Block *block) {
 
 const Table travel_table = {sizeof(Travel), travel_fields, .finish = finish_travel};
 
-bool bind_travel(Loader *loader, const Node *node, Value *point) {
+bool bind_travel(Loader *loader, const Entry *entry, Value *point) {
+    static const Field field = {.name = "point", .type = &type_block, .table = &travel_table};
     Travel *travel = arena_allocate(loader->scratch, 1, sizeof *travel);
-    bool valid = bind_block(loader, &travel_table, node, node->place, travel).valid;
+    bool valid = bind_entry(loader, &field, entry, travel);
     *point = valid ? travel->place : (Value){0};
     return valid;
 }

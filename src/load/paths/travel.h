@@ -6,4 +6,4 @@
 extern const Table travel_table;
 
 // Makes an ordinary keyed Value of it, with a key wherever it passes a corner of the path.
-bool bind_travel(Loader *loader, const Node *node, Value *point);
+bool bind_travel(Loader *loader, const Entry *entry, Value *point);

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from field_cases import scene
 
-ARC = {"a": {"type": "arc", "along": "p", "width": 0.5}}
+ARC = {"arc": {"type": "arc", "along": "p", "width": 0.5}}
 PAGE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">%s</svg>'
 
 
