@@ -17,6 +17,7 @@
 #define FETCH_GREY_ATLAS 13
 #define FETCH_MESH_SLOTS 14
 #define FETCH_MESH_LAYERS 15 // and one more for each further layer
+#define FETCH_STRIPS 20
 
 // Storage buffer bindings.
 #define STORE_OUTPUT 0
@@ -100,7 +101,13 @@
 #define FIGURE_RELIEF 5U
 #define FIGURE_RIBBON 6U
 #define FIGURE_BOX 7U
-#define FIGURE_MASK 7U
+#define FIGURE_STRIP 0x80000000U
+#define FIGURE_MASK 0x80000007U
+
+// A strip's picture has its length, its width and these flags in one word.
+#define STRIP_WIDTH_SHIFT 12
+#define STRIP_REPEATS 0x1000000U
+#define STRIP_IN_COLOR 0x2000000U
 
 #define MOST_LIGHTS 32
 #define MOST_TAPS 32

@@ -8,6 +8,7 @@ struct Appearance {
     vec3 size;
     vec3 color; // times intensity
     float opacity;
+    bool covers;
 };
 
 vec3 color_at(Particle p, float life) {
@@ -21,6 +22,13 @@ vec3 color_at(Particle p, float life) {
     return color * p.tint * OVER_LIFE(color, life);
 }
 
+vec3 as_light(vec3 color, float intensity) {
+    color = max(color, 0.0);
+    if (traits.is_hued)
+        color = with_hue_turned(color, stage.hue);
+    return clamp(color * intensity, 0.0, 1e18);
+}
+
 // At the middle of the `seconds` for which it is seen.
 Appearance appearance_at(Particle p, float age, float seconds) {
     float life = age / p.lifetime;
@@ -31,16 +39,34 @@ Appearance appearance_at(Particle p, float age, float seconds) {
         float left = half_angle < 0.1 ? 1.0 : sin(half_angle) / half_angle;
         intensity *= 1.0 + emitter.twinkle_amount * left * sin(TAU * fract(turns));
     }
-    vec3 color = max(color_at(p, life), 0.0);
-    if (traits.is_hued)
-        color = with_hue_turned(color, stage.hue);
     // Eased keys may overshoot below zero.
     return Appearance(max(DRAW(size, p.birth) * OVER_LIFE(size, life), 0.0),
-                      clamp(color * intensity, 0.0, 1e18),
-                      clamp(DRAW(opacity, p.birth).x * OVER_LIFE(opacity, life).x, 0.0, 1.0));
+                      as_light(color_at(p, life), intensity),
+                      clamp(DRAW(opacity, p.birth).x * OVER_LIFE(opacity, life).x, 0.0, 1.0),
+                      !traits.adds);
+}
+
+// That of each particle, so that together they are as opaque as is wanted of the shape. They lie
+// the thinner the less opaque its picture is.
+float opacity_in_layers(float opacity, float of_picture) {
+    opacity = clamp(opacity, 0.0, 1.0);
+    float layers = emitter.hold_layers * max(of_picture, 1e-3);
+    float depth = -log(max(1.0 - opacity * max(of_picture, 1e-3), 1e-9));
+    return layers > 0.0 ? min(depth / layers, 1.0) : opacity;
+}
+
+// While a sweep holds it.
+Appearance standing_appearance(Particle p, float age) {
+    Birth now = Birth(p.birth.key, later(p.birth.clock, age));
+    return Appearance(emitter.hold_size.w > 0.0 ? emitter.hold_size.xyz
+                                                : max(DRAW(size, p.birth), 0.0),
+                      as_light(traits.holds_in_own_color ? DRAW(hold_color, now) : p.point.tint.rgb,
+                               stage.gain * DRAW(hold_intensity, now).x),
+                      opacity_in_layers(DRAW(hold_opacity, now).x, p.point.tint.w), true);
 }
 
 // Premultiplied light and coverage where the profile is 1.
 vec4 paint_of(Appearance appearance) {
-    return vec4(appearance.color * appearance.opacity, traits.covers ? appearance.opacity : 0.0);
+    return vec4(appearance.color * appearance.opacity,
+                appearance.covers ? appearance.opacity : 0.0);
 }

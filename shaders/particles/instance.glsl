@@ -11,7 +11,7 @@
 #include "particles/pieces.glsl"
 #include "raster/write_box.glsl"
 
-STORED(STORE_EXTRA, vec4, instances);
+STORED(STORE_EXTRA, vec4, instances); // or the sources of flares
 
 // Of the disc that shows as much as the mesh. A cube's outline is known; any other is taken at
 // its mean, a quarter of its surface (Cauchy).
@@ -104,7 +104,7 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
                 is_finite(centre.x + centre.y + bound + travel);
     int wanted = traits.blurs && seen ? instance_pieces(p, e, piece, scale, travel) : 1;
     vec2 outside = abs(centre - stage.canvas_size / 2.0) - stage.canvas_size / 2.0 - bound;
-    bool drawn = seen && wanted == 1 && outside.x < 0.0 && outside.y < 0.0;
+    bool drawn = seen && wanted == 1 && !e.changes_state && outside.x < 0.0 && outside.y < 0.0;
 
     vec4 paint = paint_of(appearance);
     int at = number * INSTANCE_TEXELS;

@@ -33,7 +33,12 @@
     X(opacity, opacity, 0xc80cece9U)                                                               \
     X(twinkle_rate, twinkle.rate, 0x6e861e0fU)                                                     \
     X(angle, angle, 0x83e021d8U)                                                                   \
-    X(spin, spin, 0x8c7092e9U)
+    X(spin, spin, 0x8c7092e9U)                                                                     \
+    X(hold_color, sweep.hold.color, 0x4a1f63d5U)                                                   \
+    X(hold_intensity, sweep.hold.intensity, 0x97b2c41bU)                                           \
+    X(hold_opacity, sweep.hold.opacity, 0x71e85a37U)                                               \
+    X(beam_from, beam.from, 0x1a6d92f3U)                                                           \
+    X(beam_to, beam.to, 0xb34c07adU)
 
 #define EACH_LIFE_CURVE(X)                                                                         \
     X(size_over_life)                                                                              \
@@ -41,6 +46,8 @@
     X(temperature_over_life)                                                                       \
     X(intensity_over_life)                                                                         \
     X(opacity_over_life)
+
+#define EACH_STRIP_CURVE(X) X(width_along) X(color_along) X(opacity_along)
 
 #define FORM_ZERO 0
 #define FORM_CONSTANT 1
@@ -50,6 +57,7 @@
 #define FORM_KEYS 5
 
 #define FORCE_SLOTS 8
+#define FLARE_SLOTS 2 // besides its ghosts
 
 #define FIELD_FORM(name, member, key) int name;
 #define FIELD_NUMBERS(name, member, key) FieldNumbers name;
@@ -62,19 +70,24 @@ LAYOUT(Traits) {
     bool blurs, camera_blurs, defocus, loops;
     bool has_parent, inherits_color, outward, local_space;
     bool in_line, in_box, in_sphere, in_disc, in_ring, in_cone, on_mesh, on_image, on_surface;
+    bool on_path, in_path, on_points, takes_tint;
+    bool sweeps, sweeps_outward, is_ragged, holds, holds_in_own_color;
     bool is_attached;         // to its emitter
     bool is_carried, drifts;  // its effect moves, and is or is not attached
     bool is_forever, is_hued; // by its effect
     bool is_forever_in_loop;  // its own scene's or a holder's
     bool has_floor, is_reversed, has_ease, is_stepped;
     bool shifts_color, scatters_color, changes_over_life, twinkles;
-    bool covers, is_opaque, is_lit;
+    bool adds, covers; // both, if only those that stand cover
+    bool is_opaque, is_lit, faces_upright;
     bool is_mesh, is_cube, is_card, is_hard, tilts, faces_world, faces_velocity, is_lit_by_pixel;
     bool is_animated, mirrors, starts_at_random, blends_frames, blends_levels;
     bool has_trail, trail_tapers;
+    bool has_strip, is_beam, has_beam_start, strip_tiles, strip_varies, has_flare;
     // What a sub-emitter asks of this one.
     bool on_birth, on_life, on_bounce, on_death, gives_velocity, gives_color;
     EACH_LIFE_CURVE(CURVE_TRAIT)
+    EACH_STRIP_CURVE(CURVE_TRAIT)
 };
 
 LAYOUT(Forms) {
@@ -94,12 +107,41 @@ LAYOUT(ForceNumbers) {
     float strength, radius, size, speed;
 };
 
+// See render/particles/strip_pictures.h.
+LAYOUT(StripPicture) {
+    UINT address, form;
+    float unit; // the light that a sum of 1 stands for
+    float padding;
+};
+
+// Lengths are pixels.
+LAYOUT(FlareNumbers) {
+    StripPicture glare, streak, ghost;
+    VEC4 streak_color;
+    VEC4 sizes;       // of the glare, the streak and the ghosts
+    VEC4 intensities; // of the first two, and of the ghosts
+    VEC2 picture, heading;
+};
+
+// Where a flare comes from, on the canvas. A radius of 0 is none.
+LAYOUT(FlareSource) {
+    VEC2 centre, half_travel;
+    float radius;
+    float nearness, front; // of its centre and of its nearest point
+    float padding;
+};
+
 LAYOUT(EmitterNumbers) {
     EACH_FIELD(FIELD_NUMBERS)
     EACH_LIFE_CURVE(CURVE_TABLE)
+    EACH_STRIP_CURVE(CURVE_TABLE)
     VEC4 shape_table, ease_table, black_body_table, life_change_table;
     VEC4 orbit_axis, floor_position, floor_normal;
-    VEC4 mesh_areas;
+    VEC4 mesh_areas, upright_axis, shape_centre;
+    VEC4 sweep_way; // its direction, or where it starts
+    VEC4 hold_size; // w is 0 where `size` serves
+    StripPicture strip_picture;
+    FlareNumbers flare;
     ForceNumbers forces[FORCE_SLOTS];
     VEC2 sprite_texels, sprite_aspect;
     float sprite_levels, first_frame, frame_count, frame_rate;
@@ -111,6 +153,10 @@ LAYOUT(EmitterNumbers) {
     float period, step, eddy_size, eddy_speed;
     float color_scatter, twinkle_amount, stretch;
     float trail_length, trail_width, trail_opacity;
+    float strip_tile, strip_scroll, strip_twist, strip_spin; // the last two in radians
+    float sweep_start, sweep_gain, sweep_seconds, sweep_ragged, sweep_scatter, rag_size;
+    float hold_seconds, longest_life, burst;
+    float hold_layers; // how many that stand cover each place, or 0 if that is not known
 };
 
 #define AT_DEATH (-1e30F)
@@ -121,8 +167,8 @@ LAYOUT(Work) {
     int first_particle, particle_count, run_length;
     UINT state_mask;
 
-    int trail_slots, sprite_slots; // one may be 0
-    int piece_count;               // or 0, for whole particles
+    int trail_slots, sprite_slots, flare_slots; // all but one may be 0
+    int piece_count;                            // or 0, for whole particles
 
     // The moments in particles' lives that matter, as ages at the frame's time.
     float newest, oldest;

@@ -38,6 +38,8 @@ Cursor first_cursor(Particle p) {
 
 // How far along its path, in seconds, a particle of this age has come.
 float path_time(Particle p, float age) {
+    if (traits.holds)
+        age = clamp(age, 0.0, p.lifetime);
     if (traits.is_forever)
         age = max(age, 0.0);
     if (traits.is_reversed)

@@ -18,7 +18,7 @@ vec2 life_change_at(float life) {
 vec2 life_change(Particle p, Exposure e) {
     if (!traits.changes_over_life)
         return vec2(0);
-    vec2 lives = p.exists ? e.ages.xz / p.lifetime : vec2(0);
+    vec2 lives = p.exists && !e.stands ? e.ages.xz / p.lifetime : vec2(0);
     return life_change_at(lives.y) - life_change_at(lives.x);
 }
 
@@ -64,7 +64,8 @@ float deformation_of(Particle p, Exposure e, float radius) {
     float turned = abs(stage.scales.z / stage.scales.x - 1.0) * e.share;
     if (traits.is_card || traits.is_cube)
         turned += spin_of(p, e);
-    if (traits.is_cube || (traits.is_card && (traits.faces_world || traits.faces_velocity)))
+    if (traits.is_cube ||
+        (traits.is_card && (traits.faces_world || traits.faces_velocity || traits.faces_upright)))
         turned += stage.camera_turn * e.share;
     if (traits.is_card && traits.faces_velocity) {
         float travel = distance(e.places[0], e.places[2]) + 1e-4 * length(e.places[1]) + 1e-20;

@@ -17,7 +17,8 @@ uvec2 tag_of(Particle p) {
 
 void settle_particle(int number) {
     Particle p = conceive(number);
-    p.exists = p.exists && p.lifetime > 0.0 && p.age >= work.newest &&
+    p.exists = p.exists && p.lifetime > 0.0 &&
+               p.age >= work.newest + (traits.holds ? p.first_age : 0.0) &&
                p.age <= p.lifetime + work.oldest &&
                (work.settle_ago != AT_DEATH || p.age >= p.lifetime + work.newest);
     int address = state_address(p);

@@ -7,6 +7,7 @@
 //   5, 6  the Pose of an effect that moves and is not attached, as the first of its line was born
 
 #include "particles/shapes.glsl"
+#include "particles/sweep.glsl"
 
 FETCHED(FETCH_INPUT, usamplerBuffer, runs);
 
@@ -23,12 +24,16 @@ struct Particle {
     int run;
     float delay;  // since the first of its run
     uint ordinal; // holds from frame to frame, and finds its kept state
+    uint number;  // within its spell of emission
     Birth birth;
+    Birth placing; // when the emitter's place counts for it
+    ShapePoint point;
     float age; // at the frame's time; may lie outside its life
     float lifetime;
-    float first_age; // 0, but for one that a loop has always shown
-    vec3 origin;     // the emitter's place
-    vec4 rotation;   // and its turn
+    // It shows between these: beyond its life while it stands, or if a loop has always shown it.
+    float first_age, last_age;
+    vec3 origin;   // the emitter's place
+    vec4 rotation; // and its turn
     vec3 position, velocity;
     vec3 acceleration;
     float drag;
@@ -59,6 +64,28 @@ vec4 emitter_turn(Birth birth) {
     return HAS(rotation) ? from_angles(DRAW(rotation, birth)) : vec4(0, 0, 0, 1);
 }
 
+// Puts its birth off until the sweep reaches it.
+void await_turn(inout Particle p) {
+    p.point = shape_point(p.birth, p.number);
+    float turn = sweep_turn(p.point.position, p.birth.key);
+    // One that never flies must still stand.
+    if (traits.holds)
+        p.last_age = p.lifetime = max(p.lifetime, 1e-9);
+    float wait = turn * emitter.sweep_seconds;
+    if (traits.holds)
+        wait += traits.is_reversed ? emitter.longest_life - p.lifetime : emitter.hold_seconds;
+    p.birth.clock = later(p.birth.clock, wait);
+    p.age -= wait;
+    if (!traits.holds) {
+        p.placing = p.birth;
+        p.delay += wait;
+    } else if (traits.is_reversed) {
+        p.last_age += (1.0 - turn) * emitter.sweep_seconds + emitter.hold_seconds;
+    } else {
+        p.first_age = -wait;
+    }
+}
+
 // Only its identity and its times. `number` counts from first_particle.
 Particle conceive(int number) {
     int run = (work.first_particle + number) / work.run_length;
@@ -71,17 +98,25 @@ Particle conceive(int number) {
     p.delay = float(within) * timing.y;
     p.exists = number < work.particle_count && within < int(identity.z);
     p.ordinal = identity.w * uint(work.run_length) + uint(within);
-    p.birth = Birth(hash_child(identity.x, identity.y + uint(within)), later(timing.zw, p.delay));
+    p.number = identity.y + uint(within);
+    p.birth = Birth(hash_child(identity.x, p.number), later(timing.zw, p.delay));
+    // Each spell begins at another point.
+    if (traits.on_points)
+        p.number += identity.x >> 8;
+    p.placing = p.birth;
     p.age = timing.x - p.delay;
     p.lifetime = DRAW(lifetime, p.birth).x;
     bool always_there = traits.is_forever_in_loop && p.birth.clock == vec2(0);
-    p.first_age = always_there ? -1e9 : 0.0;
+    p.first_age = always_there && !traits.sweeps ? -1e9 : 0.0;
+    p.last_age = p.lifetime;
+    if (traits.sweeps)
+        await_turn(p);
     return p;
 }
 
 // Fills in the rest.
 void give_birth(inout Particle p) {
-    p.origin = emitter_place(p.birth);
+    p.origin = emitter_place(p.placing);
     vec3 carried = SLOPE(position, p.birth) + SLOPE(follow, p.birth);
     if (traits.has_parent || traits.drifts) {
         vec4 velocity = run_texel(p.run, 3); // w is 1 for that of a moving effect
@@ -92,8 +127,10 @@ void give_birth(inout Particle p) {
     }
     p.drift = traits.drifts ? Pose(run_texel(p.run, 5), run_texel(p.run, 6))
                             : Pose(vec4(0, 0, 0, 1), vec4(0, 0, 0, 1));
-    p.rotation = emitter_turn(p.birth);
-    ShapePoint point = shape_point(p.birth);
+    p.rotation = emitter_turn(p.placing);
+    if (!traits.sweeps)
+        p.point = shape_point(p.birth, p.number);
+    ShapePoint point = p.point;
     p.position = p.origin + (HAS(rotation) ? rotate(p.rotation, point.position) : point.position);
     vec3 wind = DRAW(wind, p.birth);
     p.velocity = carried * DRAW(inherit_velocity, p.birth).x + wind;
@@ -102,7 +139,7 @@ void give_birth(inout Particle p) {
     // Drag pulls the velocity towards the wind's, which is the same as an extra acceleration.
     p.drag = DRAW(drag, p.birth).x;
     p.acceleration = DRAW(gravity, p.birth) + p.drag * wind;
-    p.tint = point.tint;
+    p.tint = traits.takes_tint ? point.tint.rgb : vec3(1);
     if (traits.inherits_color)
         p.tint *= run_texel(p.run, 4).rgb;
     if (traits.scatters_color)

@@ -3,6 +3,15 @@
 #include "common/lighting.glsl"
 #include "particles/pieces.glsl"
 
+mat3 upright_frame(Exposure e) {
+    vec3 up = to_eye(vec4(rotate(e.turns[1], emitter.upright_axis.xyz), 0), e.moments.y);
+    vec3 axis = unit_or_zero(up), right = cross(axis, towards_camera(e.eyes[1]));
+    // Seen from straight above, it is edge-on whichever way it turns.
+    right = dot(right, right) > 1e-12 ? normalize(right) : frame_about(axis)[0];
+    float scale = scale_at(e.moments.y);
+    return mat3(right * scale, up, cross(right, axis) * scale);
+}
+
 // The sprite's own axes in eye space, before it is turned.
 mat3 facing_frame(vec2 velocity, float moment) {
     if (traits.faces_world)
@@ -30,7 +39,7 @@ void choose_frames(inout Card card, Particle p, Exposure e) {
 }
 
 // Gives a `lit` card its light, and returns where that comes from.
-vec3 illuminate(inout Card card, Exposure e, vec4 turn) {
+vec3 illuminate(inout Card card, Particle p, Exposure e, vec4 turn) {
     if (!traits.is_lit)
         return stage.sun_direction.xyz * 0.6;
     vec3 place = to_middle_eye(e.places[1]), sight = towards_camera(place);
@@ -38,11 +47,19 @@ vec3 illuminate(inout Card card, Exposure e, vec4 turn) {
         card.normal = rotate(then(turn, stage.turn), vec3(0, 0, 1));
         card.normal *= dot(card.normal, sight) < 0.0 ? -1.0 : 1.0;
     }
+    // Those that stand on a mesh are shaded as its surface is.
+    bool is_surface = traits.on_mesh && !traits.is_mesh && !traits.faces_world && e.stands;
+    if (is_surface) {
+        card.normal =
+            rotate(then(then(p.rotation, e.turns[1]), stage.turn), unit_or_zero(p.point.outward));
+        card.normal *= dot(card.normal, sight) < 0.0 ? -1.0 : 1.0;
+    }
+    bool is_face = traits.faces_world || is_surface;
     Lighting lighting = lighting_at(place,
-                                    traits.faces_world ? FACE
-                                    : traits.is_mesh   ? BALL
-                                                       : CLOUD,
-                                    traits.faces_world ? card.normal : sight);
+                                    is_face          ? FACE
+                                    : traits.is_mesh ? BALL
+                                                     : CLOUD,
+                                    is_face ? card.normal : sight);
     card.light = lighting.color;
     card.color *= vec4(traits.is_lit_by_pixel || traits.is_mesh ? vec3(1) : lighting.color, 1);
     return lighting.towards;
@@ -55,7 +72,7 @@ Card dress(Particle p, Exposure e, Appearance appearance) {
     // As it looks from the camera, so that flying straight at the lens stretches nothing.
     vec3 velocity = to_eye(vec4(e.velocity, 0), e.moments.y);
     velocity += vec3(stage.orthographic ? vec2(0) : eye.xy * velocity.z / depth, 0);
-    mat3 frame = facing_frame(velocity.xy, e.moments.y);
+    mat3 frame = traits.faces_upright ? upright_frame(e) : facing_frame(velocity.xy, e.moments.y);
     vec4 turn = orientation_at(p, e, 1);
     vec3 u = rotate(turn, vec3(1, 0, 0)), v = rotate(turn, vec3(0, 1, 0));
     if (traits.mirrors && random(p.birth.key, FOR_MIRROR) < 0.5)
@@ -84,7 +101,7 @@ Card dress(Particle p, Exposure e, Appearance appearance) {
     // A puff that the camera flies through thins away, where a flat picture would vanish at once.
     if (CARD_FIGURE >= FIGURE_IMAGE && !traits.faces_world && !stage.orthographic)
         card.color *= smoothstep(0.0, max(appearance.size.x * scale / 4.0, stage.near), depth);
-    vec3 light = illuminate(card, e, turn);
+    vec3 light = illuminate(card, p, e, turn);
     card.relief_light = vec2(dot(light, frame * u), dot(light, frame * v)) / scale;
     card.frame_blend = 0.0;
     if (traits.is_card)

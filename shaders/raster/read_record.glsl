@@ -8,7 +8,7 @@ layout(binding = FETCH_FRAMES) uniform samplerBuffer frames;
 
 #define WITH_CARDS (WITH_SQUARES | WITH_OVALS | WITH_IMAGES)
 #define WITH_SWEEPS (WITH_STREAKS | WITH_LINES)
-#define WITH_AXES (WITH_SWEEPS | WITH_CARDS | WITH_BOXES)
+#define WITH_AXES (WITH_SWEEPS | WITH_CARDS | WITH_BOXES | WITH_STRIPS)
 
 const float CHORD_UNIT = WITH_HARD == 1 ? 1.0 : 0.2;
 
@@ -26,7 +26,9 @@ struct Record {
     vec2 fades;
     vec4 first_frame, second_frame;
     vec2 relief_light;
-    uvec3 shades;
+    uvec4 shades;
+    vec3 marks;
+    int picture;
 };
 
 vec4 record_texel(int address) {
@@ -62,13 +64,21 @@ Record record_at(int address) {
     float gain = is_line ? 15.0 / 16.0 * reach / radius : 0.5;
     record.color *= record.figure <= FIGURE_LINE ? CHORD_UNIT * gain / record.half_length : 1.0;
 #endif
-#if WITH_CARDS || WITH_RIBBONS || WITH_BOXES
+#if WITH_CARDS || WITH_RIBBONS || WITH_BOXES || WITH_STRIPS
     record.u = record_texel(address + RECORD_U);
     record.v = record_texel(address + RECORD_V);
     record.w = record_texel(address + RECORD_W);
     uvec4 blur = texelFetch(records, address + RECORD_BLUR);
     record.blur = uintBitsToFloat(blur);
-    record.shades = blur.xyz;
+    record.shades = blur;
+#endif
+#if WITH_STRIPS
+    uvec4 marks = texelFetch(records, address + RECORD_FRAMES);
+    record.marks = uintBitsToFloat(marks.xyz);
+    record.picture = int(marks.w);
+    // Its capsule may lie across it.
+    record.half_axis = record.figure == FIGURE_STRIP ? record.normal.xy : record.half_axis;
+    record.radius = record.figure == FIGURE_STRIP ? record.normal.z : record.radius;
 #endif
 #if WITH_IMAGES
     vec4 shown_frames = record_texel(address + RECORD_FRAMES);

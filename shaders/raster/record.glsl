@@ -14,7 +14,14 @@
 //   FRAMES  the two frames; the direction of the light on a relief
 //   NORMAL  with w = 1, for one that is lit pixel by pixel
 // A ribbon has its four edges in U, V, W and BLUR. A box has its strips (write_box.glsl) in U, V
-// and W, and the shades of its faces in BLUR. Record in render/raster/batch.h mirrors this.
+// and W, and the shades of its faces in BLUR. A strip (write_strip.glsl) has:
+//   U       the normals of the cuts at its two ends
+//   V       its half widths there, and the blur across it
+//   W       its places along the picture, the blur along that, and the ratio of its nearnesses
+//   BLUR    its shades, its coverages and its picture's form
+//   FRAMES  its places along the strip, the blur along that, and its picture's address
+//   NORMAL  half of its axis, its half width and its picture's unit
+// Record in render/raster/batch.h mirrors this.
 
 // Round profiles are min(hardness * (1 - r^2), 1)^2: `soft` at hardness 1, `disc` when it is high.
 uint pack_figure(uint figure, float hardness) {

@@ -6,6 +6,7 @@
 #include "common/show.glsl"
 #include "raster/shade_box.glsl"
 #include "raster/shade_card.glsl"
+#include "raster/shade_strip.glsl"
 
 // Cut off at its capsule, which a very sharp mitre would leave.
 vec4 ribbon_share(Record record, Offsets at) {
@@ -26,6 +27,10 @@ vec4 as_optical_depth(Record record, vec4 share) {
 
 // From -1 to 1 along the axis. It is 0 all over a sprite that hardly moves.
 vec4 progress_at(Record record, Offsets at) {
+#if WITH_STRIPS
+    if (is_strip(record))
+        return 2.0 * strip_progress(record, at) - 1.0;
+#endif
     vec2 step = record.half_axis /
                 (dot(record.half_axis, record.half_axis) + record.radius * record.radius);
     return WITH_AXES == 1 ? clamp(at.x * step.x + at.y * step.y, -1.0, 1.0) : vec4(0);
@@ -54,8 +59,9 @@ mat4 as_depth_layer(Record record, Offsets at, mat4 shares, vec4 coverage, vec4 
     mat4 pixels;
     for (int x = 0; x < 4; x++)
         pixels[x] = as_depth_sums(coverage[x], weight[x],
-                                  is_card(record) ? depth_at(nearness[x])
-                                                  : record.color.g / max(record.color.b, 1e-30));
+                                  is_card(record) || is_strip(record)
+                                      ? depth_at(nearness[x])
+                                      : record.color.g / max(record.color.b, 1e-30));
     return transpose(pixels);
 }
 
@@ -82,11 +88,15 @@ mat4 shade(Record record, Offsets at, vec4 shown) {
 #endif
     mat4 shares = in_every_channel(share), color;
 #if WITH_BOXES
-    shares =
-        record.figure == FIGURE_BOX || ONLY_SHAPES > WITH_CARDS ? box_shares(record, at) : shares;
+    shares = record.figure == FIGURE_BOX || ONLY_SHAPES > WITH_CARDS + WITH_STRIPS
+                 ? box_shares(record, at)
+                 : shares;
 #endif
 #if WITH_CARDS
     shares = is_card(record) ? card_shares(record, at) : shares;
+#endif
+#if WITH_STRIPS
+    shares = is_strip(record) ? strip_shares(record, at) : shares;
 #endif
 #if WITH_LIT_CARDS && !DEPTH_LAYER
     shares = lit_by_pixel(record, at, shares);

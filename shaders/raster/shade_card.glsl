@@ -82,7 +82,7 @@ mat4 card_tap(Record record, Offsets at) {
 }
 
 bool is_card(Record record) {
-    return WITH_CARDS == 1 && (ONLY_SHAPES > WITH_BOXES ||
+    return WITH_CARDS == 1 && (ONLY_SHAPES > WITH_BOXES + WITH_STRIPS ||
                                (record.figure >= FIGURE_SQUARE && record.figure < FIGURE_RIBBON));
 }
 

@@ -28,10 +28,21 @@ static void triangle_of(const Mesh *mesh, int index, vec3s size, vec3s *corner, 
             glms_vec3_mul(mesh->vertices[mesh->triangles[index][i + 1]].position, size), *corner);
 }
 
+static const Mesh *mesh_of(const Shape *shape) {
+    return shape->type == SHAPE_MESH                  ? shape->mesh.mesh
+           : shape->type == SHAPE_PATH && shape->fill ? shape->path->inside
+                                                      : NULL;
+}
+
+// A path has no `size`, but one may be left over from a kind.
+static vec3s scale_of(const Shape *shape, vec3s size) {
+    return shape->type == SHAPE_PATH ? glms_vec3_one() : size;
+}
+
 static double triangle_weight(const Shape *shape, int index) {
     vec3s corner;
     vec3s edges[2];
-    triangle_of(shape->mesh.mesh, index, value_at(&shape->size, 0), &corner, edges);
+    triangle_of(mesh_of(shape), index, scale_of(shape, value_at(&shape->size, 0)), &corner, edges);
     vec3s normal = glms_vec3_cross(edges[0], edges[1]);
     return hypot(hypot((double)normal.x, (double)normal.y), (double)normal.z);
 }
@@ -57,8 +68,8 @@ static void weigh_parts(ShapeSampler *sampler, int count, double (*weight)(const
 ShapeSampler *shape_sampler_new(const Shape *shape) {
     ShapeSampler *sampler = g_new0(ShapeSampler, 1);
     sampler->shape = shape;
-    if (shape->type == SHAPE_MESH)
-        weigh_parts(sampler, shape->mesh.mesh->triangle_count, triangle_weight);
+    if (mesh_of(shape))
+        weigh_parts(sampler, mesh_of(shape)->triangle_count, triangle_weight);
     if (shape->type == SHAPE_IMAGE)
         weigh_parts(sampler, shape->image->height, row_weight);
     return sampler;
@@ -68,6 +79,29 @@ void shape_sampler_free(ShapeSampler *sampler) {
     if (sampler)
         g_free(sampler->weight_before);
     g_free(sampler);
+}
+
+double shape_area(const ShapeSampler *sampler) {
+    const Shape *shape = sampler->shape;
+    double weight = sampler->weight_before ? sampler->weight_before[sampler->part_count] : 0;
+    vec3s size = glms_vec3_abs(value_at(&shape->size, 0));
+    double faces = size.x * size.y + size.y * size.z + size.z * size.x;
+    double circle = G_PI * glm_pow2(value_number_at(&shape->radius, 0));
+    switch (shape->type) {
+    case SHAPE_MESH:
+    case SHAPE_PATH:
+        return weight / 2;
+    case SHAPE_IMAGE:
+        return weight * glm_pow2(size.x / (float)shape->image->width);
+    case SHAPE_BOX:
+        return glms_vec3_min(size) == 0 ? faces : 2 * faces * shape->surface;
+    case SHAPE_SPHERE:
+        return 4 * circle * shape->surface;
+    case SHAPE_DISC:
+        return circle * !shape->surface;
+    default:
+        return 0;
+    }
 }
 
 // Returns -1 if no part has weight. `rest` is how much of the part's weight the choice passes.
@@ -86,7 +120,8 @@ static vec3s in_mesh(const ShapeSampler *sampler, const Draws *draws) {
         return glms_vec3_zero();
     vec3s corner;
     vec3s edges[2];
-    triangle_of(sampler->shape->mesh.mesh, triangle, draws->size, &corner, edges);
+    triangle_of(mesh_of(sampler->shape), triangle, scale_of(sampler->shape, draws->size), &corner,
+                edges);
     vec3s weights = draws->random;
     if (weights.x + weights.y > 1)
         weights = glms_vec3_sub(glms_vec3_one(), weights);
@@ -153,7 +188,13 @@ static vec3s in_cone(const Draws *draws) {
         on_circle(draws->random.x, draws->radius * reach_of(draws), draws->height), rise);
 }
 
-vec3s shape_point(const ShapeSampler *sampler, uint32_t key) {
+int cloud_index(const PointCloud *cloud, uint32_t number) {
+    // A prime above any count, so it has no factor in common with one.
+    const uint64_t stride = 2654435761U;
+    return (int)(number * stride % (uint64_t)cloud->count);
+}
+
+vec3s shape_point(const ShapeSampler *sampler, uint32_t key, uint32_t number) {
     const Shape *shape = sampler->shape;
     Draws draws = {
         .random = {{hash_unit(key, FOR_X), hash_unit(key, FOR_Y), hash_unit(key, FOR_Z)}},
@@ -183,6 +224,11 @@ vec3s shape_point(const ShapeSampler *sampler, uint32_t key) {
         return in_mesh(sampler, &draws);
     case SHAPE_IMAGE:
         return in_image(sampler, &draws);
+    case SHAPE_PATH:
+        return shape->fill ? in_mesh(sampler, &draws) : path_point(shape->path, draws.choice);
+    case SHAPE_POINTS:
+        return glms_vec3_mul(shape->cloud->positions[cloud_index(shape->cloud, number)],
+                             draws.size);
     }
     return glms_vec3_zero();
 }

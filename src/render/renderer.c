@@ -49,7 +49,7 @@ static bool report(Renderer *renderer, GError **error) {
 }
 
 static void note_cover(const ScenePart *part, void *found) {
-    *(bool *)found |= part->emitter && part->emitter->blend != BLEND_ADD;
+    *(bool *)found |= part->emitter && emitter_covers(part->emitter);
 }
 
 static bool any_particle_covers(const Scene *scene) {

@@ -7,6 +7,8 @@
 #include "image/image.h"
 #include "scene/bolt.h"
 #include "scene/mesh.h"
+#include "scene/path.h"
+#include "scene/point_cloud.h"
 
 typedef enum {
     SHAPE_POINT,
@@ -17,7 +19,9 @@ typedef enum {
     SHAPE_RING,   // a torus of `radius` about Y whose tube is `thickness` across
     SHAPE_CONE,   // tip at the origin, `radius` at `height` up Y
     SHAPE_MESH,   // the surface of `mesh`, scaled by `size`
-    SHAPE_IMAGE,  // the opaque pixels of `image` in XY, size.x wide; they tint the particles
+    SHAPE_IMAGE,  // the opaque pixels of `image` in XY, size.x wide
+    SHAPE_PATH,   // along `path` or, with `fill`, inside it
+    SHAPE_POINTS, // those of `cloud` in turn, scaled by `size`
 } ShapeType;
 
 typedef struct {
@@ -26,7 +30,31 @@ typedef struct {
     bool surface;
     MeshChoice mesh;
     const Image *image;
+    const Path *path;
+    const PointCloud *cloud;
+    bool fill;
 } Shape;
+
+// Particles stand still and show the shape until their turn or, with `reverse`, once they land.
+typedef struct {
+    bool present;
+    double duration; // for which the shape stands whole; INFINITY only with `reverse`
+    // These are constant or keyed, and read as time passes. `color` may be absent.
+    Value color, intensity, opacity;
+    Value size; // may be absent
+} Hold;
+
+// Delays each birth by how far across the shape it is.
+typedef struct {
+    bool present;
+    vec3s direction; // in the shape's space
+    bool outward;    // `direction: outward`: away from `from`
+    vec3s from;
+    double duration;
+    float ragged, scatter; // the shares of a turn that noise in space, and then chance, decide
+    float size;            // of the noise; 0 follows the shape's
+    Hold hold;
+} Sweep;
 
 typedef enum {
     TRIGGER_NONE,
@@ -102,9 +130,23 @@ typedef struct {
     bool blend, random_start;
 } Flipbook;
 
-typedef enum { FACING_CAMERA, FACING_VELOCITY, FACING_WORLD } Facing;
+typedef enum { FACING_CAMERA, FACING_VELOCITY, FACING_WORLD, FACING_UPRIGHT } Facing;
 typedef enum { BLEND_ADD, BLEND_OVER, BLEND_OPAQUE } Blend;
 typedef enum { TRAIL_RIBBON, TRAIL_LINE } TrailStyle; // a ribbon tapers and fades; a line is even
+
+typedef enum { STRIP_SOFT, STRIP_BAND, STRIP_WISPS, STRIP_PLASMA } StripSprite;
+
+// How a trail or a beam shows a picture. An _along Value is absent, or keyed from 0 at the particle
+// to 1 at the far end.
+typedef struct {
+    bool present; // a trail without it is drawn with a round brush
+    StripSprite sprite;
+    const Image *image; // replaces `sprite`
+    float tile;         // the length of one copy of the picture; 0 stretches it
+    float scroll;       // copies a second
+    float twist, spin;  // degrees from end to end, and a second
+    Value width_along, color_along, opacity_along;
+} StripLook;
 
 typedef struct {
     float length; // seconds of the path behind the particle; 0 is no trail
@@ -112,7 +154,28 @@ typedef struct {
     float width;   // times the particle's size
     float opacity; // times the particle's
     int segments;  // 1 to 256
+    StripLook strip;
 } Trail;
+
+// Drawn in place of the sprite, as wide as the particle's size.
+typedef struct {
+    Value from, to;  // keys are read as time passes; without `from` it starts at the particle
+    int segments;    // 1 to 256
+    StripLook strip; // present if there is a beam
+} Beam;
+
+// docs/beams.md explains them.
+enum { MOST_GHOSTS = 24, MOST_LIVE_FLARES = 2000 };
+
+// What a lens makes of each particle. Lengths are in heights of the picture.
+typedef struct {
+    bool present;
+    float intensity;
+    float glare, streak, angle;
+    vec3s streak_color;
+    int ghosts;
+    float ghost_size, ghost_intensity;
+} Flare;
 
 // The lifetime of a particle that never dies. It stays at the start of its curves over life.
 static const float FOREVER = 1e30F;
@@ -147,6 +210,8 @@ struct Emitter {
     Value follow;   // the named point; absent, constant or keyed
     Value rotation; // of the shape and, in SPACE_LOCAL, the direction
     Shape shape;
+    bool tint_by_shape; // by its image or its points
+    Sweep sweep;
     Value direction;
     bool outward; // `direction: outward`: away from the shape's centre, or along a mesh's normal
     Space space;
@@ -182,10 +247,13 @@ struct Emitter {
     const Image *alpha_map; // see image_read_mask
     Flipbook flipbook;
     Facing facing;
+    vec3s axis;      // FACING_UPRIGHT: where its top points
     float stretch;   // FACING_VELOCITY: seconds of travel added to the length
     MeshChoice mesh; // `mesh: plane` arrives as no mesh, FACING_WORLD and by default SPRITE_SQUARE
     bool lit;
     Blend blend;
     int order; // higher is drawn in front, whatever the depth
     Trail trail;
+    Beam beam;
+    Flare flare;
 };

@@ -54,6 +54,15 @@ bool emitter_lives_forever(const Emitter *emitter) {
            value_number_at(&emitter->lifetime, 0) == FOREVER;
 }
 
+bool emitter_shows_forever(const Emitter *emitter) {
+    return emitter_lives_forever(emitter) || isinf(emitter_sweep_seconds(emitter));
+}
+
+double emitter_sweep_seconds(const Emitter *emitter) {
+    const Sweep *sweep = &emitter->sweep;
+    return sweep->present ? sweep->duration + sweep->hold.duration : 0;
+}
+
 // From an emitter's first birth to its last.
 static double emitting_seconds(const Emitter *emitter) {
     if (emitter->loop)
@@ -73,6 +82,7 @@ static double emitting_seconds(const Emitter *emitter) {
 
 static Span emitter_span(const Emitter *emitter) {
     double life = emitter_lives_forever(emitter) ? INFINITY : bounds_of(&emitter->lifetime).most;
+    life += emitter_sweep_seconds(emitter);
     double first = emitter->start + emitter->delay;
     double last = first + emitting_seconds(emitter);
     Span own = {first, last + life, last, life, isfinite(life) ? life : 0};

@@ -32,6 +32,17 @@ Span effect_span(const Effect *effect);
 
 bool emitter_lives_forever(const Emitter *emitter);
 
+// Likewise, or else its particles stand for ever once they have landed.
+bool emitter_shows_forever(const Emitter *emitter);
+
+// Whether any of its particles hides what is behind it.
+static inline bool emitter_covers(const Emitter *emitter) {
+    return emitter->blend != BLEND_ADD || emitter->sweep.hold.present;
+}
+
+// How much a sweep adds to a lifetime, from when a birth is due until nothing of it shows.
+double emitter_sweep_seconds(const Emitter *emitter);
+
 // An emitter, a bolt or an effect: just one of the three is set.
 typedef struct {
     const char *name;   // in full, as "camp.left.flames"; it lasts only for the call

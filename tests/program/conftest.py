@@ -13,3 +13,9 @@ def scratch_folder(tmp_path, monkeypatch):
 def draw(request):
     """Gives a frame's light, with each rasteriser in turn."""
     return lambda scene, number=1: light_frame(scene, number, "--rasteriser", request.param)
+
+
+@pytest.fixture(params=["native", "gl"])
+def kernels(request, monkeypatch):
+    """Evaluates particles as machine code, and then as shaders."""
+    monkeypatch.setenv("FULMEN_KERNELS", request.param)

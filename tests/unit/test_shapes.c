@@ -12,7 +12,7 @@ static Moments moments_of(const Shape *shape) {
     g_autoptr(ShapeSampler) sampler = shape_sampler_new(shape);
     Moments moments = {.least = glms_vec3_broadcast(1e9F), .most = glms_vec3_broadcast(-1e9F)};
     for (uint32_t key = 0; key < POINTS; key++) {
-        vec3s point = shape_point(sampler, key);
+        vec3s point = shape_point(sampler, key, 0);
         moments.mean = glms_vec3_muladds(point, 1.0F / POINTS, moments.mean);
         moments.square =
             glms_vec3_muladds(glms_vec3_mul(point, point), 1.0F / POINTS, moments.square);

@@ -88,7 +88,7 @@ static void add_copy(const Listing *listing, Copy copy, Interval births) {
     g_ptr_array_add(listing->found, listing->copies->all->pdata[listing->copies->all->len - 1]);
 }
 
-static Copy new_copy(const Listing *listing, uint32_t key, bool is_first) {
+static Copy new_copy(const Listing *listing, uint32_t key, int number, bool is_first) {
     const Effect *effect = listing->node->effect;
     const Copy *holder = listing->holder;
     return (Copy){.node = listing->node,
@@ -101,7 +101,8 @@ static Copy new_copy(const Listing *listing, uint32_t key, bool is_first) {
                   .time_scale =
                       value_draw(&effect->clock.scale, 0, hash_child(key, COPY_TIME_SCALE)).x,
                   .offset = listing->node->scatter
-                                ? shape_point(listing->node->scatter, hash_child(key, COPY_SCATTER))
+                                ? shape_point(listing->node->scatter, hash_child(key, COPY_SCATTER),
+                                              (uint32_t)number)
                                 : glms_vec3_zero()};
 }
 
@@ -141,7 +142,7 @@ static void list_standing(const Listing *listing) {
     for (int place = 0; place < MAX(effect->place_count, 1); place++)
         for (int i = 0; i < effect->copies && has_room(listing->copies); i++) {
             Copy copy = new_copy(listing, hash_child(hash_child(key, (uint32_t)place), (uint32_t)i),
-                                 place + i == 0);
+                                 i, place + i == 0);
             copy.place = effect->place_count ? &effect->places[place] : NULL;
             if (needs_repeats(&copy))
                 add_repeats(listing, copy);
@@ -238,7 +239,7 @@ static void list_at_events(const Listing *listing) {
         for (int i = 0; i < effect->copies && has_room(listing->copies); i++) {
             const CopyEvent *event = &g_array_index(events, CopyEvent, number);
             Copy copy =
-                new_copy(listing, hash_child(hash_child(key, event->key), (uint32_t)i), false);
+                new_copy(listing, hash_child(hash_child(key, event->key), (uint32_t)i), i, false);
             copy.start += event->time;
             copy.offset = glms_vec3_add(copy.offset, event->place);
             copy.is_repeat |= period > 0 && event->time < 0;

@@ -71,6 +71,15 @@ static bool faces_velocity(const Block *block) {
     return emitter_of(block)->facing == FACING_VELOCITY;
 }
 
+static bool faces_upright(const Block *block) {
+    return emitter_of(block)->facing == FACING_UPRIGHT;
+}
+
+static bool has_colored_shape(const Block *block) {
+    ShapeType type = emitter_of(block)->shape.type;
+    return type == SHAPE_IMAGE || type == SHAPE_POINTS;
+}
+
 const Condition with_parent = {"with `parent`", has_parent, NAMES("parent")};
 const Condition without_parent = {"without `parent`", has_no_parent, NAMES("parent")};
 const Condition attachable = {"without `parent`; to carry a parent and its sub-emitters along, "
@@ -86,6 +95,8 @@ const Condition with_motion = {"when `position` or `follow` has keys, and with n
                                has_motion, NAMES("position", "follow", "parent")};
 const Condition with_velocity = {"with `parent`, or when `position` or `follow` has keys",
                                  has_velocity, NAMES("position", "follow", "parent")};
+const Condition with_colored_shape = {"when `shape` is an image or points", has_colored_shape,
+                                      NAMES("shape")};
 const Condition with_rotation = {"with `rotation`", has_rotation, NAMES("rotation")};
 const Condition with_forces = {"with `forces`", has_forces, NAMES("forces")};
 const Condition with_temperature = {"with `temperature`", has_temperature, NAMES("temperature")};
@@ -95,6 +106,7 @@ const Condition with_own_sprite = {"without `image`, and with no `mesh` other th
 const Condition with_picture = {"with `image` or `alpha_map`, and no `mesh` other than plane",
                                 has_picture, NAMES("image", "alpha_map", "mesh")};
 const Condition with_velocity_facing = {"with `facing: velocity`", faces_velocity, NAMES("facing")};
+const Condition with_upright_facing = {"with `facing: upright`", faces_upright, NAMES("facing")};
 
 // The other fields of these blocks only shape what the first one switches on.
 static void refuse_idle_blocks(const Block *block) {
@@ -174,6 +186,51 @@ static void live_forever(Block *block, Emitter *emitter) {
                     "'ease' cannot go with `lifetime: forever`, whose path has no end");
 }
 
+static bool lies_flat(const Shape *shape) {
+    return shape->type == SHAPE_DISC ||
+           (shape->type == SHAPE_RING && !value_is_used(&shape->thickness));
+}
+
+static void finish_sweep(Block *block, Emitter *emitter) {
+    Sweep *sweep = &emitter->sweep;
+    sweep->present = true;
+    if (emitter->shape.type == SHAPE_POINT && sweep->scatter == 0 && !sweep->hold.present)
+        refuse_field(block, "sweep", "with a `shape` to cross", NAMES("shape"));
+    if (lies_flat(&emitter->shape) && !sweep->outward && fabsf(sweep->direction.y) == 1 &&
+        sweep->ragged + sweep->scatter == 0)
+        block_warn(block, "sweep.direction",
+                   "the sweep cannot cross this shape along Y: `direction` turns with the shape, "
+                   "which lies in XZ");
+    if (sweep->hold.present && emitter->reverse && !block_get(block, "sweep.hold.duration") &&
+        block_get(block, "sweep.hold")->type != NODE_TEXT)
+        sweep->hold.duration = INFINITY;
+    if (isinf(sweep->hold.duration) && !emitter->reverse && block_trusts(block, NAMES("reverse")))
+        block_error(
+            block, "sweep.hold",
+            "a `hold` can last forever only with `reverse`, as the sweep would never begin");
+}
+
+static void finish_beam(Block *block, Emitter *emitter) {
+    for (const char *const *name =
+             NAMES("sprite", "image", "alpha_map", "facing", "angle", "spin", "mesh", "trail");
+         *name; name++)
+        refuse_field(block, *name, "without `beam`, which has a picture and a `spin` of its own",
+                     NAMES("beam"));
+    emitter->sprite = SPRITE_SOFT;
+    emitter->image = emitter->alpha_map = NULL;
+    emitter->facing = FACING_CAMERA;
+    emitter->mesh = (MeshChoice){0};
+    emitter->trail.length = 0;
+    emitter->trail.strip.present = false;
+}
+
+static void finish_flare(Block *block, Emitter *emitter) {
+    emitter->flare.present = true;
+    if (emitter->mesh.type != MESH_NONE)
+        block_error(block, "flare",
+                    "'flare' cannot go with a `mesh`; give the flare an emitter of its own");
+}
+
 void finish_emitter(Block *block) {
     Emitter *emitter = block->object;
     if (!block_get(block, "rate") && !block_get(block, "burst") &&
@@ -184,6 +241,12 @@ void finish_emitter(Block *block) {
     refuse_idle_blocks(block);
     drop_what_cannot_apply(block, emitter);
     resolve_plane(block, emitter);
+    if (block_get(block, "sweep"))
+        finish_sweep(block, emitter);
+    if (emitter->beam.strip.present)
+        finish_beam(block, emitter);
+    if (block_get(block, "flare") && emitter->flare.intensity > 0)
+        finish_flare(block, emitter);
     if (block_has_keyword(block, "lifetime"))
         live_forever(block, emitter);
     if (emitter->force_count > 0)

@@ -20,14 +20,16 @@ static void check_limit(Block *block, const char *field, double amount, int limi
                     spelling_words(limit).text);
 }
 
-static void check_emitter(const Reach *reach, Block *block, double age) {
+static void check_emitter(const Reach *reach, Block *block) {
     const Emitter *emitter = block->object;
+    double age = oldest_age(reach, emitter);
     if (emitter->trigger != TRIGGER_NONE)
         check_limit(block, spawning_field(block), births_an_event(reach, emitter, MOST_SECONDS),
                     MOST_PARTICLES_AN_EVENT, "particles from one event");
     if (emitter->trigger == TRIGGER_LIFE)
-        check_limit(block, "rate", births_an_event(reach, emitter, age), MOST_EVENTS_A_PARENT,
-                    "live particles behind each parent (`rate` times `lifetime`)");
+        check_limit(
+            block, "rate", births_an_event(reach, emitter, oldest_with_sweep(reach, emitter)),
+            MOST_EVENTS_A_PARENT, "live particles behind each parent (`rate` times `lifetime`)");
     if (emitter->force_count == 0)
         return;
     check_limit(block, block_get(block, "step") ? "step" : "lifetime", age / emitter->step,
@@ -41,12 +43,16 @@ void count_particles(Loader *loader, const Reach *reach, const Branch *branch,
     for (int i = 0; i < reach->scene->emitter_count; i++) {
         const Emitter *emitter = &reach->scene->emitters[i];
         Block *block = loader_block(loader, emitter);
-        double age = oldest_age(reach, emitter);
-        check_emitter(reach, block, age);
+        double age = oldest_with_sweep(reach, emitter);
+        check_emitter(reach, block);
         // When time runs fast, many more live and die within one frame.
         double hurried = reach->pace > 1 ? reach->frame * (1 - 1 / reach->pace) : 0;
-        int records = 1 + (emitter->trail.length > 0 ? emitter->trail.segments : 0);
-        double live = branch->copies * births_within(reach, emitter, age + hurried) * records;
+        int records = 1 + (emitter->trail.length > 0 ? emitter->trail.segments : 0) +
+                      (emitter->beam.strip.present ? emitter->beam.segments : 0);
+        double particles = branch->copies * births_within(reach, emitter, age + hurried);
+        if (emitter->flare.present)
+            check_limit(block, "flare", particles, MOST_LIVE_FLARES, "lens flares at once");
+        double live = particles * records;
         ((Emitter *)block->object)->most_alive =
             fmax(emitter->most_alive, births_within(reach, emitter, age) * records);
         ((Emitter *)block->object)->most_alive_in_all = fmax(emitter->most_alive_in_all, live);
@@ -57,7 +63,7 @@ void count_particles(Loader *loader, const Reach *reach, const Branch *branch,
             g_free(total->name);
             total->name = g_strconcat(branch->prefix, emitter->name, NULL);
         }
-        total->costly |= emitter->blend != BLEND_ADD || emitter->force_count > 0;
+        total->costly |= emitter_covers(emitter) || emitter->force_count > 0;
     }
 }
 

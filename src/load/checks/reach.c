@@ -153,11 +153,20 @@ static double first_birth(const Emitter *emitter) {
     return time;
 }
 
+static double within_shot(const Reach *reach, const Emitter *emitter, double age) {
+    if (reach->scene->loop && age < FOREVER)
+        return age;
+    return fmin(age, fmax(reach->to - first_birth(emitter), scene_period(reach->scene)));
+}
+
 double oldest_age(const Reach *reach, const Emitter *emitter) {
-    double lifetime = extremes_of(reach, &emitter->lifetime).greatest;
-    if (reach->scene->loop && !emitter_lives_forever(emitter))
-        return lifetime;
-    return fmin(lifetime, fmax(reach->to - first_birth(emitter), scene_period(reach->scene)));
+    return within_shot(reach, emitter, extremes_of(reach, &emitter->lifetime).greatest);
+}
+
+double oldest_with_sweep(const Reach *reach, const Emitter *emitter) {
+    return within_shot(reach, emitter,
+                       extremes_of(reach, &emitter->lifetime).greatest +
+                           emitter_sweep_seconds(emitter));
 }
 
 static double births_alone(const Reach *reach, const Emitter *emitter, double seconds) {
@@ -191,8 +200,8 @@ static double events_within(const Reach *reach, const Emitter *parent, const Bol
         double strokes = fmax(extremes_of(reach, &bolt->strokes).greatest, usual_strokes);
         return (1 + bolt->rate * seconds) * (bolt->type == BOLT_STRIKE ? strokes : 1);
     }
-    if (trigger != TRIGGER_BIRTH)
-        seconds += oldest_age(reach, parent);
+    if (trigger != TRIGGER_BIRTH || parent->sweep.present)
+        seconds += oldest_with_sweep(reach, parent);
     return (trigger == TRIGGER_BOUNCE ? MOST_FIRING_BOUNCES : 1) *
            births_within(reach, parent, seconds);
 }
@@ -209,7 +218,7 @@ static double split_into_periods(const Reach *reach, double *seconds) {
 
 double births_within(const Reach *reach, const Emitter *emitter, double seconds) {
     double period = scene_period(reach->scene);
-    if (period > 0 && emitter_lives_forever(emitter))
+    if (period > 0 && emitter_shows_forever(emitter))
         seconds = fmin(seconds, period);
     if (emitter->trigger == TRIGGER_NONE) {
         double periods = split_into_periods(reach, &seconds);

@@ -35,6 +35,9 @@ double copies_within(const Reach *holder, const Effect *effect, double seconds);
 // The longest that a particle is alive before the shot ends.
 double oldest_age(const Reach *reach, const Emitter *emitter);
 
+// The same from when its birth is due, with the time that a sweep makes it wait and stand.
+double oldest_with_sweep(const Reach *reach, const Emitter *emitter);
+
 // The most that a sub-emitter gives in the `seconds` after one event.
 double births_an_event(const Reach *reach, const Emitter *emitter, double seconds);
 

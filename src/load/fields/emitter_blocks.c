@@ -2,22 +2,25 @@
 
 #include "load/assets/asset_types.h"
 #include "load/binding/bind.h"
+#include "load/paths/path_fields.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
-#include "scene/limits.h"
+#include "scene/emitter.h"
+
+#define FROM_FILES (VARIANT(SHAPE_MESH) | VARIANT(SHAPE_IMAGE) | VARIANT(SHAPE_POINTS))
 
 #define OWNER Shape
 static const Field shape_fields[] = {
     {FIELD(type, type_choice), "point",
      "The shape. A disc and a ring lie flat in the XZ plane. A cone opens upwards from its tip. An "
      "image stands in the XY plane.",
-     CHOICES("point", "line", "box", "sphere", "disc", "ring", "cone", "mesh", "image")},
+     CHOICES("point", "line", "box", "sphere", "disc", "ring", "cone", "mesh", "image", "path",
+             "points")},
     {FIELD(size, type_extent), "1",
-     "The edges of a box, the scale of a mesh, or the width of an image. For a line it is the "
+     "The edges of a box, the scale of a mesh or of points, or the width of an image. For a line "
+     "it is the "
      "vector from one end to the other, and one number is a length along X.",
-     "units", .forms = ANY_FORM,
-     .variants =
-         VARIANT(SHAPE_LINE) | VARIANT(SHAPE_BOX) | VARIANT(SHAPE_MESH) | VARIANT(SHAPE_IMAGE)},
+     "units", .forms = ANY_FORM, .variants = VARIANT(SHAPE_LINE) | VARIANT(SHAPE_BOX) | FROM_FILES},
     {FIELD(radius, type_number), "1", "The radius. A cone's is that of its open end.", "units",
      RANGE(0, 1e9), .forms = ANY_FORM,
      .variants =
@@ -32,8 +35,13 @@ static const Field shape_fields[] = {
                  VARIANT(SHAPE_RING) | VARIANT(SHAPE_CONE)},
     {UNSTORED("file", type_file_path), NULL,
      "For a mesh: a mesh file, or plane, cube or sphere. For an image: the image file. Particles "
-     "are born at its opaque pixels, and are tinted by them.",
-     .required = true, .variants = VARIANT(SHAPE_MESH) | VARIANT(SHAPE_IMAGE)},
+     "are born at its opaque pixels. For points: a PLY, OBJ or CSV file. Particles are born at "
+     "each in turn.",
+     .required = true, .variants = FROM_FILES},
+    {FIELD_AS("along", path, type_path_name), NULL, "The name of an entry under `paths`.",
+     .required = true, .variants = VARIANT(SHAPE_PATH)},
+    {FIELD(fill, type_bool), "false", "Particles are born inside the path, not along its line.",
+     .variants = VARIANT(SHAPE_PATH)},
     {0},
 };
 
@@ -41,6 +49,7 @@ static const Field shape_fields[] = {
 static const Field shape_files[] = {
     {FIELD_AS("file", mesh, type_mesh)},
     {FIELD_AS("file", image, type_image)},
+    {FIELD_AS("file", cloud, type_point_cloud)},
     {0},
 };
 static const Field line_size = {FIELD(size, type_span), "1", .forms = ANY_FORM};
@@ -50,9 +59,14 @@ static void finish_shape(Block *block) {
     Shape *shape = block->object;
     if (shape->type == SHAPE_LINE)
         bind_field(block->loader, &line_size, block_get(block, "size"), shape);
-    if (shape->type == SHAPE_MESH || shape->type == SHAPE_IMAGE)
-        block->valid &= bind_field(block->loader, &shape_files[shape->type == SHAPE_IMAGE],
-                                   block_get(block, "file"), shape);
+    int file = shape->type == SHAPE_POINTS ? 2 : shape->type == SHAPE_IMAGE;
+    if (VARIANT(shape->type) & FROM_FILES)
+        block->valid &=
+            bind_field(block->loader, &shape_files[file], block_get(block, "file"), shape);
+    if (shape->type == SHAPE_PATH && shape->fill && shape->path && !shape->path->inside)
+        block_error(block, "fill",
+                    "the path '%s' has no inside to fill; close it, or leave `fill` out",
+                    shape->path->name);
 }
 
 const Table shape_table = {sizeof(Shape), shape_fields, .derived = shape_files, .shorthand = "type",
@@ -172,23 +186,3 @@ static void finish_flipbook(Block *block) {
 }
 
 const Table flipbook_table = {sizeof(Flipbook), flipbook_fields, .finish = finish_flipbook};
-
-#define OWNER Trail
-static const Field trail_fields[] = {
-    {FIELD(length, type_number), "0", "How much of the particle's past path is drawn behind it.",
-     "seconds", RANGE(0, MOST_SECONDS)},
-    {FIELD(style, type_choice), "ribbon",
-     "A ribbon narrows and fades towards its end. A line is the same all along.",
-     CHOICES("ribbon", "line")},
-    {FIELD(width, type_number), "1", "The trail's width, as a multiple of the particle's size.",
-     RANGE(0, 1e6)},
-    {FIELD(opacity, type_number), "1", "The trail's opacity, as a multiple of the particle's.",
-     RANGE(0, 1)},
-    {FIELD(segments, type_integer), "16",
-     "The number of straight pieces in a trail. More of them follow a winding path better.",
-     RANGE(1, 256)},
-    {0},
-};
-#undef OWNER
-
-const Table trail_table = {sizeof(Trail), trail_fields, .shorthand = "length"};

@@ -4,6 +4,9 @@
 #include "load/binding/bind.h"
 #include "load/checks/emitter_rules.h"
 #include "load/fields/emitter_blocks.h"
+#include "load/fields/emitter_flare.h"
+#include "load/fields/emitter_strips.h"
+#include "load/fields/emitter_sweep.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
@@ -67,6 +70,9 @@ static const Field emitter_fields[] = {
      .only = &attachable},
     {FIELD(shape, type_block), NULL, "The region around the emitter in which particles are born.",
      .table = &shape_table},
+    {FIELD(sweep, type_block), NULL,
+     "Sends births across the shape: each place emits later by how far across it lies.",
+     .table = &sweep_table},
     {FIELD(direction, type_vector), "[0, 1, 0]",
      "The direction in which particles set off. Its length does not matter. `outward` is away from "
      "the shape's centre, or along a mesh's normal.",
@@ -131,6 +137,9 @@ static const Field emitter_fields[] = {
     {FIELD(color_end, type_color), NULL,
      "The colour at death. `color` blends into it over a particle's life.", EACH},
     {FIELD(color_over_life, type_color), NULL, "Multiplies the colour as a particle ages.", CURVE},
+    {FIELD(tint_by_shape, type_bool), "true",
+     "Multiplies the colour by that of the shape's image or points, where a particle is born.",
+     .only = &with_colored_shape},
     {FIELD(color_scatter, type_number), "0",
      "How much of a random tint is blended into each particle. The tint is (1 + d) / 2 for a "
      "random unit vector d.",
@@ -170,8 +179,10 @@ static const Field emitter_fields[] = {
     {FIELD(facing, type_choice), "camera",
      "With `camera`, a sprite faces the camera. With `velocity`, it also points the way that it "
      "moves. With `world`, it turns freely by `angle` and `spin`, which is the default with `mesh: "
-     "plane`.",
-     CHOICES("camera", "velocity", "world"), .only = &with_sprites},
+     "plane`. With `upright`, it turns towards the camera about `axis` only.",
+     CHOICES("camera", "velocity", "world", "upright"), .only = &with_sprites},
+    {FIELD(axis, type_axis), "[0, 1, 0]", "Where the top of an upright sprite points.",
+     .only = &with_upright_facing},
     {FIELD(stretch, type_number), "0.02",
      "Lengthens a sprite by the distance that it travels in this time.", "seconds", RANGE(0, 1000),
      .only = &with_velocity_facing},
@@ -190,6 +201,13 @@ static const Field emitter_fields[] = {
      RANGE(-1000, 1000)},
     {FIELD(trail, type_block), NULL, "Draws a streak along the path behind each particle.",
      .table = &trail_table},
+    {FIELD(beam, type_block), NULL,
+     "Draws each particle as a strip between two places, in place of a sprite. `size` is its "
+     "width.",
+     .table = &beam_table},
+    {FIELD(flare, type_block), NULL,
+     "Gives each particle a lens flare, which fades as holdouts hide the particle.",
+     .table = &flare_table},
     {0},
 };
 static const Field emitter_derived[] = {{FIELD(outward, type_bool)}, {0}};

@@ -25,6 +25,11 @@ Drift drift_at(const Copy *copy, const EmitterSetup *setup, const Instant *now, 
     vec3s step = glms_vec3_distance(first, second) < glms_vec3_norm(shorter) / 4
                      ? glms_vec3_muladds(glms_vec3_sub(first, second), 0.5F, first)
                      : shorter;
+    // A sweep's births go on from here for its whole duration, so they take the mean.
+    double sweep = setup->traits.holds ? 0 : setup->longest_wait;
+    if (sweep > GLANCE)
+        step = glms_vec3_scale(glms_vec3_sub(taken_along(copy, &born, sweep, middle), middle),
+                               (float)(GLANCE / 2 / sweep));
     return (Drift){
         placement_relative(copy_placement(copy, &born, now, false), copy_placement_at(copy, now)),
         glms_vec3_divs(step, (float)GLANCE / 2)};

@@ -2,6 +2,7 @@
 
 #include "render/meshes/mesh_geometry.h"
 #include "render/particles/life_change.h"
+#include "render/particles/shape_setup.h"
 #include "scene/span.h"
 
 G_STATIC_ASSERT(FORCE_SLOTS == MOST_FORCES);
@@ -17,11 +18,6 @@ static const float LARGEST_BOX = 0.02F;
 static const double MOST_NATIVE_PARTICLES = 12000;
 // So it does past this many in all of an effect's copies, if each has enough to fill a dispatch.
 static const double MOST_NATIVE_IN_COPIES = 50000, FEWEST_PER_DISPATCH = 500;
-
-static vec4s table_numbers(TablePlace table) {
-    return (vec4s){
-        {(float)(table.address >> 16), (float)(table.address & 0xffff), (float)table.count}};
-}
 
 static int form_of(const Value *value) {
     if (!value_is_used(value))
@@ -41,6 +37,10 @@ static FieldNumbers numbers_of(LookupTables *tables, const Value *value) {
     return (FieldNumbers){glms_vec4(first, 0), glms_vec4(glms_vec3_sub(last, first), 0)};
 }
 
+static const StripLook *strip_of(const Emitter *emitter) {
+    return emitter->beam.strip.present ? &emitter->beam.strip : &emitter->trail.strip;
+}
+
 static void set_fields(EmitterSetup *setup, LookupTables *tables) {
     const Emitter *emitter = setup->emitter;
 #define SET_FIELD(name, member, key)                                                               \
@@ -51,24 +51,11 @@ static void set_fields(EmitterSetup *setup, LookupTables *tables) {
     setup->traits.name = emitter->name.form == VALUE_KEYS;                                         \
     setup->numbers.name = numbers_of(tables, &emitter->name).first;
     EACH_LIFE_CURVE(SET_CURVE)
-}
-
-static void set_shape(EmitterSetup *setup, LookupTables *tables) {
-    const Shape *shape = &setup->emitter->shape;
-    Traits *traits = &setup->traits;
-    traits->on_surface = shape->surface;
-    traits->in_line = shape->type == SHAPE_LINE;
-    traits->in_box = shape->type == SHAPE_BOX;
-    traits->in_sphere = shape->type == SHAPE_SPHERE;
-    traits->in_disc = shape->type == SHAPE_DISC;
-    traits->in_ring = shape->type == SHAPE_RING;
-    traits->in_cone = shape->type == SHAPE_CONE;
-    traits->on_mesh = shape->type == SHAPE_MESH;
-    traits->on_image = shape->type == SHAPE_IMAGE;
-    if (traits->on_mesh)
-        setup->numbers.shape_table = table_numbers(tables_add_mesh(tables, shape->mesh.mesh));
-    if (traits->on_image)
-        setup->numbers.shape_table = table_numbers(tables_add_image(tables, shape->image));
+    const StripLook *strip = strip_of(emitter);
+#define SET_STRIP_CURVE(name)                                                                      \
+    setup->traits.name = strip->name.form == VALUE_KEYS;                                           \
+    setup->numbers.name = numbers_of(tables, &strip->name).first;
+    EACH_STRIP_CURVE(SET_STRIP_CURVE)
 }
 
 static void set_birth(EmitterSetup *setup) {
@@ -83,7 +70,7 @@ static void set_birth(EmitterSetup *setup) {
     traits->is_attached = emitter->attach;
     traits->is_carried = setup->carrying.is_carried;
     traits->drifts = setup->carrying.drifts;
-    traits->is_forever = emitter_lives_forever(emitter);
+    traits->is_forever = emitter_shows_forever(emitter);
     traits->is_forever_in_loop = traits->is_forever && setup->node->is_in_loop;
 }
 
@@ -148,7 +135,8 @@ static void set_appearance(EmitterSetup *setup, LookupTables *tables) {
         numbers->life_change_table = table_numbers(tables_add_life_change(tables, emitter));
     traits->twinkles = emitter->twinkle.amount > 0;
     numbers->twinkle_amount = emitter->twinkle.amount;
-    traits->covers = emitter->blend != BLEND_ADD;
+    traits->adds = emitter->blend == BLEND_ADD;
+    traits->covers = emitter_covers(emitter);
     traits->is_opaque = emitter->blend == BLEND_OPAQUE;
     traits->is_lit = emitter->lit;
     setup->features |= (traits->covers ? WITH_COVERS : 0) | (traits->is_opaque ? WITH_OPAQUE : 0);
@@ -227,7 +215,10 @@ static void set_sprite(EmitterSetup *setup, Emitters *shared) {
     traits->is_hard = !entry && emitter->sprite == SPRITE_DISC;
     traits->faces_world = emitter->facing == FACING_WORLD;
     traits->faces_velocity = emitter->facing == FACING_VELOCITY;
-    traits->tilts = traits->faces_world || tilts(&emitter->angle) || tilts(&emitter->spin);
+    traits->faces_upright = emitter->facing == FACING_UPRIGHT;
+    setup->numbers.upright_axis = glms_vec4(emitter->axis, 0);
+    traits->tilts = traits->faces_world || traits->faces_upright || tilts(&emitter->angle) ||
+                    tilts(&emitter->spin);
     traits->is_lit_by_pixel =
         traits->is_card && emitter->lit && traits->faces_world && shared->stage->has_flashes;
     setup->numbers.stretch = emitter->stretch;
@@ -270,11 +261,61 @@ static void set_trail(EmitterSetup *setup) {
     setup->numbers.trail_length = trail->length;
     setup->numbers.trail_width = trail->width;
     setup->numbers.trail_opacity = trail->opacity;
-    setup->features |= WITH_LINES | (setup->traits.covers ? WITH_COVERING_LINES : 0);
+    if (!trail->strip.present)
+        setup->features |= WITH_LINES | (setup->traits.adds ? 0 : WITH_COVERING_LINES);
+}
+
+static void set_strip(EmitterSetup *setup, Emitters *shared) {
+    const Emitter *emitter = setup->emitter;
+    const StripLook *strip = strip_of(emitter);
+    if (!strip->present)
+        return;
+    Traits *traits = &setup->traits;
+    EmitterNumbers *numbers = &setup->numbers;
+    traits->has_strip = true;
+    traits->is_beam = emitter->beam.strip.present;
+    traits->has_beam_start = emitter->beam.from.form != VALUE_ABSENT;
+    traits->strip_tiles = strip->tile > 0;
+    traits->strip_varies = !strip->image && (strip->tile > 0 || strip->scroll != 0);
+    numbers->strip_picture = strip_pictures_add(&shared->strips, strip);
+    numbers->strip_tile = strip->tile;
+    numbers->strip_scroll = strip->scroll;
+    numbers->strip_twist = glm_rad(strip->twist);
+    numbers->strip_spin = glm_rad(strip->spin);
+    setup->features |= WITH_STRIPS;
+}
+
+static void set_flare(EmitterSetup *setup, Emitters *shared) {
+    const Flare *flare = &setup->emitter->flare;
+    if (!flare->present)
+        return;
+    const int *size = shared->stage->scene->size;
+    float height = (float)size[1];
+    setup->traits.has_flare = true;
+    setup->numbers.flare = (FlareNumbers){
+        .glare = strip_pictures_add_flare(&shared->strips, FLARE_GLARE),
+        .streak = strip_pictures_add_flare(&shared->strips, FLARE_STREAK),
+        .ghost = strip_pictures_add_flare(&shared->strips, FLARE_GHOST),
+        .streak_color = glms_vec4(flare->streak_color, 0),
+        .sizes = {{flare->glare * height, flare->streak * height, flare->ghost_size * height}},
+        .picture = {{(float)size[0], height}},
+        .heading = {{cosf(glm_rad(flare->angle)), -sinf(glm_rad(flare->angle))}},
+        .intensities = {{flare->intensity, flare->intensity * flare->ghost_intensity}}};
+    setup->features |= WITH_STRIPS;
+}
+
+static void set_times(EmitterSetup *setup, LookupTables *tables) {
+    vec2s lives = tables_bounds(tables, &setup->emitter->lifetime);
+    setup->shortest_life = lives.x;
+    setup->longest_life = setup->numbers.longest_life = lives.y;
+    setup->longest_stay = fmin(lives.y + emitter_sweep_seconds(setup->emitter), FOREVER);
 }
 
 // It depends on the scene alone, as the two ways round differently.
 static bool runs_natively(const Emitter *emitter) {
+    // flares.c goes over what their kernel has written.
+    if (emitter->flare.present)
+        return true;
     const char *choice = g_getenv("FULMEN_KERNELS");
     // A lone frame takes all the steps of each life.
     double each = emitter->force_count > 0 ? 8 : 1;
@@ -294,17 +335,18 @@ static void set_up(EmitterSetup *setup, Emitters *shared) {
     setup->features = stage->has_surfaces ? WITH_DEPTH : 0;
     set_fields(setup, tables);
     set_birth(setup);
-    set_shape(setup, tables);
+    set_up_shape(setup, tables);
     set_motion(setup, tables);
     set_forces(setup, tables);
     set_appearance(setup, tables);
     set_sprite(setup, shared);
     set_mesh(setup, stage->scene);
     set_trail(setup);
+    set_strip(setup, shared);
+    set_flare(setup, shared);
+    set_times(setup, tables);
+    set_up_sweep(setup);
     setup->forms.record_texels = record_texels(setup->features);
-    vec2s lives = tables_bounds(tables, &setup->emitter->lifetime);
-    setup->shortest_life = lives.x;
-    setup->longest_life = lives.y;
 }
 
 void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrArray *tree) {
@@ -313,6 +355,7 @@ void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrA
                            .setups = g_ptr_array_new_with_free_func(g_free)};
     tables_init(&emitters->tables);
     atlas_init(&emitters->atlas, stage->scene);
+    strip_pictures_init(&emitters->strips);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < tree->len; i++) {
         const EffectNode *node = tree->pdata[i];
@@ -326,6 +369,7 @@ void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrA
         }
     }
     atlas_upload(gpu, &emitters->atlas);
+    strip_pictures_upload(gpu, &emitters->strips);
     bool uses_shaders = false;
     for (guint i = 0; i < all->len; i++) {
         EmitterSetup *setup = all->pdata[i];
@@ -342,5 +386,6 @@ void emitters_clear(Emitters *emitters) {
     g_clear_pointer(&emitters->setups, g_ptr_array_unref);
     tables_clear(&emitters->tables);
     atlas_clear(&emitters->atlas);
+    strip_pictures_clear(&emitters->strips);
     buffer_clear(&emitters->tables_buffer);
 }

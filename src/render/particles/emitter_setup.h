@@ -4,6 +4,7 @@
 #include "effect/placing/tree.h"
 #include "render/particles/atlas.h"
 #include "render/particles/lookup_tables.h"
+#include "render/particles/strip_pictures.h"
 #include "render/raster/batch.h"
 #include "render/stage.h"
 #include "shaders/particles/layouts.h"
@@ -17,6 +18,8 @@ typedef struct {
     Carrying carrying;
     RecordFeatures features;
     double shortest_life, longest_life;
+    // From when a birth is due: the longest that a sweep delays it, and that the particle shows.
+    double longest_wait, longest_stay;
     bool is_native; // see native.h
 } EmitterSetup;
 
@@ -25,6 +28,7 @@ typedef struct {
     const Stage *stage;
     LookupTables tables;
     Atlas atlas;
+    StripPictures strips;
     Buffer tables_buffer; // if any is not native
     GPtrArray *setups;    // for each EffectNode, an array in its scene's order
 } Emitters;

@@ -128,6 +128,7 @@ using vec4 = Vector<float, 4>;
 using ivec2 = Vector<int, 2>;
 using ivec3 = Vector<int, 3>;
 using ivec4 = Vector<int, 4>;
+using bvec2 = Vector<bool, 2>;
 using uvec2 = Vector<uint, 2>;
 using uvec3 = Vector<uint, 3>;
 using uvec4 = Vector<uint, 4>;

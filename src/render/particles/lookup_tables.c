@@ -1,6 +1,8 @@
 #include "render/particles/lookup_tables.h"
 
 #include "base/color.h"
+#include "effect/births/solid_fill.h"
+#include "effect/shapes.h"
 #include "image/light.h"
 #include "render/meshes/mesh_geometry.h"
 #include "render/particles/life_change.h"
@@ -146,7 +148,8 @@ static float alpha_at(const Image *image, size_t pixel) {
     return fmaxf(image_sample(image, 4 * pixel + 3), 0);
 }
 
-// The image is 1 wide and centred. An empty one gives a single black pixel.
+// The image is 1 wide and centred. An empty one gives a single black pixel. The pixels' side
+// comes last.
 static int pack_pixels(LookupTables *tables, const Image *image) {
     g_autoptr(LightDecoder) decoder = light_decoder_new_plain(image);
     double total = 0;
@@ -163,10 +166,12 @@ static int pack_pixels(LookupTables *tables, const Image *image) {
                                 ((float)at.rem + 0.5F) * side - 0.5F,
                                 ((float)image->height / 2 - (float)at.quot - 0.5F) * side}});
         vec4s pixel = light_decoder_pixel(decoder, i);
-        append(tables, glms_vec4(glms_vec3_divs(glms_vec3(pixel), fmaxf(pixel.w, FLT_MIN)), side));
+        append(tables,
+               glms_vec4(glms_vec3_divs(glms_vec3(pixel), fmaxf(pixel.w, FLT_MIN)), pixel.w));
         before += pixel.w;
         count++;
     }
+    append(tables, (vec4s){{side}});
     return count;
 }
 
@@ -186,4 +191,45 @@ static int pack_image(LookupTables *tables, const void *source) {
 
 TablePlace tables_add_image(LookupTables *tables, const Image *image) {
     return add_once(tables, image, pack_image, image);
+}
+
+static int pack_path(LookupTables *tables, const void *source) {
+    const Path *path = source;
+    for (const Contour *contour = path->contours; contour < path->contours + path->contour_count;
+         contour++)
+        for (int i = contour->first; i < contour->first + contour->count - 1; i++) {
+            append(tables, (vec4s){{0, (float)(path->distances[i] / path->length), 0, 0}});
+            append(tables, glms_vec4(path->points[i], 0));
+            append(tables, glms_vec4(path->points[i + 1], 0));
+        }
+    return path->point_count - path->contour_count;
+}
+
+TablePlace tables_add_path(LookupTables *tables, const Path *path) {
+    return add_once(tables, path, pack_path, path);
+}
+
+static int pack_cloud(LookupTables *tables, const void *source) {
+    const PointCloud *cloud = source;
+    for (int number = 0; number < cloud->count; number++) {
+        int index = cloud_index(cloud, (uint32_t)number);
+        append(tables, glms_vec4(cloud->positions[index], 0));
+        append(tables, glms_vec4(cloud->colors ? cloud->colors[index] : glms_vec3_one(), 1));
+    }
+    return cloud->count;
+}
+
+TablePlace tables_add_cloud(LookupTables *tables, const PointCloud *cloud) {
+    return add_once(tables, cloud, pack_cloud, cloud);
+}
+
+static int pack_solid_fill(LookupTables *tables, const void *source) {
+    const Emitter *emitter = source;
+    g_autoptr(GArray) places = solid_fill(emitter->shape.path, emitter->burst);
+    return pack_cloud(tables,
+                      &(PointCloud){(int)places->len, &g_array_index(places, vec3s, 0), NULL});
+}
+
+TablePlace tables_add_solid_fill(LookupTables *tables, const Emitter *emitter) {
+    return add_once(tables, &emitter->sweep, pack_solid_fill, emitter);
 }

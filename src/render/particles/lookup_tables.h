@@ -8,6 +8,11 @@ typedef struct {
     int32_t address, count;
 } TablePlace;
 
+static inline vec4s table_numbers(TablePlace table) {
+    return (vec4s){
+        {(float)(table.address >> 16), (float)(table.address & 0xffff), (float)table.count}};
+}
+
 typedef struct {
     GArray *texels;     // vec4s
     GHashTable *known;  // a source's address to its TablePlace, so that shared ones are packed once
@@ -34,3 +39,10 @@ TablePlace tables_add_life_change(LookupTables *tables, const Emitter *emitter);
 // Triangles or pixels, each at its running share of the whole area or opacity.
 TablePlace tables_add_mesh(LookupTables *tables, const Mesh *mesh);
 TablePlace tables_add_image(LookupTables *tables, const Image *image);
+// Likewise the straight pieces of a line, by length.
+TablePlace tables_add_path(LookupTables *tables, const Path *path);
+
+// Each point's place and colour, in the order in which they are dealt.
+TablePlace tables_add_cloud(LookupTables *tables, const PointCloud *cloud);
+// The same for the places of effect/births/solid_fill.h.
+TablePlace tables_add_solid_fill(LookupTables *tables, const Emitter *emitter);

@@ -1,6 +1,7 @@
 #include "render/particles/particles.h"
 
 #include "render/particles/carriage.h"
+#include "render/particles/flares.h"
 
 typedef struct {
     Spawning *spawning;
@@ -17,11 +18,12 @@ typedef struct {
     float nearness;
 } Piece;
 
-typedef enum { PART_TRAIL, PART_SPRITE, PART_COUNT } Part;
+// A beam counts as a trail.
+typedef enum { PART_TRAIL, PART_SPRITE, PART_FLARE, PART_COUNT } Part;
 
 typedef struct {
     uint8_t pieces[PART_COUNT]; // under 2 for a part that has been drawn
-    uint16_t has_shape;
+    uint8_t has_shape;
     float nearness;
 } Wish;
 
@@ -34,6 +36,14 @@ typedef struct {
     uint32_t first_group;
 } Evaluation;
 
+// Of one particle, in the parts before this one.
+static int slots_before(const int slots[PART_COUNT], Part end) {
+    int sum = 0;
+    for (Part part = 0; part < end; part++)
+        sum += slots[part];
+    return sum;
+}
+
 // All the pieces of one part of a particle join the group that its first record would have had.
 static uint32_t *groups_of(const Evaluation *evaluation, const Piece *pieces, int count,
                            Part part) {
@@ -41,8 +51,8 @@ static uint32_t *groups_of(const Evaluation *evaluation, const Piece *pieces, in
     uint32_t *groups = g_new(uint32_t, (size_t)(count * slots[part]));
     for (int i = 0; i < count * slots[part]; i++)
         groups[i] = evaluation->first_group +
-                    (uint32_t)(pieces[i / slots[part]].particle * (slots[PART_TRAIL] + 1) +
-                               (part == PART_SPRITE ? slots[PART_TRAIL] : 0));
+                    (uint32_t)(pieces[i / slots[part]].particle * slots_before(slots, PART_COUNT) +
+                               slots_before(slots, part));
     return groups;
 }
 
@@ -73,22 +83,28 @@ static Wish *dispatch(const Evaluation *evaluation, const Piece *pieces, int cou
     const EmitterSetup *setup = evaluation->particles->setup;
     Records *records = evaluation->output->records;
     Gpu *gpu = spawning->gpu;
-    int trail_slots = !pieces || part == PART_TRAIL ? evaluation->slots[PART_TRAIL] : 0;
-    int sprite_slots = !pieces || part == PART_SPRITE;
-    bool has_instances = sprite_slots && setup->traits.is_mesh;
-    int record_count = count * (trail_slots + sprite_slots);
+    int slots[PART_COUNT];
+    for (Part each = 0; each < PART_COUNT; each++)
+        slots[each] = !pieces || part == each ? evaluation->slots[each] : 0;
+    bool has_instances = slots[PART_SPRITE] && setup->traits.is_mesh;
+    int record_count = count * slots_before(slots, PART_COUNT);
     // A shader writes straight to where the records wait.
     int first_texel =
         setup->is_native ? 0 : records_prepare(records, record_count, setup->features);
 
     store_zero(gpu, &spawning->wishes, setup,
                setup->traits.blurs ? (size_t)count * sizeof(Wish) : 0);
-    store_reserve(gpu, &spawning->instances, setup,
-                  has_instances ? (size_t)count * sizeof(Instance) : 0);
+    // No mesh has a flare, so one store serves both.
+    if (slots[PART_FLARE] > 0)
+        store_zero(gpu, &spawning->instances, setup, (size_t)count * sizeof(FlareSource));
+    else
+        store_reserve(gpu, &spawning->instances, setup,
+                      has_instances ? (size_t)count * sizeof(Instance) : 0);
     store_fill(gpu, &spawning->pieces, setup, pieces, pieces ? (size_t)count * sizeof *pieces : 0);
     Work work = births_bind(spawning, &evaluation->births, KERNEL_PARTICLES, &setup->traits);
-    work.trail_slots = trail_slots;
-    work.sprite_slots = sprite_slots;
+    work.trail_slots = slots[PART_TRAIL];
+    work.sprite_slots = slots[PART_SPRITE];
+    work.flare_slots = slots[PART_FLARE];
     work.piece_count = pieces ? count : 0;
     kernel_store(kernels, STORE_THIRD, &spawning->wishes);
     kernel_store(kernels, STORE_EXTRA, &spawning->instances);
@@ -101,6 +117,10 @@ static Wish *dispatch(const Evaluation *evaluation, const Piece *pieces, int cou
         records_bind(records, first_texel, evaluation->output->show);
     }
     Feedback feedback = kernel_run(kernels, &work, count);
+    if (slots[PART_FLARE] > 0)
+        flares_dim(&(Flares){spawning->instances.bytes, count, spawning->records.bytes,
+                             setup->features, slots_before(slots, PART_COUNT), slots[PART_FLARE]},
+                   records);
 
     g_autofree uint32_t *groups = pieces ? groups_of(evaluation, pieces, count, part) : NULL;
     if (setup->is_native)
@@ -152,7 +172,7 @@ static void grant(const Evaluation *evaluation, Wishes wishes, Part part) {
 static void consume(Spawning *spawning, const Births *births, void *data) {
     Evaluation *evaluation = data;
     int most = records_capacity(evaluation->particles->setup->features) /
-               (evaluation->slots[PART_TRAIL] + 1);
+               slots_before(evaluation->slots, PART_COUNT);
     for (int first = 0; first < births->count && !spawning->gpu->error; first += most) {
         evaluation->births = births_part(births, first, most);
         evaluation->first_group = evaluation->output->records->next_group;
@@ -164,17 +184,27 @@ static void consume(Spawning *spawning, const Births *births, void *data) {
     }
 }
 
+static int trail_slots_of(const EmitterSetup *setup) {
+    const Trail *trail = &setup->emitter->trail;
+    if (setup->traits.is_beam)
+        return setup->emitter->beam.segments;
+    // See trail_age() in particles/trail.glsl.
+    int swept_slots = trail->strip.present ? 0 : trail->style == TRAIL_RIBBON ? 1 : 2;
+    return trail->length > 0 ? trail->segments + (setup->traits.blurs ? swept_slots : 0) : 0;
+}
+
 static void evaluate(void *state, const GPtrArray *copies, const Output *output) {
     const Particles *particles = state;
     Kernels *kernels = &particles->spawning->kernels;
     Stage *stage = kernels->stage;
-    const Trail *trail = &particles->setup->emitter->trail;
-    // See trail_age() in particles/trail.glsl.
-    int swept_slots = trail->style == TRAIL_RIBBON ? 1 : 2;
-    int trail_slots = trail->segments + (stage->blurs ? swept_slots : 0);
+    const Flare *flare = &particles->setup->emitter->flare;
+    // A flare is in the lens, so it has no depth and hides nothing.
+    bool shows_flare = flare->present && output->show == SHOW_LIGHT;
     Evaluation evaluation = {
         particles, output,
-        .slots = {[PART_TRAIL] = trail->length > 0 ? trail_slots : 0, [PART_SPRITE] = 1}};
+        .slots = {[PART_TRAIL] = trail_slots_of(particles->setup),
+                  [PART_SPRITE] = !particles->setup->traits.is_beam,
+                  [PART_FLARE] = shows_flare ? FLARE_SLOTS + flare->ghosts : 0}};
     for (guint number = 0; number < copies->len; number++) {
         Shutter shutter = shutter_within(&stage->shutter, copies->pdata[number]);
         stage_enter(stage, shutter.copy, false);

@@ -193,7 +193,7 @@ void spawner_visit(Spawning *spawning, Spawner *spawner, const Copy *copy, Inter
     Visit visit = {copy,
                    copy->take.births,
                    window,
-                   .births = {window.newest, window.oldest + setup->longest_life},
+                   .births = {window.newest, window.oldest + setup->longest_stay},
                    .settle_ago = window.oldest + setup->emitter->trail.length,
                    .consume = consume,
                    .data = data};

@@ -64,7 +64,7 @@ typedef struct {
 static Cut cut_of(const Spawner *child) {
     int count = MAX(stream_count_per_event(child->setup->emitter, child->stream), 1);
     double interval = stream_interval(child->setup->emitter, child->stream);
-    double wanted = interval > 0 ? ceil(child->setup->longest_life / interval / 4) : count;
+    double wanted = interval > 0 ? ceil(child->setup->longest_stay / interval / 4) : count;
     int length = (int)CLAMP(wanted, 1, count);
     return (Cut){length, (count + length - 1) / length};
 }
@@ -136,7 +136,7 @@ static Window parent_births(const Spawner *child, Window events) {
                     : emitter->trigger == TRIGGER_LIFE
                         ? fmin(parent->longest_life, emitter->duration)
                         : parent->longest_life;
-    return (Window){events.newest + earliest, events.oldest + latest};
+    return (Window){events.newest + earliest, events.oldest + latest + parent->longest_wait};
 }
 
 void sub_emitter_follow(Spawning *spawning, Spawner *child, const Visit *visit) {

@@ -4,7 +4,7 @@ G_STATIC_ASSERT(offsetof(Record, color) == (size_t)RECORD_COLOR * TEXEL_BYTES &&
                 offsetof(Record, half_axis) == (size_t)RECORD_SHAPE * TEXEL_BYTES);
 
 int record_texels(RecordFeatures features) {
-    if (features & WITH_LIT_CARDS)
+    if (features & (WITH_LIT_CARDS | WITH_STRIPS))
         return LIT_CARD_TEXELS;
     if (features & (WITH_SHAPES | WITH_RIBBONS))
         return CARD_TEXELS;
@@ -36,6 +36,7 @@ static const char *feature_name(RecordFeature feature) {
         CASE_NAME(WITH_LIT_BOXES);
         CASE_NAME(WITH_TILT);
         CASE_NAME(WITH_GREY_IMAGES);
+        CASE_NAME(WITH_STRIPS);
         CASE_NAME(ONLY_SHAPES);
     }
     g_assert_not_reached();

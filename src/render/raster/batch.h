@@ -24,13 +24,14 @@ typedef enum {
     WITH_LIT_BOXES = 1 << 17,
     WITH_TILT = 1 << 18, // cards in perspective
     WITH_GREY_IMAGES = 1 << 19,
-    ONLY_SHAPES = 1 << 20, // all are cards or boxes
+    WITH_STRIPS = 1 << 20,
+    ONLY_SHAPES = 1 << 21, // all are cards, boxes or strips
     LAST_FEATURE = ONLY_SHAPES,
 } RecordFeature;
 
 enum {
     WITH_CARDS = WITH_SQUARES | WITH_OVALS | WITH_IMAGES,
-    WITH_SHAPES = WITH_CARDS | WITH_BOXES
+    WITH_SHAPES = WITH_CARDS | WITH_BOXES | WITH_STRIPS
 };
 
 // RecordFeature bits.

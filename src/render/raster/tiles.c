@@ -161,7 +161,7 @@ static RecordFeatures general_features(RecordFeatures features) {
     // A still sprite would be less exact as a streak.
     if (features & (WITH_STREAKS | WITH_LINES))
         features |= WITH_STREAKS | WITH_LINES;
-    if (features & WITH_SHAPES)
+    if (features & (WITH_CARDS | WITH_BOXES))
         features |= WITH_SQUARES | WITH_OVALS | WITH_TAPS | WITH_DEFOCUS | WITH_TILT;
     features |= (features & WITH_IMAGES ? WITH_BLENDS_FRAMES : 0) |
                 (features & WITH_BOXES ? WITH_LIT_BOXES : 0);
@@ -214,7 +214,8 @@ static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batc
     const RecordFeatures unused[] = {
         [HOLDS_SHAPES] = WITH_STREAKS | WITH_LINES | WITH_COVERING_LINES | WITH_RIBBONS,
         [HOLDS_OTHERS] = WITH_BOXES | WITH_LIT_BOXES | WITH_TILT | WITH_GREY_IMAGES | WITH_CARDS |
-                         WITH_BLENDS_FRAMES | WITH_TAPS | WITH_DEFOCUS | WITH_LIT_CARDS,
+                         WITH_BLENDS_FRAMES | WITH_TAPS | WITH_DEFOCUS | WITH_LIT_CARDS |
+                         WITH_STRIPS,
         [HOLDS_BOTH] = 0};
     for (Content content = HOLDS_SHAPES; content <= HOLDS_BOTH; content++) {
         Batch narrowed = *batch;

@@ -1,0 +1,6 @@
+// An emitter's `sweep`.
+#pragma once
+
+#include "load/binding/field.h"
+
+extern const Table sweep_table;
