@@ -78,7 +78,8 @@ Record record_at(int address) {
     record.picture = int(marks.w);
     // Its capsule may lie across it.
     record.half_axis = record.figure == FIGURE_STRIP ? record.normal.xy : record.half_axis;
-    record.radius = record.figure == FIGURE_STRIP ? record.normal.z : record.radius;
+    record.radius =
+        record.figure == FIGURE_STRIP ? max(abs(record.v.x), abs(record.v.y)) : record.radius;
 #endif
 #if WITH_IMAGES
     vec4 shown_frames = record_texel(address + RECORD_FRAMES);

@@ -20,7 +20,8 @@
 //   W       its places along the picture, the blur along that, and the ratio of its nearnesses
 //   BLUR    its shades, its coverages and its picture's form
 //   FRAMES  its places along the strip, the blur along that, and its picture's address
-//   NORMAL  half of its axis, its half width and its picture's unit
+//   NORMAL  half of its axis, how far its picture slides, and its picture's unit
+//   DEPTH   how far it slides along itself, in place of the 0
 // Record in render/raster/batch.h mirrors this.
 
 // Round profiles are min(hardness * (1 - r^2), 1)^2: `soft` at hardness 1, `disc` when it is high.

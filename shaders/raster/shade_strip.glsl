@@ -62,7 +62,7 @@ vec4 sum_within(int address, int columns, Edges left, Edges right, Edges top, Ed
 }
 
 // Over rectangles about `middle`, in lengths and widths of the picture.
-mat4 picture_mean(Record record, mat2x4 middle, float half_length, vec4 half_width) {
+mat4 picture_mean(Record record, mat2x4 middle, vec4 half_length, vec4 half_width) {
     uint form = is_strip(record) ? record.shades.w : 1u | 1u << STRIP_WIDTH_SHIFT;
     ivec2 size = ivec2(uvec2(form, form >> STRIP_WIDTH_SHIFT) & (1u << STRIP_WIDTH_SHIFT) - 1u);
     bool repeats = (form & STRIP_REPEATS) != 0u;
@@ -93,6 +93,11 @@ mat4 picture_mean(Record record, mat2x4 middle, float half_length, vec4 half_wid
     return means;
 }
 
+// The width of one box that blurs as two do.
+vec4 box_of(vec4 first, float second) {
+    return max(sqrt(first * first + second * second), 1e-15);
+}
+
 mat4 strip_shares(Record record, Offsets at) {
     mat2x4 inside = inside_cuts(record, at);
     vec4 progress = strip_progress(record, at);
@@ -108,13 +113,18 @@ mat4 strip_shares(Record record, Offsets at) {
     share *= between((abs(half_width) + across) * per_blur + 0.5,
                      (abs(half_width) - across) * per_blur + 0.5);
 
-    progress /= progress + record.w.w * (1.0 - progress); // in space, not in the picture
+    // From here on it is measured in space, not on the canvas.
+    vec4 per_weight = 1.0 / (progress + record.w.w * (1.0 - progress));
+    vec4 foreshortening = record.w.w * per_weight * per_weight;
+    progress *= per_weight;
     vec4 along = mix(record.marks.xxxx, record.marks.yyyy, progress);
-    share *= between(along / record.marks.z + 0.5, (1.0 - along) / record.marks.z + 0.5);
+    vec4 per_ramp = 1.0 / box_of(record.marks.z * foreshortening, record.depth.y);
+    share *= between(along * per_ramp + 0.5, (1.0 - along) * per_ramp + 0.5);
     vec4 per_width = 0.5 / mix(half_width, vec4(1e-5), lessThan(abs(half_width), vec4(1e-5)));
     mat4 shares = picture_mean(
         record, mat2x4(mix(record.w.xxxx, record.w.yyyy, progress), 0.5 + across * per_width),
-        record.w.z / 2.0, abs(per_width) / (2.0 * per_blur));
+        box_of(record.w.z * foreshortening, record.normal.z) / 2.0,
+        abs(per_width) / (2.0 * per_blur));
 
     vec2 alphas = unpackSnorm2x16(record.shades.z);
     vec4 first = vec4(unpack_shade(record.shades.x), alphas.x);

@@ -53,16 +53,19 @@ Bounds strip_bounds(vec2 centre, vec2 half_axis, vec2 first_side, vec2 last_side
 
 void write_strip_segment(int slot, bool visible, StripSegment s, StripPicture picture) {
     vec2 heading = unit_or_zero(vec3(s.last.pixel - s.first.pixel, 0)).xy;
-    vec2 per_pixel = (s.last.marks - s.first.marks) / distance(s.first.pixel, s.last.pixel);
+    float pixels = distance(s.first.pixel, s.last.pixel);
     vec2 blurs = vec2(blur_along(s.first, heading), blur_along(s.last, heading));
-    // The strip's ends fade out beyond where they are.
-    vec2 overhang = vec2(s.ends_strip) * blurs / 2.0;
-    vec2 from = snapped(s.first.pixel - heading * overhang.x);
-    vec2 to = snapped(s.last.pixel + heading * overhang.y);
-    vec2 first_marks = s.first.marks - per_pixel * overhang.x;
-    vec2 last_marks = s.last.marks + per_pixel * overhang.y;
-    vec2 boxes = per_pixel * (blurs.x + blurs.y) / 2.0;
-    boxes = max(sqrt(boxes * boxes + s.slide * s.slide), 1e-6);
+    // The strip's ends fade out beyond where they are, but short of the vanishing point.
+    vec2 weights = stage.orthographic ? vec2(1) : vec2(s.first.nearness, s.last.nearness);
+    vec2 overhang = min(vec2(s.ends_strip) * blurs / (2.0 * pixels),
+                        weights / max(2.0 * (weights.yx - weights), weights * 1e-9));
+    vec2 from = snapped(s.first.pixel - heading * (overhang.x * pixels));
+    vec2 to = snapped(s.last.pixel + heading * (overhang.y * pixels));
+    vec2 outer_weights = weights + (weights - weights.yx) * overhang;
+    vec2 beyond = overhang * weights.yx / outer_weights;
+    vec2 first_marks = s.first.marks + (s.first.marks - s.last.marks) * beyond.x;
+    vec2 last_marks = s.last.marks + (s.last.marks - s.first.marks) * beyond.y;
+    vec2 boxes = (last_marks - first_marks) / distance(from, to) * (blurs.x + blurs.y) / 2.0;
 
     vec2 first_side = vec2(-s.first.cut.y, s.first.cut.x),
          last_side = vec2(-s.last.cut.y, s.last.cut.x);
@@ -79,22 +82,22 @@ void write_strip_segment(int slot, bool visible, StripSegment s, StripPicture pi
     vec4 first_shade = s.first.color / max(peak, 1e-30),
          last_shade = s.last.color / max(peak, 1e-30);
     vec2 nearness = vec2(s.first.nearness, s.last.nearness);
-    write_head(slot, visible && half_widths != vec2(0) && is_finite(boxes.x + boxes.y),
-               strip_bounds(from + half_axis, half_axis, first_side * reach.x, last_side * reach.y),
-               s.eye, peak, uvec2(pack_figure(FIGURE_STRIP, 1.0), floatBitsToUint(1.0)),
-               vec4((nearness.y - nearness.x) / 2.0, 0, (nearness.x + nearness.y) / 2.0, s.fades));
+    write_head(
+        slot, visible && half_widths != vec2(0) && is_finite(boxes.x + boxes.y),
+        strip_bounds(from + half_axis, half_axis, first_side * reach.x, last_side * reach.y), s.eye,
+        peak, uvec2(pack_figure(FIGURE_STRIP, 1.0), floatBitsToUint(1.0)),
+        vec4((nearness.y - nearness.x) / 2.0, s.slide.x, (nearness.x + nearness.y) / 2.0, s.fades));
     float skipped = (picture.form & STRIP_REPEATS) != 0u ? floor(first_marks.y) : 0.0;
     int address = record_address(slot);
     write_texel(slot, RECORD_U, vec4(s.first.cut, s.last.cut));
     write_texel(slot, RECORD_V, vec4(half_widths, blurs));
     write_texel(slot, RECORD_W,
                 vec4(first_marks.y - skipped, last_marks.y - skipped, boxes.y,
-                     stage.orthographic ? 1.0 : nearness.x / nearness.y));
+                     outer_weights.x / outer_weights.y));
     records[address + RECORD_BLUR] =
         uvec4(pack_shade(first_shade.rgb), pack_shade(last_shade.rgb),
               packSnorm2x16(vec2(first_shade.a, last_shade.a)), picture.form);
     records[address + RECORD_FRAMES] =
         uvec4(floatBitsToUint(vec3(first_marks.x, last_marks.x, boxes.x)), picture.address);
-    write_texel(slot, RECORD_NORMAL,
-                vec4(half_axis, max(abs(half_widths.x), abs(half_widths.y)), picture.unit));
+    write_texel(slot, RECORD_NORMAL, vec4(half_axis, s.slide.y, picture.unit));
 }

@@ -81,6 +81,11 @@ def test_the_picture_keeps_its_pace_in_perspective():
     assert frame[100, 120:, 0] == approx(decode_srgb((20 - z) / 40), abs=0.01)
 
 
+def test_a_beam_to_the_horizon_begins_sharply():
+    frame = light_frame(stage(beam(sprite="band", to=[0, 0, -1e6])))
+    assert frame[100, 19:80, 0] == approx([0] + [1] * 60, abs=0.02)
+
+
 @pytest.mark.parametrize("emitter", [
     beam(image="bars.png", tile=8, scroll=4),
     beam(image="bars.png", to={"keys": {0: [8, -30, 0], 1: [8, 30, 0]}}),
