@@ -11,7 +11,7 @@ lightning:
     rate: 3
     region: [20, 0, 10]   # each flash moves as a whole, and each end then strays on its own
     from: {min: [-2, 11, -3], max: [2, 11, -3]}
-    to: {min: [-1.5, -0.5, -3], max: [1.5, -0.5, -3]}
+    to: {min: [-1.5, 0, -3], max: [1.5, 0, -3]}
     duration: 0.5
     afterglow: {pick: [0.08, 0.2, 0.4]}
     width: {min: 0.03, max: 0.055}
@@ -21,7 +21,18 @@ lightning:
     branch_length: 0.85
 
 effects:
-  sky: clouds
+  sky:   # with the haze in the middle and more cloud round it, for a camera on any side
+    preset: clouds
+    set:
+      emitters:
+        haze: {position: [0, 8, -3], size: 64, intensity: 0.022}
+        outskirts:
+          kind: vapour
+          rate: 4
+          position: {min: [-19, 12, -20], max: [19, 14, 16]}
+          size: {min: 6, max: 10}
+          angle: {min: 0, max: 360}
+          color: {pick: ["#444", "#666"]}
 
 emitters:
   rain:

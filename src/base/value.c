@@ -7,10 +7,14 @@
 
 // Catmull-Rom: the slope between a key's neighbours, times the span's length.
 static vec3s tangent(const Value *value, int index, double span_seconds) {
-    const Key *before = &value->keys[MAX(index - 1, 0)];
-    const Key *after = &value->keys[MIN(index + 1, value->count - 1)];
+    const Key *keys = value->keys;
+    int last = value->count - 1;
+    bool at_seam = value->closed && (index == 0 || index == last);
+    const Key *before = &keys[at_seam ? last - 1 : MAX(index - 1, 0)];
+    const Key *after = &keys[at_seam ? 1 : MIN(index + 1, last)];
+    double seconds = after->time - before->time + (at_seam ? keys[last].time - keys[0].time : 0);
     return glms_vec3_scale(glms_vec3_sub(after->value, before->value),
-                           (float)(span_seconds / (after->time - before->time)));
+                           (float)(span_seconds / seconds));
 }
 
 static vec3s within_span(const Value *value, int span, double share) {

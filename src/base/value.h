@@ -20,6 +20,7 @@ typedef struct {
     const Key *keys; // in order of time, no two at the same one
     Ease ease;       // between each two keys
     bool smooth;     // a spline through the keys, not straight lines
+    bool closed;     // the spline is a ring: its last key is its first
     bool scalar;     // a range draws one number for all three components
 } Value;
 

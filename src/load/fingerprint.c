@@ -28,8 +28,8 @@ static void add_keys(GChecksum *checksum, const Value *value) {
 }
 
 static void add_value(Fingerprint *fingerprint, const Value *value) {
-    const int header[] = {(int)value->form, value->count, value->ease, value->smooth,
-                          value->scalar};
+    const int header[] = {(int)value->form, value->count, value->ease,
+                          value->smooth + value->closed, value->scalar};
     add_bytes(fingerprint->checksum, header, sizeof header);
     if (value->count <= 4) {
         add_keys(fingerprint->checksum, value);

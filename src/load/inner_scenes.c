@@ -51,11 +51,11 @@ static void read_file(Loader *loader, Document *document, const char *path) {
 
 static const char PRESET_PREFIX[] = "preset ";
 
-// The field has been checked, so there is such a preset.
+// NULL if there is no such preset.
 static char *preset_identity(const char *written) {
     g_auto(GStrv) names = embedded_preset_names();
-    return g_strconcat(PRESET_PREFIX, names[spelling_find(written, (const char *const *)names)],
-                       NULL);
+    int found = spelling_find(written, (const char *const *)names);
+    return found >= 0 ? g_strconcat(PRESET_PREFIX, names[found], NULL) : NULL;
 }
 
 static void read_preset(Loader *loader, Document *document) {
@@ -109,8 +109,12 @@ static const Document *find_document(const Block *block) {
     if (!is_free_of_cycle(loader, identity, source))
         return NULL;
     const Document *document = open_document(block, path, identity);
-    if (document->complaint)
-        problems_add(loader->problems, source->place, "%s", document->complaint);
+    if (document->complaint) {
+        g_autofree char *preset = preset_identity(source->text);
+        problems_add(loader->problems, source->place, "%s%s", document->complaint,
+                     preset ? "; for the preset of that name, write `preset` in place of `file`"
+                            : "");
+    }
     return document->root ? document : NULL;
 }
 

@@ -12,6 +12,9 @@ typedef struct {
     Value keys;  // absent or keyed; an effect's count from its `start`. Held outside them
 } Clock;
 
+// What an effect's `scale` counts as while its keys are at 0.
+#define LEAST_EFFECT_SCALE 1e-9F
+
 typedef struct Effect Effect;
 struct Effect {
     const char *name;
@@ -19,7 +22,7 @@ struct Effect {
     int64_t seed;       // as written; the one that counts is the scene's
 
     Value position, rotation;
-    Value scale; // one number, above 0
+    Value scale; // one number; only keys reach 0
     bool attach;
     Value start; // not keyed
     Clock clock;

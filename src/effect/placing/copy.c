@@ -49,9 +49,8 @@ static Placement within_holder(const Copy *copy, const Instant *instant) {
         glms_vec3_add(draw(copy, &effect->position, COPY_POSITION, instant), copy->offset);
     if (copy->place)
         position = glms_vec3_add(position, draw(copy, copy->place, COPY_POSITION, instant));
-    // Easing may overshoot to nothing.
     return (Placement){
-        position, fmaxf(draw(copy, &effect->scale, COPY_SCALE, instant).x, 1e-9F),
+        position, fmaxf(draw(copy, &effect->scale, COPY_SCALE, instant).x, LEAST_EFFECT_SCALE),
         turn_from_degrees(draw(copy, &effect->rotation, COPY_ROTATION, instant), "xyz")};
 }
 

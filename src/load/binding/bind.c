@@ -7,6 +7,7 @@
 #include "load/binding/merge.h"
 #include "load/binding/mistakes.h"
 #include "load/binding/relevance.h"
+#include "load/fields/scene_fields.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
@@ -24,7 +25,19 @@ static char *new_items(Loader *loader, const Field *field, void *member, int cou
     return items;
 }
 
+static bool is_one_place(const Loader *loader, const Node *node) {
+    if (node->type != NODE_LIST)
+        return true;
+    const char *first = node->count > 0 ? node->entries->value->text : "";
+    double number = 0;
+    return spelling_number(first, &number) &&
+           !(loader->points_node && node_find(loader->points_node, first));
+}
+
 static bool bind_list(Loader *loader, const Field *field, const Node *node, void *member) {
+    const Node list_of_one = {NODE_LIST, 1, node->place, "", &(Entry){.value = node}};
+    if (field->takes_one && is_one_place(loader, node))
+        node = &list_of_one;
     if (node->type != NODE_LIST)
         return report_expected(loader, field, node, "a list");
     if (!within_count(loader, field, node, MOST_ELEMENTS))
@@ -109,6 +122,20 @@ static char *nested_namesake(const Table *table, const char *name) {
     return NULL;
 }
 
+// Where a key that is spelt right belongs: "emitters.flames" for "flames", or in an effect's `set`.
+static char *proper_place(const Block *block, const char *name) {
+    const Table *table = block->table;
+    const Field *inner = table->passes_on ? table_find(&scene_table, name) : NULL;
+    if (inner && !inner->outermost_only)
+        return g_strdup_printf("%s: {%s: ...}", table->passes_on, name);
+    for (const Field *field = table->fields; field->name; field++) {
+        const Node *names = field->type->holds_names ? block_get(block, field->name) : NULL;
+        if (names && node_find(names, name))
+            return g_strconcat(field->name, ".", name, NULL);
+    }
+    return NULL;
+}
+
 static const Field *nearest_field(const Table *table, const char *typed) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, true);
     for (const Field *field = table->fields; field->name; field++) {
@@ -129,6 +156,11 @@ static bool check_keys(const Block *block) {
         all_known = false;
         if (problems_overflow(block->loader->problems))
             break;
+        g_autofree char *proper = proper_place(block, key->text);
+        if (proper) {
+            report_unknown(block->loader, key, "field", proper);
+            continue;
+        }
         const Field *meant = nearest_field(block->table, key->text);
         if (meant)
             g_ptr_array_add(block->doubtful, (Field *)meant);

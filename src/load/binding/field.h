@@ -79,7 +79,9 @@ struct Field {
     const char *otherwise;     // the default in words, where `finish` works it out
     const char *mistaken_name; // what other programs call the field
     const char *file_hint;     // ends the message when a file's name is written for a word
+    const char *keys_hint;     // ends the message when it is given keys, which it does not take
     bool required;
+    bool takes_one;      // a list of places, for which one place may stand
     bool outermost_only; // a top-level field that a scene inside an effect does without
     const Condition *only;
     // A table whose first field is a choice, such as a bolt's `type`, has one variant for each.

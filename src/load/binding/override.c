@@ -12,6 +12,7 @@ typedef struct {
     const Table *root_table;
     Place place;
     const Node *value;
+    bool merges; // a map of fields or of names changes only those that it holds
 } Override;
 
 // What the tables say of the node that the path has reached.
@@ -95,11 +96,33 @@ static const Node *pass_on(const Override *override, Node *block, const char *fi
     }
     if (entry->value->type == NODE_TEXT || entry->value->type == NODE_LIST)
         return block; // binding reports it
-    Node *overrides = counted_copy(override, entry->value, 1);
-    overrides->entries[overrides->count++] =
-        (Entry){node_new_text(scratch, override->place, path), override->value};
+    Node *overrides = counted_copy(override, entry->value, 2);
+    const Node *key = node_new_text(scratch, override->place, path);
+    // The block's overrides merge, so to replace is to empty first.
+    if (!override->merges && override->value->type == NODE_MAP)
+        overrides->entries[overrides->count++] = (Entry){key, node_copy(scratch, key, 0)};
+    overrides->entries[overrides->count++] = (Entry){key, override->value};
     entry->value = overrides;
     return block;
+}
+
+static bool has_entries(const Node *node) {
+    return node->type == NODE_MAP && node->count > 0;
+}
+
+// Applies each entry of the override's map to `node`, as a path that begins with `prefix`.
+static const Node *merge_into(const Override *override, const Node *node, Level level,
+                              const char *prefix) {
+    const Node *map = override->value;
+    for (int i = 0; i < map->count && override->loader->spent->values <= MOST_NODES; i++) {
+        Override each = *override;
+        each.place = map->entries[i].key->place;
+        each.value = map->entries[i].value;
+        g_autofree char *path = g_strconcat(prefix, map->entries[i].key->text, NULL);
+        const Node *changed = set_within(&each, node, level, path);
+        node = changed ? changed : node;
+    }
+    return node;
 }
 
 static const Node *set_in_list(const Override *override, const Node *list, Level level,
@@ -137,6 +160,11 @@ static const Node *set_within(const Override *override, const Node *node, Level 
     const char *inside = holds_scene ? path_inside(override, level.table, path) : NULL;
     if (inside)
         return pass_on(override, map, level.table->passes_on, inside);
+    bool merges = override->merges && has_entries(override->value);
+    if (merges && holds_scene && g_str_equal(path, level.table->passes_on)) {
+        g_autofree char *prefix = g_strconcat(path, ".", NULL);
+        return merge_into(override, map, level, prefix);
+    }
     size_t length = step_length(map, level, path);
     g_autofree char *name = g_strndup(path, length);
     const Node *key = node_new_text(loader->scratch, override->place, name);
@@ -147,18 +175,26 @@ static const Node *set_within(const Override *override, const Node *node, Level 
         entry = &map->entries[map->count++];
         *entry = (Entry){key, node_copy(loader->scratch, key, 0)};
     }
+    Level below = level_below(level, name);
+    bool holds_fields = (below.table || below.names) &&
+                        (has_entries(entry->value) || entry->value->type == NODE_TEXT);
     if (path[length])
-        entry->value =
-            set_within(override, entry->value, level_below(level, name), path + length + 1);
+        entry->value = set_within(override, entry->value, below, path + length + 1);
+    else if (merges && holds_fields)
+        entry->value = merge_into(override, entry->value, below, "");
     else
         *entry = (Entry){key, override->value};
     return entry->value ? map : NULL;
 }
 
-const Node *apply_entry(Loader *loader, const Table *table, const Node *root, const Entry *entry) {
-    Override override = {loader, table, entry->key->place, entry->value};
-    const Node *changed = set_within(&override, root, (Level){.table = table}, entry->key->text);
+static const Node *apply(const Override *override, const Node *root, const char *path) {
+    const Node *changed = set_within(override, root, (Level){.table = override->root_table}, path);
     return changed ? changed : root;
+}
+
+const Node *apply_entry(Loader *loader, const Table *table, const Node *root, const Entry *entry) {
+    return apply(&(Override){loader, table, entry->key->place, entry->value, .merges = true}, root,
+                 entry->key->text);
 }
 
 const Node *apply_override(Loader *loader, const Table *table, const Node *root,
@@ -174,6 +210,6 @@ const Node *apply_override(Loader *loader, const Table *table, const Node *root,
     const Node *value = *text == '#' ? node_new_text(loader->scratch, place, text)
                                      : document_parse(loader->scratch, loader->problems, origin,
                                                       text, strlen(text));
-    Entry entry = {node_new_text(loader->scratch, place, g_strstrip(path)), value};
-    return value ? apply_entry(loader, table, root, &entry) : root;
+    Override override = {loader, table, place, value, .merges = false};
+    return value ? apply(&override, root, g_strstrip(path)) : root;
 }

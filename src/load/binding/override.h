@@ -8,5 +8,6 @@
 const Node *apply_override(Loader *loader, const Table *table, const Node *root,
                            const char *assignment, int rank);
 
-// The same for an entry of an effect's `set`, whose key is the path.
+// The same for an entry of an effect's `set`, whose key is the path. A map of fields or of names
+// changes only those that it holds, unless it is empty.
 const Node *apply_entry(Loader *loader, const Table *table, const Node *root, const Entry *entry);

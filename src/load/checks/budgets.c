@@ -1,15 +1,24 @@
 #include "load/checks/budgets.h"
 
 #include "load/checks/bolt_budget.h"
+#include "load/checks/effect_spans.h"
 #include "load/checks/particle_budget.h"
 #include "load/inner_scenes.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
+// Of the effects that hold what is being counted, the one with the most copies.
+typedef struct {
+    Block *block;
+    const char *name;
+    double copies;
+} Multiplier;
+
 typedef struct {
     Loader *loader;
     ParticleTotal particles;
     double copies;
+    Multiplier multiplier;
 } Budget;
 
 static const char *multiplying_field(const Block *block) {
@@ -21,16 +30,14 @@ static const char *multiplying_field(const Block *block) {
 static bool add_copies(Budget *budget, Block *block, const char *name, double copies) {
     budget->copies += copies;
     if (isinf(copies))
-        return block_error(
-            block, "parent",
-            "the copies of '%s' never end, and a loop has always been making more; give it a "
-            "`duration`, with a `time` that runs on and no `lifetime: forever`, or let its "
-            "parent's scene not loop",
-            name);
+        return report_endless_copies(block, name);
+    Multiplier most =
+        budget->multiplier.copies > 1 ? budget->multiplier : (Multiplier){block, name, 1};
     return budget->copies <= MOST_LIVE_COPIES ||
-           block_error(block, multiplying_field(block),
-                       "with '%s' about %s copies of effects are alive at once; the limit is %d",
-                       name, spelling_rough_words(budget->copies).text, MOST_LIVE_COPIES);
+           block_error(most.block, multiplying_field(most.block),
+                       "with '%s' about %s copies of effects are alive at once, counting the "
+                       "effects inside effects; the limit is %d",
+                       most.name, spelling_rough_words(budget->copies).text, MOST_LIVE_COPIES);
 }
 
 // Clocks within clocks multiply. At its own pace, a scene's fields keep its times in bounds.
@@ -54,9 +61,13 @@ static BoltCost check_effect(Budget *budget, const Reach *holder, const Branch *
     double copies = copies_within(holder, effect, holder->frame);
     Branch branch = {prefix, outer->outermost ? outer->outermost : block, outer->copies * copies};
     Reach reach = reach_inside(holder, effect);
+    if (copies > budget->multiplier.copies)
+        budget->multiplier = (Multiplier){block, name, copies};
     if (!add_copies(budget, block, name, branch.copies) ||
         !check_times(loader, block->place, &reach))
         return (BoltCost){0};
+    if (!inclusion)
+        warn_if_unseen(block, holder, &reach);
     Inclusion inner = inner_scene_inclusion(loader, effect, inclusion);
     problems_set_inclusion(loader->problems, &inner);
     BoltCost each = check_scene(budget, &reach, &branch, &inner);
@@ -69,8 +80,11 @@ static BoltCost check_scene(Budget *budget, const Reach *reach, const Branch *br
     const Scene *scene = reach->scene;
     count_particles(budget->loader, reach, branch, &budget->particles);
     g_autofree BoltCost *of_effects = g_new0(BoltCost, (size_t)scene->effect_count);
-    for (int i = 0; i < scene->effect_count && budget->copies <= MOST_LIVE_COPIES; i++)
+    Multiplier outer = budget->multiplier;
+    for (int i = 0; i < scene->effect_count && budget->copies <= MOST_LIVE_COPIES; i++) {
         of_effects[i] = check_effect(budget, reach, branch, inclusion, &scene->effects[i]);
+        budget->multiplier = outer;
+    }
     return check_bolt_budget(budget->loader, reach, of_effects);
 }
 

@@ -92,6 +92,24 @@ static const Effect *effect_leading(const Scene *scene, const char *name) {
     return find_named(first, scene->effects, scene->effect_count, sizeof(Effect));
 }
 
+// "; 'sky' has sky.strikes, sky.rain", for the scene that the first `known` bytes of a name lead
+// to.
+static char *list_parents(const Scene *scene, const char *name, int known) {
+    enum { MOST_LISTED = 8 };
+    int elements = scene->bolt_count + scene->emitter_count;
+    int count = elements + scene->effect_count;
+    GString *list = g_string_new(NULL);
+    g_string_printf(list, "; '%.*s' has%s", known - 1, name, count > 0 ? "" : " nothing in it");
+    for (int i = 0; i < MIN(count, MOST_LISTED); i++) {
+        const char *part = i < scene->bolt_count ? scene->bolts[i].name
+                           : i < elements        ? scene->emitters[i - scene->bolt_count].name
+                                                 : scene->effects[i - elements].name;
+        g_string_append_printf(list, "%s %.*s%s%s", i > 0 ? "," : "", known, name, part,
+                               i < elements ? "" : ".NAME");
+    }
+    return g_string_free(g_string_append(list, count > MOST_LISTED ? " and more" : ""), false);
+}
+
 // `rest` is the end of the parent's name, which none of the elements of `scene` has.
 static void report_unknown_parent(Block *block, const Scene *scene, const char *rest) {
     const Node *written = block_get(block, "parent");
@@ -105,6 +123,12 @@ static void report_unknown_parent(Block *block, const Scene *scene, const char *
         g_hash_table_add(names, (char *)scene->bolts[i].name);
     const char *closest = closest_name(block->loader, names, rest);
     int known = (int)(strlen(written->text) - strlen(rest));
+    if (!closest && known > 0) {
+        g_autofree char *list = list_parents(scene, written->text, known);
+        problems_add(block->loader->problems, written->place, "unknown parent '%.60s'%s",
+                     written->text, list);
+        return;
+    }
     g_autofree char *meant =
         closest ? g_strdup_printf("%.*s%s", known, written->text, closest) : NULL;
     report_unknown(block->loader, written, "parent", meant);

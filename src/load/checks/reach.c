@@ -113,7 +113,7 @@ static void add_travel(Reach *reach, const Effect *effect) {
         places.fastest = fmax(places.fastest, place.fastest);
         places.distance = fmax(places.distance, place.distance);
     }
-    double scale = extremes_of(reach, &effect->scale).least;
+    double scale = fmax(extremes_of(reach, &effect->scale).least, LEAST_EFFECT_SCALE);
     reach->speed = (reach->speed + own.fastest + places.fastest) / scale;
     reach->distance = (reach->distance + own.distance + places.distance) / scale;
 }

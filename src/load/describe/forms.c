@@ -23,7 +23,8 @@ const FormHelp form_helps[] = {
      "does both. `hold` keeps each value until the next key."},
     {NAMES("path"), "follow: {keys: {0: [0, 0], 1: [2, 2], 2: [4, 0]}, path: smooth}",
      "Beside `keys`, sets the route from key to key. The default, `straight`, joins the keys with "
-     "straight lines. `smooth` draws a curve through them (a Catmull-Rom spline)."},
+     "straight lines. `smooth` draws a curve through them (a Catmull-Rom spline). In a "
+     "looping scene, a curve that ends where it began has no corner at the seam."},
     {NAMES("table", "csv", "track"), "follow: {file: track.csv, columns: [x, y, z]}",
      "In place of `keys`, takes them from the rows of a table, such as a CSV file. A column named "
      "`time` or `frame` times the rows; without one, each row is a frame. With `pixels`, two "

@@ -147,6 +147,8 @@ static json_t *field_schema(const Field *field) {
         schema = value_schema(field->type == &type_points ? &point_field : field);
     if (field->type->holds_names)
         schema = map_of(schema);
+    else if (field->takes_one)
+        schema = json_pack("{s[{sssO}o]}", "anyOf", "type", "array", "items", schema, schema);
     else if (field->count_offset)
         schema = json_pack("{ssso}", "type", "array", "items", schema);
     json_object_set_new(schema, "description", json_string(field->help));

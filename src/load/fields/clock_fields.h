@@ -6,4 +6,6 @@
 
 extern const Condition without_time;
 
+#define TIME_SCALE_KEYS_HINT "; for a pace that changes, give keys to `time` in its place"
+
 void finish_clock(Clock *clock);

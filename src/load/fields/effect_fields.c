@@ -50,21 +50,22 @@ static const Field effect_fields[] = {
     {UNSTORED("preset", type_preset), NULL, "The preset to place, in place of a `file`.",
      .file_hint = "; for a scene file, write `file`"},
     {UNSTORED("set", type_overrides), NULL,
-     .help = "Changes fields of the placed scene, as `--set` does. A path to a file is relative to "
+     .help = "Changes fields of the placed scene, each given by a path, as for `--set`, or by "
+             "nested maps. A path to a file is relative to "
              "the scene that says it."},
     {FIELD(seed, type_integer), NULL, "The seed of the placed scene, as `--seed` gives it.",
      RANGE(-0x1p63, 0x1p63), .otherwise = "the placed scene's own"},
 
     {FIELD(position, type_position), "[0, 0, 0]",
      "Where the origin of the placed scene is. With `at` or `parent`, it is an offset from there.",
-     .forms = ANY_FORM},
+     .forms = ANY_FORM, .mistaken_name = "follow"},
     {FIELD(rotation, type_angles), "0",
      "Turns the effect about X, then Y, then Z. Its gravity, wind and floors turn with it.",
      "degrees", .forms = ANY_FORM},
     {FIELD(scale, type_number), "1",
      "Multiplies every length in the effect: sizes, speeds, gravity, eddies and the widths of "
-     "bolts.",
-     ABOVE(0, MOST_MAGNITUDE), .forms = ANY_FORM},
+     "bolts. Only a key may be 0.",
+     RANGE(0, MOST_MAGNITUDE), .forms = ANY_FORM, .mistaken_name = "size"},
     {FIELD(attach, type_bool), "false",
      .help = "Living particles move, turn and grow with the effect. Without it, each stays where "
              "the effect stood at its birth."},
@@ -75,23 +76,26 @@ static const Field effect_fields[] = {
     {FIELD_AS("time_scale", clock.scale, type_number), "1",
      "How fast the effect's time runs. 0.25 is slow motion, 0 stands still, and below 0 it runs "
      "backwards.",
-     RANGE(-MOST_TIME_SCALE, MOST_TIME_SCALE), .forms = RANDOM, .only = &without_time},
+     RANGE(-MOST_TIME_SCALE, MOST_TIME_SCALE), .forms = RANDOM, .only = &without_time,
+     .keys_hint = TIME_SCALE_KEYS_HINT},
     {FIELD_AS("time", clock.keys, type_number), NULL,
      "The effect's time, with keys at times that count from `start`. One number freezes it there.",
      "seconds", RANGE(-MOST_SECONDS, MOST_SECONDS), .forms = KEYED},
     {FIELD(duration, type_number), NULL,
      "The effect's own time after which nothing more is born in it.", "seconds",
-     RANGE(0, MOST_SECONDS), .otherwise = "no end"},
+     RANGE(0, MOST_SECONDS), .otherwise = "no end", .mistaken_name = "end"},
 
     {FIELD(hue, type_number), "0",
-     "Turns all the effect's colours round the HSV wheel. 120 takes red to green.", "degrees"},
+     "Turns all the effect's colours round the HSV wheel. 120 takes red to green.", "degrees",
+     .mistaken_name = "color"},
     {FIELD(intensity, type_number), "1", "Multiplies the light that the effect gives.",
      RANGE(0, 1e9), .forms = ANY_FORM},
     {FIELD(order, type_integer), "0", "Is added to the `order` of all that is in the effect.",
      RANGE(-1000, 1000)},
 
     {FIELDS_AS("at", places, place_count, type_position), NULL,
-     "Places that each get a copy of the effect.", .forms = KEYED},
+     "Places that each get a copy of the effect. One place needs no list.", .forms = KEYED,
+     .takes_one = true},
     {FIELD(copies, type_integer), "1",
      "How many copies there are, at each place or event. Each is a different take, and draws its "
      "own value from a range or a pick.",
@@ -104,7 +108,7 @@ static const Field effect_fields[] = {
              "copy begins where and when the event in `trigger` happens."},
     {FIELD(trigger, type_choice), NULL,
      "The event that begins a copy. A parent particle has `birth`, `bounce` (its first 8) and "
-     "`death`. A bolt has `impact`, at each stroke.",
+     "`death`. A bolt has `impact`, once for each flash, at its first stroke.",
      CHOICES("birth", "bounce", "death", "impact"), .otherwise = "death, or impact for a bolt",
      .only = &with_parent},
     {0},
@@ -130,9 +134,11 @@ static void check_places(Block *block, const Effect *effect) {
     vec3s least;
     vec3s greatest;
     value_bounds(&effect->scale, &least, &greatest);
-    if (least.x <= 0)
+    if (least.x < 0)
         block_error(block, "scale", "'scale' must stay above 0, but its curve swings down to %g",
                     least.x);
+    else if (least.x == 0 && effect->scale.form != VALUE_KEYS)
+        block_error(block, "scale", "'scale' must be above 0; only a key may be 0");
 }
 
 static void load_source(Block *block, Effect *effect) {

@@ -122,7 +122,8 @@ static const Field scene_fields[] = {
      "How fast time runs for emitters, bolts and effects. 0.25 is slow motion, 0 stands still, and "
      "below 0 it runs backwards. The camera, holdouts, plate, bloom and exposure keep the frame's "
      "time.",
-     RANGE(-MOST_TIME_SCALE, MOST_TIME_SCALE), .only = &without_time},
+     RANGE(-MOST_TIME_SCALE, MOST_TIME_SCALE), .only = &without_time,
+     .keys_hint = TIME_SCALE_KEYS_HINT},
     {FIELD_AS("time", clock.keys, type_number), NULL,
      "The time of emitters, bolts and effects, with keys at the frame's time. It makes ramps, "
      "freezes and rewinds. One number freezes them there.",

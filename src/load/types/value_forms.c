@@ -7,6 +7,7 @@
 #include "load/binding/bind.h"
 #include "load/binding/field_text.h"
 #include "load/binding/mistakes.h"
+#include "load/data/reached_time.h"
 #include "load/data/source.h"
 #include "load/types/named_points.h"
 #include "load/types/text_types.h"
@@ -148,14 +149,30 @@ static bool bind_map(Binding *binding, const Node *map) {
     if (forms & RANDOM && is_pick)
         return bind_picks(binding, map);
     g_autofree char *wanted = field_describe(binding->field);
-    return problems_add(binding->loader->problems, map->place, "'%.60s' must be %s",
-                        binding->field->name, wanted);
+    const char *hint = node_find(map, "keys") ? binding->field->keys_hint : NULL;
+    return problems_add(binding->loader->problems, map->place, "'%.60s' must be %s%s",
+                        binding->field->name, wanted, hint ? hint : "");
+}
+
+// Whether smooth keys come back to their first value as the scene's loop does.
+static bool closes_loop(const Loader *loader, const Field *field, const Value *value) {
+    if (!value->smooth || value->count < 3 || field->forms & OVER_LIFE)
+        return false;
+    const Key *first = value->keys;
+    const Key *last = first + value->count - 1;
+    double period = keys_period(loader);
+    // A period is the duration, rounded up to whole frames.
+    return period > 0 && first->time == 0 && glms_vec3_eqv(first->value, last->value) &&
+           fabs(last->time - period) < period / scene_frame_count(loader->scene);
 }
 
 static bool bind_form(Loader *loader, const Field *field, const Node *node, Value *value) {
     Binding binding = {.loader = loader, .field = field, .value = value};
-    if (node->type == NODE_MAP)
-        return bind_map(&binding, node);
+    if (node->type == NODE_MAP) {
+        bool valid = bind_map(&binding, node);
+        value->closed = valid && closes_loop(loader, field, value);
+        return valid;
+    }
     if (field->forms & OVER_LIFE)
         return report_expected(loader, field, node, "a curve such as {0: A, 1: B}");
     const Value *point =
@@ -171,7 +188,7 @@ static bool bind_form(Loader *loader, const Field *field, const Node *node, Valu
 typedef struct BoundValue {
     const Field *field;
     const Node *points;  // that a name in it was looked up in
-    const Loader *scene; // whose clock and seed a source's keys hang on; else NULL
+    const Loader *scene; // whose clock, loop and seed the keys hang on; else NULL
     uint32_t route;      // that a wiggle's noise hangs on; else 0
     Value value;
     bool valid;
@@ -184,7 +201,8 @@ static bool bind_value(Loader *loader, const Field *field, const Node *node, Val
     const Node *points = field->type->takes_points ? loader->points_node : NULL;
     const Source *source = source_of_map(node);
     // A point may come from a source too.
-    const Loader *scene = source || (points && node->type == NODE_TEXT) ? loader : NULL;
+    bool is_of_scene = source || (points && node->type == NODE_TEXT) || node_find(node, "path");
+    const Loader *scene = is_of_scene ? loader : NULL;
     uint32_t route = source == &wiggle_source ? route_hash(loader->route) : 0;
     while (bound && (bound->field != field || bound->points != points || bound->scene != scene ||
                      bound->route != route))

@@ -71,6 +71,15 @@ def test_the_ground_shows_over_any_plate_and_leaves_the_sky_alone(level):
     assert change[129:131, 20:180].max(axis=0).min() > 0.2
 
 
+@pytest.mark.parametrize("camera", [{"position": [0, 0, 10]}, {"position": [10, 0, 0]},
+                                    {"projection": "orthographic", "height": 20}])
+def test_an_upright_grid_stands_in_for_a_ground_that_is_edge_on(camera):
+    scene = stage({**UNSEEN, "position": [20, 0, 20]}, camera=camera)
+    change = np.abs(cell(scene, "--guides") - cell(scene)).max(axis=2)
+    for half in change[10:90], change[110:170]:
+        assert (half[:, 5:-5].min(axis=1) > 0.02).any() and (half.min(axis=0) > 0.02).sum() > 3
+
+
 def test_odd_names_and_a_camera_inside_things_do_no_harm():
     points = {"täst\t火" + "x" * 180: [0, 0, 0], "far": [1e6, 0, 9.99999], "behind": [0, 0, 30]}
     scene = stage({**UNSEEN, "shape": {"type": "sphere", "radius": 10}}, points=points,

@@ -106,3 +106,17 @@ def test_strokes_are_told_in_the_time_and_space_of_the_frame(clock, outside):
     for stroke in told:
         assert (stroke["bolt"], stroke["frame"]) == ("e.e.hit", 1 + round(stroke["time"] * 10))
         assert stroke["position"] == pytest.approx(moved(STRIKE["to"], INNER, OUTER), abs=1e-4)
+
+
+def test_the_thunderstorm_strikes_the_ground():
+    told = strokes(stage(effects={"s": "thunderstorm"}))
+    assert told and [stroke["position"][1] for stroke in told] == pytest.approx([0] * len(told),
+                                                                                abs=1e-4)
+
+
+def test_a_flash_of_many_strokes_begins_one_copy_as_the_help_says():
+    scene = stage(lightning={"hit": {**STRIKE, "intensity": 0}},
+                  effects={"e": effect(stage(STILL), parent="hit")})
+    one = light_frame(stage({**STILL, "position": STRIKE["to"]}))
+    assert mismatch(light_frame(scene, 10)[..., :3], one[..., :3]) < 0.01
+    assert "once for each flash" in " ".join(fulmen("help", "trigger").stdout.split())
