@@ -1,7 +1,6 @@
 # A campfire: licking flames over a heap of coals, with embers and thin smoke, in a seamless loop.
 duration: 4
 loop: true
-shutter: 0
 tonemap: aces # takes bright orange to yellow, as film does
 bloom: {strength: 0.2, radius: 0.6}
 camera: {position: [0, 0.75, 2.9], look_at: [0, 0.78, 0]}

@@ -1,6 +1,5 @@
 # Embers and thin smoke, to rise from a fire.
 duration: 4
-shutter: 0
 tonemap: aces
 bloom: {strength: 0.2, radius: 0.6}
 camera: {position: [0, 1.1, 2.9], look_at: [0, 1.1, 0]}
@@ -14,11 +13,10 @@ emitters:
     speed: {min: 0.7, max: 1.8}
     turbulence: {strength: 0.16, size: 0.45}
     lifetime: {min: 0.6, max: 1.8}
-    size: {min: 0.002, max: 0.007}
+    size: {min: 0.004, max: 0.012}
     temperature: 2000
-    intensity_over_life: {0: 9, 0.6: 4, 1: 0}
+    intensity_over_life: {0: 14, 0.6: 6, 1: 0}
     twinkle: 0.5
-    trail: {length: 0.035, segments: 4}
   smoke: # lit by the fire at first
     rate: 7
     position: [0, 0.8, -0.2]
