@@ -9,11 +9,13 @@ seconds=${1:-600}
 targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || targets=(scene chan table cloud gltf svg range pattern)
 build=build/fuzz
+# The two that are left out need a C++ runtime, which linking as C does not bring.
+checks='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr,function'
 
 for target in "${targets[@]}"; do
     program=$build/tests/fuzz/fuzz_$target
     make -s CC=clang BUILD=$build "$program" \
-        CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+        CFLAGS="-O1 -g $checks -fno-sanitize-recover=all"
     mkdir -p "$build/corpus/$target"
     [ "$target" != scene ] || cp scenes/*.yaml $build/corpus/scene
     # The reference page names every field and choice, in backticks or in its lists of values.

@@ -6,36 +6,37 @@
 #define STRIKE "strokes: 2"
 #define ARC "type: arc"
 #define RIBBON "type: ribbon"
+#define ALONG "type: arc, along: p, progress: 0.8"
 #define GROWN "growth: breakdown, segments: 300"
 
 static const struct {
     const char *field, *value;
-    const char *bolts[4]; // it changes each of these
+    const char *bolts[5]; // it changes each of these
 } changes[] = {
     {"type", "arc", {"start: 0"}},
     {"from", "[1, 3, 0]", {STRIKE, ARC, RIBBON, GROWN}},
     {"to", "[1, -3, 0]", {STRIKE, ARC, RIBBON, GROWN}},
-    {"start", "0.1", {STRIKE, ARC, RIBBON}},
-    {"duration", "0.2", {STRIKE, ARC, RIBBON}},
-    {"rate", "9", {STRIKE, ARC, RIBBON}},
+    {"start", "0.1", {STRIKE, ARC, RIBBON, ALONG}},
+    {"duration", "0.2", {STRIKE, ARC, RIBBON, ALONG}},
+    {"rate", "9", {STRIKE, ARC, RIBBON, ALONG}},
     {"end", "0.1", {"rate: 9", RIBBON ", rate: 9"}},
     {"region", "[1, 0, 0]", {STRIKE, RIBBON}},
-    {"width", "0.1", {STRIKE, ARC, RIBBON}},
-    {"color", "red", {STRIKE, ARC, RIBBON}},
-    {"color_end", "red", {STRIKE, ARC, RIBBON}},
-    {"intensity", "3", {STRIKE, ARC, RIBBON}},
-    {"taper", "0.5", {STRIKE, ARC, RIBBON, GROWN}},
-    {"flash", "2", {STRIKE, ARC, RIBBON}},
-    {"core", "0", {STRIKE, ARC}},
-    {"sheath", "1", {STRIKE, ARC}},
-    {"sheath_width", "2", {STRIKE, ARC}},
-    {"flicker", "0", {STRIKE, ARC}},
-    {"jaggedness", "5", {STRIKE, ARC, GROWN}},
-    {"branches", "1", {STRIKE, ARC, GROWN}},
-    {"generations", "1", {STRIKE, ARC, GROWN}},
-    {"branch_angle", "20", {STRIKE, ARC, GROWN}},
-    {"branch_length", "0.1", {STRIKE, ARC}},
-    {"branch_intensity", "2", {STRIKE, ARC, GROWN}},
+    {"width", "0.1", {STRIKE, ARC, RIBBON, ALONG}},
+    {"color", "red", {STRIKE, ARC, RIBBON, ALONG}},
+    {"color_end", "red", {STRIKE, ARC, RIBBON, ALONG}},
+    {"intensity", "3", {STRIKE, ARC, RIBBON, ALONG}},
+    {"taper", "0.5", {STRIKE, ARC, RIBBON, GROWN, ALONG}},
+    {"flash", "2", {STRIKE, ARC, RIBBON, ALONG}},
+    {"core", "0", {STRIKE, ARC, ALONG}},
+    {"sheath", "1", {STRIKE, ARC, ALONG}},
+    {"sheath_width", "2", {STRIKE, ARC, ALONG}},
+    {"flicker", "0", {STRIKE, ARC, ALONG}},
+    {"jaggedness", "5", {STRIKE, ARC, GROWN, ALONG}},
+    {"branches", "1", {STRIKE, ARC, GROWN, ALONG}},
+    {"generations", "1", {STRIKE, ARC, GROWN, ALONG}},
+    {"branch_angle", "20", {STRIKE, ARC, GROWN, ALONG}},
+    {"branch_length", "0.1", {STRIKE, ARC, ALONG}},
+    {"branch_intensity", "2", {STRIKE, ARC, GROWN, ALONG}},
     {"growth", "breakdown", {STRIKE, ARC}},
     {"segments", "100", {"growth: breakdown"}},
     {"targets", "[[1, 0, 0]]", {GROWN, ARC ", " GROWN}},
@@ -47,12 +48,16 @@ static const struct {
     {"afterglow", "0", {STRIKE}},
     {"through", "[[1, 0, 0]]", {ARC}},
     {"hop", "0.1", {ARC ", through: [[1, 0, 0]]"}},
-    {"strands", "2", {ARC}},
+    {"strands", "2", {ARC, ALONG}},
     {"spread", "30", {ARC}},
     {"reach", "0.5", {ARC}},
-    {"writhe", "0.2", {ARC}},
-    {"writhe_speed", "9", {ARC}},
+    {"writhe", "0.2", {ARC, ALONG}},
+    {"writhe_speed", "9", {ARC, ALONG}},
     {"bow", "[1, 0, 0]", {ARC}},
+    {"along", "p", {"type: arc"}},
+    {"progress", "0.5", {"type: arc, along: p"}},
+    {"erase", "0.5", {ALONG}},
+    {"head", "0", {ALONG}},
     {"points", "6", {RIBBON}},
     {"jitter", "1", {RIBBON}},
     {"swell", "{amount: 1}", {RIBBON}},
@@ -67,7 +72,8 @@ static const struct {
 };
 
 static char *film_digest(const char *fields) {
-    g_auto(Rig) rig = rig_of("size: [64, 64]", fields);
+    g_auto(Rig) rig =
+        rig_of("size: [64, 64]\npaths: {p: {points: [[0, 0], [3, 0], [0, 3]]}}", fields);
     GString *digests = g_string_new("");
     for (int frame = 0; frame < 15; frame++) {
         g_autofree char *digest = frame_digest(&rig, frame / 24.0);
@@ -78,7 +84,7 @@ static char *film_digest(const char *fields) {
 
 static void each_field_changes_the_result(G_GNUC_UNUSED void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
-        for (int b = 0; b < 4 && changes[i].bolts[b]; b++) {
+        for (int b = 0; b < 5 && changes[i].bolts[b]; b++) {
             g_autofree char *changed = g_strdup_printf("%s, %s: %s", changes[i].bolts[b],
                                                        changes[i].field, changes[i].value);
             g_autofree char *before = film_digest(changes[i].bolts[b]);

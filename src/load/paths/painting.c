@@ -161,7 +161,9 @@ void painting_finish(Painting *painting, Figure *figure) {
     g_autoptr(Outline) all = outline_new();
     for (guint i = 0; i < painting->inks->len; i++)
         outline_append(all, ((Ink *)painting->inks->pdata[i])->region);
-    figure->inside = region_make(&painting->work, all, REGION_NONZERO, NULL);
+    figure->inside = painting->inks->len > 1
+                         ? region_make(&painting->work, all, REGION_NONZERO, NULL)
+                         : g_steal_pointer(&all);
     figure->lines = g_steal_pointer(&painting->lines);
     if (!painting->work.error)
         outline_check(figure->lines, &painting->work.error);

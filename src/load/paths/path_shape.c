@@ -126,8 +126,7 @@ static vec3s on_plane(const Plane *plane, Point point) {
 static void fill(const Shaping *shaping, const Plane *plane, const Outline *region) {
     Path *path = shaping->path;
     path->normal = glms_quat_rotatev(shaping->turn, glms_vec3_cross(plane->right, plane->up));
-    g_autoptr(GArray) corners = g_array_new(false, false, sizeof(Point));
-    region_triangulate(region, corners);
+    g_autoptr(GArray) corners = region_triangulate(region);
     if (corners->len == 0)
         return;
     MeshVertex *vertices = arena_allocate(shaping->arena, corners->len, sizeof *vertices);

@@ -77,15 +77,49 @@ static bool afford(RegionWork *work, const Outline *outline, const Outline *othe
     return true;
 }
 
-Outline *region_make(RegionWork *work, const Outline *outline, RegionOperation operation,
-                     const Outline *other) {
-    if (work->error || outline->points->len == 0 || !outline_check(outline, &work->error) ||
-        !afford(work, outline, other))
+// A wide outline is swept on its side, where a line of text has only a few edges side by side.
+static bool is_wide(const Outline *outline) {
+    Extent extent = outline_extent(outline);
+    return extent.greatest.x - extent.least.x > extent.greatest.y - extent.least.y;
+}
+
+// By a quarter turn, one way or the other, which loses no digit.
+static void turn_points(GArray *all, double sense) {
+    Point *points = (void *)all->data;
+    for (guint i = 0; i < all->len; i++)
+        points[i] = (Point){-sense * points[i].y, sense * points[i].x};
+}
+
+// NULL stays NULL.
+static Outline *turned(const Outline *outline, double sense) {
+    if (!outline)
+        return NULL;
+    Outline *copy = outline_new();
+    outline_append(copy, outline);
+    turn_points(copy->points, sense);
+    return copy;
+}
+
+static Outline *sweep(RegionWork *work, const Outline *outline, RegionOperation operation,
+                      const Outline *other) {
+    if (!afford(work, outline, other))
         return outline_new();
     Outline *region = region_clip(outline, operation, other);
     if (!region)
         error_set(&work->error, STATUS_BAD_INPUT, "its outlines are too tangled to be filled");
     return region ? region : outline_new();
+}
+
+Outline *region_make(RegionWork *work, const Outline *outline, RegionOperation operation,
+                     const Outline *other) {
+    if (work->error || outline->points->len == 0 || !outline_check(outline, &work->error))
+        return outline_new();
+    if (!is_wide(outline))
+        return sweep(work, outline, operation, other);
+    g_autoptr(Outline) upright = turned(outline, 1);
+    g_autoptr(Outline) upright_other = turned(other, 1);
+    g_autoptr(Outline) region = sweep(work, upright, operation, upright_other);
+    return turned(region, -1);
 }
 
 bool region_work_check(RegionWork *work, GError **error) {
@@ -128,7 +162,7 @@ static void sort_across(Edge **active, int count, double y) {
     }
 }
 
-void region_triangulate(const Outline *region, GArray *corners) {
+static void sweep_trapezoids(const Outline *region, GArray *corners) {
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(Edge));
     append_edges(edges, region);
     Edge *all = (void *)edges->data;
@@ -154,4 +188,13 @@ void region_triangulate(const Outline *region, GArray *corners) {
             set_partner(active[i], i % 2 == 0 && i + 1 < count ? active[i + 1] : NULL, y, corners);
         y = top;
     }
+}
+
+GArray *region_triangulate(const Outline *region) {
+    GArray *corners = g_array_new(false, false, sizeof(Point));
+    g_autoptr(Outline) upright = is_wide(region) ? turned(region, 1) : NULL;
+    sweep_trapezoids(upright ? upright : region, corners);
+    if (upright)
+        turn_points(corners, -1);
+    return corners;
 }

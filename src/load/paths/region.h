@@ -31,5 +31,5 @@ Outline *region_make(RegionWork *work, const Outline *outline, RegionOperation o
 // Hands over the error, if there was one.
 bool region_work_check(RegionWork *work, GError **error);
 
-// Appends the three Points of each triangle, counter-clockwise, for a filled result.
-void region_triangulate(const Outline *region, GArray *corners);
+// The three Points of each triangle, counter-clockwise, for a filled result.
+GArray *region_triangulate(const Outline *region);
