@@ -158,9 +158,23 @@ static bool append_part(Triangles *triangles, const PlacedPart *placement) {
     return true;
 }
 
+// assimp takes a line feed at the start of binary data for the rest of a CRLF, and may then abort.
+// So the header is given a real one.
+static Model *import_ply(Loader *loader, const AssetFile *file, GError **error) {
+    const char *end = strstr(file->content, "\nend_header\n\n");
+    if (!end)
+        return import_triangles(loader, file, error);
+    g_autoptr(GString) text = g_string_new_len(file->content, (gssize)file->size);
+    g_string_insert_c(text, end + strlen("\nend_header") - file->content, '\r');
+    return import_triangles(
+        loader, &(AssetFile){.path = file->path, .content = text->str, .size = text->len}, error);
+}
+
 static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, GError **error) {
     g_autoptr(Model) model =
-        (gltf_is_named(file->path) ? import_gltf : import_triangles)(loader, file, error);
+        (gltf_is_named(file->path)                    ? import_gltf
+         : spelling_has_extension(file->path, ".ply") ? import_ply
+                                                      : import_triangles)(loader, file, error);
     mat4s root;
     if (!model || !mesh_root_transform(model, file, &root, error))
         return false;
