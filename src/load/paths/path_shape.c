@@ -75,7 +75,7 @@ static void set_sizes(Path *path, Contour *contours, float letter_size) {
         contour->size = fminf(0.7F * reach_of(path->points + contour->first, contour->count),
                               (float)(length / 5));
         contour->size = fmaxf(contour->size, FLT_MIN);
-        logarithms += log(contour->size) * length;
+        logarithms += logf(contour->size) * length;
     }
     path->size = letter_size > 0 ? letter_size : (float)exp(logarithms / path->length);
     for (Contour *contour = contours; contour < contours + path->contour_count; contour++) {

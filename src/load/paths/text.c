@@ -146,6 +146,8 @@ static bool lay_out(Typesetter *setter, FcConfig *config, FcPattern *face, GErro
     library->pango_font_description_free(description);
     library->g_object_unref(layout);
     library->g_object_unref(context);
+    // Pango 1.50 would otherwise keep its reference to the configuration for ever.
+    library->pango_fc_font_map_set_config((PangoFcFontMap *)map, NULL);
     library->g_object_unref(map);
     return drawn;
 }
