@@ -23,6 +23,8 @@ best_frame() {
     ascension) echo 8 ;;
     storm) echo 3 ;;
     thunderstorm) echo 21 ;;
+    title) echo 92 ;;
+    dissolve | spell | sparkler) echo 48 ;;
     *) echo 20 ;;
     esac
 }

@@ -1,5 +1,6 @@
 #include "render/particles/atlas.h"
 
+#include "base/color.h"
 #include "effect/sprites/sprite_art.h"
 #include "image/halves.h"
 #include "image/light.h"
@@ -97,6 +98,8 @@ static void cut_row(const void *context, int y, float *row) {
             pixel =
                 glms_vec4_scale(pixel, mask_share(mask, frame_pixel(cutting, mask->stored, x, y)));
         pixel = glms_vec4_clamp(pixel, cutting->entry->relief ? -1 : 0, LARGEST_HALF);
+        if (cutting->entry->hue != 0)
+            pixel = glms_vec4(color_turn_hue(glms_vec3(pixel), cutting->entry->hue), pixel.w);
         pixel.w = at_most(pixel.w, 1);
         ((vec4s *)row)[x] = pixel;
     }
@@ -230,15 +233,15 @@ static void add_frames(Atlas *atlas, AtlasEntry *entry, const Image *image, cons
     }
 }
 
-const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter) {
+const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter, float hue) {
     bool from_files = emitter->image || emitter->alpha_map;
     if (!from_files && emitter->sprite < SPRITE_SMOKE)
         return NULL;
     const Flipbook *book = &emitter->flipbook;
     g_autofree char *key = from_files
-                               ? g_strdup_printf("%p %p %d %d %d", (const void *)emitter->image,
+                               ? g_strdup_printf("%p %p %d %d %d %a", (const void *)emitter->image,
                                                  (const void *)emitter->alpha_map, book->columns,
-                                                 book->rows, book->frames)
+                                                 book->rows, book->frames, emitter->image ? hue : 0)
                                : g_strdup_printf("%d", emitter->sprite);
     AtlasEntry *entry = g_hash_table_lookup(atlas->entries, key);
     if (entry)
@@ -246,7 +249,7 @@ const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter) {
     entry = g_new(AtlasEntry, 1);
     g_hash_table_insert(atlas->entries, g_steal_pointer(&key), entry);
     if (from_files) {
-        *entry = (AtlasEntry){.flipbook = *book, .animated = true};
+        *entry = (AtlasEntry){.flipbook = *book, .animated = true, .hue = hue};
         add_frames(atlas, entry, emitter->image, emitter->alpha_map);
         entry->detail = 2 / (float)MAX(entry->width, entry->height);
         return entry;

@@ -10,6 +10,7 @@ typedef struct {
     bool animated, mirrors, relief; // as in SpriteArt
     int width, height;              // of a frame
     int levels;
+    float hue;
     int address;  // of its first frame in the table that raster/write_card.glsl reads
     float corner; // it fits the octagon through (1, corner) and (corner, 1)
     float radius; // and this circle
@@ -32,8 +33,8 @@ typedef struct {
 void atlas_init(Atlas *atlas, const Scene *scene);
 void atlas_clear(Atlas *atlas);
 
-// NULL for an emitter whose sprite is a formula.
-const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter);
+// NULL for an emitter whose sprite is a formula. `hue` turns the colours of its picture.
+const AtlasEntry *atlas_add(Atlas *atlas, const Emitter *emitter, float hue);
 
 // Packs what was added, and binds it.
 void atlas_upload(Gpu *gpu, Atlas *atlas);

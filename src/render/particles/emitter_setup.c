@@ -209,7 +209,7 @@ static RecordFeatures card_features(const Traits *traits, unsigned figure) {
 static void set_sprite(EmitterSetup *setup, Emitters *shared) {
     const Emitter *emitter = setup->emitter;
     Traits *traits = &setup->traits;
-    const AtlasEntry *entry = atlas_add(&shared->atlas, emitter);
+    const AtlasEntry *entry = atlas_add(&shared->atlas, emitter, setup->node->hue);
     set_picture(setup, entry);
     traits->is_card = emitter->mesh.type == MESH_NONE && (entry || !stays_round(emitter));
     traits->is_hard = !entry && emitter->sprite == SPRITE_DISC;
@@ -277,7 +277,7 @@ static void set_strip(EmitterSetup *setup, Emitters *shared) {
     traits->has_beam_start = emitter->beam.from.form != VALUE_ABSENT;
     traits->strip_tiles = strip->tile > 0;
     traits->strip_varies = !strip->image && (strip->tile > 0 || strip->scroll != 0);
-    numbers->strip_picture = strip_pictures_add(&shared->strips, strip);
+    numbers->strip_picture = strip_pictures_add(&shared->strips, strip, setup->node->hue);
     numbers->strip_tile = strip->tile;
     numbers->strip_scroll = strip->scroll;
     numbers->strip_twist = glm_rad(strip->twist);

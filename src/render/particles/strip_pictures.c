@@ -1,5 +1,6 @@
 #include "render/particles/strip_pictures.h"
 
+#include "base/color.h"
 #include "image/light.h"
 
 // A larger picture is shrunk. docs/beams.md states these.
@@ -66,7 +67,7 @@ static StripPicture sum_picture(GArray *texels, const Image *image, bool repeats
     return picture;
 }
 
-static Image shrunk_light(const Image *image) {
+static Image shrunk_light(const Image *image, float hue) {
     int length = MIN(image->width, MOST_LENGTH);
     int width = MIN(image->height, MOST_WIDTH);
     double scale = fmin(sqrt((double)MOST_PICTURE_TEXELS / length / width), 1);
@@ -74,6 +75,9 @@ static Image shrunk_light(const Image *image) {
     Image light;
     if (!light_decoder_resample(decoder, (int)(length * scale), (int)(width * scale), &light, NULL))
         g_error("not enough memory for a strip's picture");
+    vec4s *pixels = light.pixels;
+    for (size_t i = 0; i < image_pixel_count(&light); i++)
+        pixels[i] = glms_vec4(color_turn_hue(glms_vec3(pixels[i]), hue), pixels[i].w);
     return light;
 }
 
@@ -86,15 +90,16 @@ static const StripPicture *keep(StripPictures *pictures, char *key, Image image,
     return picture;
 }
 
-StripPicture strip_pictures_add(StripPictures *pictures, const StripLook *strip) {
+StripPicture strip_pictures_add(StripPictures *pictures, const StripLook *strip, float hue) {
     bool repeats = strip->tile > 0 || strip->scroll != 0;
-    g_autofree char *key = g_strdup_printf("%p %d %d", (const void *)strip->image,
-                                           strip->image ? 0 : (int)strip->sprite, repeats);
+    g_autofree char *key =
+        g_strdup_printf("%p %d %d %a", (const void *)strip->image,
+                        strip->image ? 0 : (int)strip->sprite, repeats, strip->image ? hue : 0);
     const StripPicture *known = g_hash_table_lookup(pictures->known, key);
     if (known)
         return *known;
     return *keep(pictures, g_steal_pointer(&key),
-                 strip->image ? shrunk_light(strip->image) : strip_art_paint(strip->sprite),
+                 strip->image ? shrunk_light(strip->image, hue) : strip_art_paint(strip->sprite),
                  repeats);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 void strip_pictures_init(StripPictures *pictures);
 void strip_pictures_clear(StripPictures *pictures);
 
-StripPicture strip_pictures_add(StripPictures *pictures, const StripLook *strip);
+StripPicture strip_pictures_add(StripPictures *pictures, const StripLook *strip, float hue);
 StripPicture strip_pictures_add_flare(StripPictures *pictures, FlarePicture picture);
 
 // Uploads what was added, and binds it.

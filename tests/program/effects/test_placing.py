@@ -3,6 +3,7 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from harness import (SIDE, STILL, fulmen, light_frame, light_frames, mismatch, render, stage,
                      write_scene)
@@ -36,6 +37,16 @@ def test_seed_and_hue(scene):
     wanted = light_frame(scene, FRAME, "--seed=7")[..., [2, 0, 1, 3]]
     shot = placed(placed(scene, seed=7, hue=200), hue=-80)
     assert mismatch(light_frame(shot, FRAME), wanted) < 0.002
+
+
+def test_hue_turns_pictures():
+    Image.fromarray(np.uint8([[[255, 0, 0], [40, 200, 0]]] * 2)).save("leaf.png")
+    scene = stage({**STILL, "image": "leaf.png", "size": 4},
+                  {**STILL, "beam": {"from": [-8, 5, 0], "to": [8, 5, 0], "image": "leaf.png"}})
+    lower = effect(scene, position=[0, -7, 0])
+    shot = stage(effects={"plain": lower, "turned": effect(scene, hue=120)})
+    wanted = light_frame(scene)[..., [2, 0, 1, 3]] + light_frame(stage(effects={"plain": lower}))
+    assert mismatch(light_frame(shot), wanted) < 0.002
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != "flash"])
