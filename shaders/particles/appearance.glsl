@@ -11,12 +11,19 @@ struct Appearance {
     bool covers;
 };
 
-vec3 color_at(Particle p, float life) {
-    vec3 color = DRAW(color, p.birth);
+// What lives forever has no life to change over, so its look follows its keys as time passes.
+Birth look_at_age(Particle p, float age) {
+    return traits.is_forever ? Birth(p.birth.key, later(p.birth.clock, age)) : p.birth;
+}
+
+vec3 color_at(Particle p, float age) {
+    Birth look = look_at_age(p, age);
+    float life = age / p.lifetime;
+    vec3 color = DRAW(color, look);
     if (traits.shifts_color)
         color = mix(color, DRAW(color_end, p.birth), life);
     if (HAS(temperature)) {
-        float kelvin = DRAW(temperature, p.birth).x * OVER_LIFE(temperature, life).x;
+        float kelvin = DRAW(temperature, look).x * OVER_LIFE(temperature, life).x;
         color *= curve_at(emitter.black_body_table, kelvin);
     }
     return color * p.tint * OVER_LIFE(color, life);
@@ -32,7 +39,8 @@ vec3 as_light(vec3 color, float intensity) {
 // At the middle of the `seconds` for which it is seen.
 Appearance appearance_at(Particle p, float age, float seconds) {
     float life = age / p.lifetime;
-    float intensity = stage.gain * DRAW(intensity, p.birth).x * OVER_LIFE(intensity, life).x;
+    Birth look = look_at_age(p, age);
+    float intensity = stage.gain * DRAW(intensity, look).x * OVER_LIFE(intensity, life).x;
     if (traits.twinkles) {
         float turns = DRAW(twinkle_rate, p.birth).x * age + random(p.birth.key, FOR_TWINKLE);
         float half_angle = abs(TAU / 2.0 * DRAW(twinkle_rate, p.birth).x * seconds);
@@ -40,10 +48,9 @@ Appearance appearance_at(Particle p, float age, float seconds) {
         intensity *= 1.0 + emitter.twinkle_amount * left * sin(TAU * fract(turns));
     }
     // Eased keys may overshoot below zero.
-    return Appearance(max(DRAW(size, p.birth) * OVER_LIFE(size, life), 0.0),
-                      as_light(color_at(p, life), intensity),
-                      clamp(DRAW(opacity, p.birth).x * OVER_LIFE(opacity, life).x, 0.0, 1.0),
-                      !traits.adds);
+    return Appearance(
+        max(DRAW(size, look) * OVER_LIFE(size, life), 0.0), as_light(color_at(p, age), intensity),
+        clamp(DRAW(opacity, look).x * OVER_LIFE(opacity, life).x, 0.0, 1.0), !traits.adds);
 }
 
 // That of each particle, so that together they are as opaque as is wanted of the shape. They lie

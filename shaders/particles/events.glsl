@@ -25,7 +25,7 @@ void write_event(Particle p, int event, float age, vec3 position, vec3 velocity)
     if (traits.gives_velocity)
         child_runs[run + 3] = floatBitsToUint(vec4(velocity, 0));
     if (traits.gives_color)
-        child_runs[run + 4] = floatBitsToUint(vec4(color_at(p, age / p.lifetime), 0));
+        child_runs[run + 4] = floatBitsToUint(vec4(color_at(p, age), 0));
     if (traits.drifts) {
         child_runs[run + 5] = floatBitsToUint(p.drift.place);
         child_runs[run + 6] = floatBitsToUint(p.drift.turn);

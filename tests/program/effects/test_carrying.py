@@ -123,3 +123,12 @@ def test_a_glow_stays_on_its_point_in_a_loop():
     shot = stage(effects={"e": effect(inner, start=-30.1)})
     for number, place in (1, [-2.4, 0.4]), (5, [4, 2]), (20, [-4, 0]):
         assert centroid(light_frame(shot, number)[..., 0]) == pytest.approx(place, abs=0.01)
+
+
+def test_what_lives_forever_follows_the_keys_of_its_look(kernels):
+    def glow(value):
+        return stage({**STILL, "lifetime": "forever", "color": value([1, 0, 0], [0, 0, 1]),
+                      "size": value(1, 5), "intensity": value(0, 4), "opacity": value(1, 0.5)})
+    keyed = glow(lambda first, last: {"keys": {0: first, 1: last}})
+    halfway = glow(lambda first, last: ((np.array(first) + last) / 2).tolist())
+    assert mismatch(light_frame(keyed, 6), light_frame(halfway)) < 1e-4
