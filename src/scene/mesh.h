@@ -1,6 +1,7 @@
 // Triangle meshes, built in or read from a file.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/vector.h"
@@ -14,6 +15,8 @@ typedef struct {
     int vertex_count, triangle_count;
     const MeshVertex *vertices;
     const uint32_t (*triangles)[3];
+    bool bends;       // it is part of a rig, and these are only its vertices at rest
+    bool is_animated; // its file has keys, for it or for anything else
 } Mesh;
 
 typedef enum { MESH_NONE, MESH_PLANE, MESH_CUBE, MESH_SPHERE, MESH_FILE } MeshType;

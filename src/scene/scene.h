@@ -7,6 +7,7 @@
 #include "scene/effect.h"
 #include "scene/emitter.h"
 #include "scene/path.h"
+#include "scene/rig.h"
 
 typedef enum { TONEMAP_NONE, TONEMAP_NEUTRAL, TONEMAP_ACES, TONEMAP_AGX } Tonemap;
 
@@ -30,6 +31,10 @@ typedef struct {
     const char *name;
     MeshChoice shape;
     Value position, rotation, size;
+    const RigPart *parts; // what is drawn: the whole shape, or pieces of its file
+    int part_count;
+    const Rig *rig;     // moves the parts; NULL for a whole shape
+    double time_offset; // the rig's time when the scene's is 0
 } Holdout;
 
 // One entry under `points:`. What names it has its own copy of the place.

@@ -15,7 +15,7 @@ MODULES = [import_module(f"field_cases.{found.name}")
            for found in iter_modules(field_cases.__path__)]
 CASES = [case for module in MODULES for case in module.CASES]
 NAMED = ("paths", "points", "emitters", "forces", "holdouts", "effects")
-SOURCES = ("/table", "/sound", "/wiggle")  # forms of a value, which tests/program/data covers
+SOURCES = ("/table", "/sound", "/wiggle", "/node")  # forms of a value, with tests of their own
 
 
 def fields_in(node, definitions, path=()):

@@ -156,6 +156,23 @@ static void draw_copies(Guides *guides, Overlay *overlay, double time) {
     lightning_free(lightning);
 }
 
+static void draw_holdout_part(Guides *guides, Overlay *overlay, const Holdout *holdout,
+                              const RigPart *part, double time) {
+    overlay->to_world = holdout_part_matrix(guides->scene, holdout, part, time);
+    if (!part->mesh->bends) {
+        wireframe_draw(&guides->wireframes, part->mesh, overlay);
+        return;
+    }
+    Mesh posed = *part->mesh;
+    g_autofree vec4s *places = g_new(vec4s, (size_t)posed.vertex_count);
+    g_autofree MeshVertex *vertices = g_new0(MeshVertex, (size_t)posed.vertex_count);
+    rig_bend(holdout->rig, part, holdout_file_time(guides->scene, holdout, time), 1, places);
+    for (int i = 0; i < posed.vertex_count; i++)
+        vertices[i].position = glms_vec3(places[i]);
+    posed.vertices = vertices;
+    wireframe_draw(&guides->wireframes, &posed, overlay);
+}
+
 void guides_draw(Guides *guides, double time, const Image *image, Box area) {
     const Scene *scene = guides->scene;
     g_auto(Overlay) overlay;
@@ -165,8 +182,8 @@ void guides_draw(Guides *guides, double time, const Image *image, Box area) {
     overlay.opacity = 1;
     for (int i = 0; i < scene->holdout_count; i++) {
         const Holdout *holdout = &scene->holdouts[i];
-        overlay.to_world = holdout_matrix(scene, holdout, time);
-        wireframe_draw(&guides->wireframes, holdout->shape.mesh, &overlay);
+        for (int k = 0; k < holdout->part_count; k++)
+            draw_holdout_part(guides, &overlay, holdout, &holdout->parts[k], time);
         overlay_label(&overlay, glms_vec3_zero(), holdout->name);
     }
     draw_copies(guides, &overlay, time);

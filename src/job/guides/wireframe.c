@@ -80,7 +80,8 @@ static const GArray *edges_of(Wireframes *wireframes, const Mesh *mesh) {
 }
 
 void wireframe_draw(Wireframes *wireframes, const Mesh *mesh, Overlay *overlay) {
-    const GArray *edges = edges_of(wireframes, mesh);
+    g_autoptr(GArray) of_pose = mesh->bends ? find_edges(mesh) : NULL;
+    const GArray *edges = of_pose ? of_pose : edges_of(wireframes, mesh);
     // The camera in the mesh's space. An orthographic one is a direction.
     vec4s lens = overlay->view.orthographic ? (vec4s){{0, 0, 1, 0}} : (vec4s){{0, 0, 0, 1}};
     lens = glms_mat4_mulv(

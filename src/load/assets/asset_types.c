@@ -8,6 +8,7 @@
 #include "load/assets/asset_files.h"
 #include "load/assets/mesh_file.h"
 #include "load/assets/primitives.h"
+#include "load/assets/rig_nodes.h"
 #include "load/binding/mistakes.h"
 #include "load/data/cloud_file.h"
 #include "load/types/text_types.h"
@@ -73,6 +74,18 @@ static const void *read_mesh(Loader *loader, const AssetFile *file, GError **err
     return mesh;
 }
 
+// Only a holdout's `shape` plays glTF and FBX.
+static void warn_if_frozen(Loader *loader, const Field *field, const Node *node) {
+    const char *path = asset_path(loader, node);
+    if (rig_is_named(path) && g_str_equal(field->name, "shape"))
+        return;
+    const Rig *rig = rig_is_named(path) ? rig_load(loader, path, 0, NULL) : NULL;
+    g_autofree char *message = g_strdup_printf(
+        "%s is animated, but stands still here; only holdouts play, from glTF or FBX", path);
+    if (!rig || rig_moves_any_mesh(rig))
+        problems_warn(loader->problems, node->place, message);
+}
+
 static bool bind_mesh(Loader *loader, const Field *field, const Node *node, void *member) {
     static const char *const names[] = {"plane", "cube", "sphere", "box", NULL};
     static const MeshType types[] = {MESH_PLANE, MESH_CUBE, MESH_SPHERE, MESH_CUBE};
@@ -82,6 +95,8 @@ static bool bind_mesh(Loader *loader, const Field *field, const Node *node, void
         return report_wrong_word(loader, field, node, names);
     if (index < 0) {
         *choice = (MeshChoice){MESH_FILE, load_asset(loader, field, node, read_mesh)};
+        if (choice->mesh && choice->mesh->is_animated)
+            warn_if_frozen(loader, field, node);
         return choice->mesh;
     }
     const Mesh **solid = &loader->primitives[types[index]];

@@ -112,30 +112,32 @@ static bool read_chan(Block *block, const AssetFile *file, ImportedCamera *impor
     return true;
 }
 
+bool camera_is_renumbered(Gltf *gltf, const char *wanted) {
+    const Scene *scene = gltf->loader->scene;
+    const GltfClock clock = gltf_default_clock(gltf);
+    const GltfClock from_zero = {0};
+    ImportedCamera numbered = {0};
+    ImportedCamera renumbered = {0};
+    return clock.counts_frames && gltf_read_camera(gltf, &clock, wanted, &numbered, NULL) &&
+           camera_misses_scene(scene, &numbered, &clock) &&
+           gltf_read_camera(gltf, &from_zero, wanted, &renumbered, NULL) &&
+           !camera_misses_scene(scene, &renumbered, &from_zero);
+}
+
 static bool read_gltf_in_time(Block *block, Gltf *gltf, const char *path, ImportedCamera *imported,
                               GError **error) {
     Camera *camera = block->object;
-    const Scene *scene = block->loader->scene;
     const Node *node = block_get(block, "node");
     const char *wanted = node ? node->text : NULL;
-    GltfClock clock = block_get(block, "time_offset") ? (GltfClock){.offset = camera->time_offset}
-                                                      : gltf_default_clock(gltf);
+    GltfClock clock = gltf_default_clock(gltf);
+    if (block_get(block, "time_offset")) {
+        clock = (GltfClock){.offset = camera->time_offset};
+    } else if (camera_is_renumbered(gltf, wanted)) {
+        warn_of_renumbering(block, "file", path, clock.offset);
+        clock = (GltfClock){0};
+    }
     if (!gltf_read_camera(gltf, &clock, wanted, imported, error))
         return false;
-    // A shot that starts at 1 in Blender is often numbered from 1001 afterwards.
-    const GltfClock from_zero = {0};
-    ImportedCamera renumbered = {0};
-    if (clock.counts_frames && camera_misses_scene(scene, imported, &clock) &&
-        gltf_read_camera(gltf, &from_zero, wanted, &renumbered, NULL) &&
-        !camera_misses_scene(scene, &renumbered, &from_zero)) {
-        block_warn(
-            block, "file",
-            "%s has no keys at the scene's frame numbers, so it plays from Blender's frame "
-            "0; set `time_offset` to %.6g to start at its frame 1, or to %.7g to keep the numbers",
-            path, scene_frame_seconds(&block->loader->as_declared), clock.offset);
-        clock = from_zero;
-        *imported = renumbered;
-    }
     camera->time_offset = clock.offset;
     camera_check_gltf_timing(block, path, imported, &clock);
     return true;

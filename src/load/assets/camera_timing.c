@@ -1,10 +1,5 @@
 #include "load/assets/camera_timing.h"
 
-// In the scene's time. It is empty, with `first` after `last`, for a camera that never moves.
-typedef struct {
-    double first, last;
-} Span;
-
 static double frame_at(const Scene *scene, double frame_seconds, double time) {
     return scene->first_frame + time / frame_seconds;
 }
@@ -20,7 +15,7 @@ void camera_check_chan_timing(Block *block, const char *path, double frame_secon
     const Scene *scene = block->loader->scene;
     if (track->count < 2)
         return;
-    Span keys = {track->samples[0].time, track->samples[track->count - 1].time};
+    TrackSpan keys = {track->samples[0].time, track->samples[track->count - 1].time};
     double first = frame_at(scene, frame_seconds, keys.first);
     double last = frame_at(scene, frame_seconds, keys.last);
     double last_needed = ceil(frame_at(scene, frame_seconds, scene->duration) - 1e-3) - 1;
@@ -43,40 +38,42 @@ void camera_check_chan_timing(Block *block, const char *path, double frame_secon
             path, 1 / frame_seconds, 1 / declared_seconds);
 }
 
-static void include(Span *span, double from, double to) {
-    *span = (Span){fmin(span->first, from), fmax(span->last, to)};
+static void include(TrackSpan *span, double from, double to) {
+    *span = (TrackSpan){fmin(span->first, from), fmax(span->last, to)};
 }
 
-// Exporters write keys for what stands still too.
-static void include_track(Span *span, const CameraTrack *track, double offset) {
-    for (int i = 1; i < track->count; i++)
-        if (!glms_vec4_eqv(track->samples[i].value, track->samples[0].value))
-            include(span, track->samples[0].time - offset,
-                    track->samples[track->count - 1].time - offset);
-}
-
-static void include_lens(Span *span, const Value *lens) {
+static void include_lens(TrackSpan *span, const Value *lens) {
     for (int i = 1; i < lens->count; i++)
         if (lens->keys[i].value.x != lens->keys[0].value.x)
             include(span, lens->keys[0].time, lens->keys[lens->count - 1].time);
 }
 
-static Span span_of_motion(const ImportedCamera *camera, const GltfClock *clock) {
-    Span span = {INFINITY, -INFINITY};
-    for (int i = 0; i < camera->joint_count; i++) {
-        include_track(&span, &camera->joints[i].translation, clock->offset);
-        include_track(&span, &camera->joints[i].rotation, clock->offset);
-        include_track(&span, &camera->joints[i].scale, clock->offset);
-    }
+static TrackSpan span_of_motion(const ImportedCamera *camera, const GltfClock *clock) {
+    TrackSpan span = NO_MOTION;
+    for (int i = 0; i < camera->joint_count; i++)
+        span_include_joint(&span, &camera->joints[i]);
+    span = (TrackSpan){span.first - clock->offset, span.last - clock->offset};
     include_lens(&span, &camera->fov);
     include_lens(&span, &camera->height);
     return span;
 }
 
-bool camera_misses_scene(const Scene *scene, const ImportedCamera *camera, const GltfClock *clock) {
-    Span keys = span_of_motion(camera, clock);
+bool motion_misses_scene(const Scene *scene, TrackSpan keys, double offset) {
     double margin = 1e-4; // keys that only touch it move nothing
-    return keys.first <= keys.last && (keys.first > scene->duration - margin || keys.last < margin);
+    return keys.first <= keys.last &&
+           (keys.first - offset > scene->duration - margin || keys.last - offset < margin);
+}
+
+bool camera_misses_scene(const Scene *scene, const ImportedCamera *camera, const GltfClock *clock) {
+    return motion_misses_scene(scene, span_of_motion(camera, clock), 0);
+}
+
+void warn_of_renumbering(Block *block, const char *field, const char *path, double offset) {
+    block_warn(
+        block, field,
+        "%s has no keys at the scene's frame numbers, so it plays from Blender's frame "
+        "0; set `time_offset` to %.6g to start at its frame 1, or to %.7g to keep the numbers",
+        path, scene_frame_seconds(&block->loader->as_declared), offset);
 }
 
 // The file holds its times as floats.
@@ -87,7 +84,7 @@ static bool is_whole(double frame) {
 void camera_check_gltf_timing(Block *block, const char *path, const ImportedCamera *camera,
                               const GltfClock *clock) {
     const Loader *loader = block->loader;
-    Span keys = span_of_motion(camera, clock);
+    TrackSpan keys = span_of_motion(camera, clock);
     if (keys.first > keys.last || !block_trusts(block, NAMES("time_offset")))
         return;
     double frame_seconds = scene_frame_seconds(&loader->as_declared);

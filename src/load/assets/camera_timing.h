@@ -13,6 +13,12 @@ double camera_chan_frame_seconds(const Block *block);
 void camera_check_chan_timing(Block *block, const char *path, double frame_seconds,
                               const CameraTrack *track);
 
+// Whether keys move something, but not during the scene. `offset` is their time when its is 0.
+bool motion_misses_scene(const Scene *scene, TrackSpan keys, double offset);
+
+// Says that a file plays from its time 0, and not from `offset`.
+void warn_of_renumbering(Block *block, const char *field, const char *path, double offset);
+
 // Whether the camera moves, but not during the scene.
 bool camera_misses_scene(const Scene *scene, const ImportedCamera *camera, const GltfClock *clock);
 

@@ -106,6 +106,7 @@ void gltf_clear(Gltf *gltf) {
     json_decref(gltf->root);
     g_free(gltf->parents);
     g_hash_table_unref(gltf->buffers);
+    g_clear_pointer(&gltf->samplers, g_hash_table_unref);
 }
 
 static void overwrite_length(GString *bytes, size_t offset, size_t length) {

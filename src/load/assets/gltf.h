@@ -12,10 +12,11 @@ enum { GLTF_NONE = -1 };
 typedef struct {
     Loader *loader;
     const AssetFile *file;
-    json_t *root;        // with whole numbers as integers, and buffers' names unescaped
-    size_t after_json;   // where a .glb's further chunks begin; 0 in a .gltf
-    int *parents;        // of each node, or GLTF_NONE
-    GHashTable *buffers; // a buffer's JSON -> its GBytes
+    json_t *root;         // with whole numbers as integers, and buffers' names unescaped
+    size_t after_json;    // where a .glb's further chunks begin; 0 in a .gltf
+    int *parents;         // of each node, or GLTF_NONE
+    GHashTable *buffers;  // a buffer's JSON -> its GBytes
+    GHashTable *samplers; // the JSON pointer to what is animated -> its sampler; NULL until needed
 } Gltf;
 
 // Whether the name ends in .gltf or .glb.

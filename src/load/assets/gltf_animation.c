@@ -31,8 +31,9 @@ static void undo_rounded_rate(const Gltf *gltf, double rounded_fps, CameraTrack 
     }
 }
 
-static bool read_sampler(Gltf *gltf, const json_t *sampler, int width, CameraTrack *track,
-                         GError **error) {
+// The weights of a mesh's morph targets share one sampler, so it may fill several tracks.
+static bool read_sampler(Gltf *gltf, const json_t *sampler, int width, CameraTrack *tracks,
+                         int count, GError **error) {
     static const char *const names[] = {
         [TRACK_LINEAR] = "LINEAR", [TRACK_STEP] = "STEP", [TRACK_CUBIC] = "CUBICSPLINE", NULL};
     const char *written = gltf_text(sampler, "interpolation");
@@ -48,18 +49,23 @@ static bool read_sampler(Gltf *gltf, const json_t *sampler, int width, CameraTra
     if (!values)
         return false;
     bool cubic = interpolation == TRACK_CUBIC;
-    if (values->len != times->len * (cubic ? 3 : 1))
+    if (values->len != (size_t)times->len * (cubic ? 3 : 1) * (size_t)count)
         return error_set(error, STATUS_BAD_INPUT, "an animation has %u times but %u values",
                          times->len, values->len);
-    *track = camera_track_new(gltf->loader->kept, (int)times->len);
-    track->interpolation = (Interpolation)interpolation;
-    const vec4s *value = &g_array_index(values, vec4s, 0);
-    for (int i = 0; i < track->count; i++, value += cubic ? 3 : 1) {
-        double time = g_array_index(times, vec4s, i).x;
-        if (i > 0 && time <= track->samples[i - 1].time)
+    for (guint i = 1; i < times->len; i++)
+        if (g_array_index(times, vec4s, i).x <= g_array_index(times, vec4s, i - 1).x)
             return error_set(error, STATUS_BAD_INPUT, "an animation's times do not rise");
-        track->samples[i] = cubic ? (CameraSample){time, value[1], value[0], value[2]}
-                                  : (CameraSample){.time = time, .value = *value};
+    const ptrdiff_t step = count;
+    for (CameraTrack *track = tracks; track < tracks + count; track++) {
+        *track = camera_track_new(gltf->loader->kept, (int)times->len);
+        track->interpolation = (Interpolation)interpolation;
+        for (int i = 0; i < track->count; i++) {
+            double time = g_array_index(times, vec4s, i).x;
+            const vec4s *value =
+                &g_array_index(values, vec4s, track - tracks + i * step * (cubic ? 3 : 1));
+            track->samples[i] = cubic ? (CameraSample){time, value[step], *value, value[2 * step]}
+                                      : (CameraSample){.time = time, .value = *value};
+        }
     }
     return true;
 }
@@ -77,28 +83,45 @@ static char *pointer_of(const json_t *channel) {
 
 // Exporters may give each object an animation of its own, so all of them play; where several move
 // the same thing, the first does.
-bool gltf_read_track(Gltf *gltf, const GltfClock *clock, const char *pointer, int width,
-                     CameraTrack *track, GError **error) {
+static void index_samplers(Gltf *gltf) {
+    gltf->samplers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const json_t *animations = json_object_get(gltf->root, "animations");
-    for (size_t i = 0; i < json_array_size(animations); i++) {
+    for (size_t i = json_array_size(animations); i-- > 0;) {
         const json_t *samplers = json_object_get(json_array_get(animations, i), "samplers");
         const json_t *channels = json_object_get(json_array_get(animations, i), "channels");
-        for (size_t j = 0; j < json_array_size(channels); j++) {
+        for (size_t j = json_array_size(channels); j-- > 0;) {
             const json_t *channel = json_array_get(channels, j);
-            g_autofree char *moved = pointer_of(channel);
-            if (!g_str_equal(moved, pointer))
-                continue;
-            const json_t *sampler = gltf_entry(samplers, json_object_get(channel, "sampler"));
-            if (!read_sampler(gltf, sampler, width, track, error)) {
-                g_prefix_error(error, "%s: ", pointer);
-                return false;
-            }
-            if (clock->rounded_fps > 0)
-                undo_rounded_rate(gltf, clock->rounded_fps, track);
-            return true;
+            g_hash_table_insert(gltf->samplers, pointer_of(channel),
+                                gltf_entry(samplers, json_object_get(channel, "sampler")));
         }
     }
+}
+
+static bool read_tracks(Gltf *gltf, const GltfClock *clock, const char *pointer, int width,
+                        CameraTrack *tracks, int count, GError **error) {
+    if (!gltf->samplers)
+        index_samplers(gltf);
+    if (count == 0 || !g_hash_table_contains(gltf->samplers, pointer))
+        return true;
+    const json_t *sampler = g_hash_table_lookup(gltf->samplers, pointer);
+    if (!read_sampler(gltf, sampler, width, tracks, count, error)) {
+        g_prefix_error(error, "%s: ", pointer);
+        return false;
+    }
+    for (int i = 0; clock->rounded_fps > 0 && i < count; i++)
+        undo_rounded_rate(gltf, clock->rounded_fps, &tracks[i]);
     return true;
+}
+
+bool gltf_read_track(Gltf *gltf, const GltfClock *clock, const char *pointer, int width,
+                     CameraTrack *track, GError **error) {
+    return read_tracks(gltf, clock, pointer, width, track, 1, error);
+}
+
+bool gltf_read_weights(Gltf *gltf, const GltfClock *clock, int node, CameraTrack *tracks, int count,
+                       GError **error) {
+    g_autofree char *pointer = g_strdup_printf("/nodes/%d/weights", node);
+    return read_tracks(gltf, clock, pointer, 1, tracks, count, error);
 }
 
 // Leaves `numbers` as they are if the node has no such list.
@@ -118,29 +141,13 @@ static bool read_numbers(const json_t *node, const char *key, float *numbers, si
 
 static bool read_joint_at_rest(Arena *arena, const json_t *node, CameraJoint *joint,
                                GError **error) {
-    vec4s translation = {0};
-    versors turn = glms_quat_identity();
-    vec3s scale = glms_vec3_one();
-    float numbers[16] = {0};
-    if (!read_numbers(node, "matrix", numbers, G_N_ELEMENTS(numbers), error))
+    mat4s matrix = glms_mat4_identity();
+    if (!read_numbers(node, "matrix", (float *)&matrix, 16, error))
         return false;
-    if (json_object_get(node, "matrix")) {
-        mat4s matrix;
-        mat4s rotation;
-        memcpy(&matrix, numbers, sizeof matrix);
-        glms_decompose(matrix, &translation, &rotation, &scale);
-        turn = glms_mat4_quat(rotation);
-    }
-    if (!read_numbers(node, "translation", translation.raw, 3, error) ||
-        !read_numbers(node, "rotation", turn.raw, 4, error) ||
-        !read_numbers(node, "scale", scale.raw, 3, error))
-        return false;
-    if (!isfinite(glms_quat_norm(turn)))
-        turn = glms_quat_identity(); // a matrix that flattens its node has no rotation
-    *joint = (CameraJoint){camera_track_fixed(arena, translation),
-                           camera_track_fixed(arena, (vec4s){{turn.x, turn.y, turn.z, turn.w}}),
-                           camera_track_fixed(arena, glms_vec4(scale, 0))};
-    return true;
+    *joint = camera_joint_fixed(arena, matrix);
+    return read_numbers(node, "translation", joint->translation.samples->value.raw, 3, error) &&
+           read_numbers(node, "rotation", joint->rotation.samples->value.raw, 4, error) &&
+           read_numbers(node, "scale", joint->scale.samples->value.raw, 3, error);
 }
 
 bool gltf_read_joint(Gltf *gltf, const GltfClock *clock, int node, CameraJoint *joint,

@@ -19,6 +19,10 @@ GltfClock gltf_default_clock(const Gltf *gltf);
 bool gltf_read_track(Gltf *gltf, const GltfClock *clock, const char *pointer, int width,
                      CameraTrack *track, GError **error);
 
+// The same for the weights of a node's morph targets.
+bool gltf_read_weights(Gltf *gltf, const GltfClock *clock, int node, CameraTrack *tracks, int count,
+                       GError **error);
+
 // A node's place within its parent.
 bool gltf_read_joint(Gltf *gltf, const GltfClock *clock, int node, CameraJoint *joint,
                      GError **error);

@@ -1,6 +1,5 @@
 #include "load/assets/mesh_file.h"
 
-#include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 
 #include "load/assets/assimp_files.h"
@@ -9,8 +8,8 @@
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
-typedef struct aiScene Model;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, aiReleaseImport)
+// assimp keeps its last error in a global.
+G_LOCK_DEFINE_STATIC(assimp);
 
 // One showing of a part. assimp could place the parts itself, but it drops transforms that are
 // within a hundredth of none, and leaves mirrored parts inside out.
@@ -21,7 +20,13 @@ typedef struct {
 
 typedef struct {
     GArray *vertices, *indices;
+    bool is_animated;
 } Triangles;
+
+typedef struct {
+    bool for_rig;     // it need hold no triangles, and its vertices are left as they are
+    bool is_animated; // what was found
+} Import;
 
 static bool has_surface(const struct aiMesh *part) {
     return part->mPrimitiveTypes & (aiPrimitiveType_TRIANGLE | aiPrimitiveType_POLYGON);
@@ -39,7 +44,8 @@ static void count_triangles(const Model *model, const struct aiNode *node, size_
 }
 
 // The limit comes before the processing, which takes most of the time and memory.
-static Model *import_triangles(Loader *loader, const AssetFile *file, GError **error) {
+static Model *import_triangles(Loader *loader, const AssetFile *file, Import *import,
+                               GError **error) {
     g_auto(AssimpFiles) files;
     assimp_files_init(&files, loader, file);
     // The validation refuses an STL file for one empty solid, and STL has no indices to get wrong.
@@ -49,7 +55,7 @@ static Model *import_triangles(Loader *loader, const AssetFile *file, GError **e
     size_t count = 0;
     if (model && model->mRootNode)
         count_triangles(model, model->mRootNode, &count);
-    if (model && (count == 0 || count > MOST_MESH_TRIANGLES)) {
+    if (model && ((count == 0 && !import->for_rig) || count > MOST_MESH_TRIANGLES)) {
         aiReleaseImport(model);
         if (count == 0)
             error_set(error, STATUS_BAD_INPUT, "it holds no triangles");
@@ -58,9 +64,11 @@ static Model *import_triangles(Loader *loader, const AssetFile *file, GError **e
                       spelling_words(MOST_MESH_TRIANGLES).text);
         return NULL;
     }
+    import->is_animated |= model && model->mNumAnimations > 0;
+    unsigned for_shading =
+        import->for_rig ? 0 : aiProcess_GenNormals | aiProcess_JoinIdenticalVertices;
     if (model) // which assimp releases if this fails
-        model = aiApplyPostProcessing(model, aiProcess_Triangulate | aiProcess_GenNormals |
-                                                 aiProcess_JoinIdenticalVertices);
+        model = aiApplyPostProcessing(model, aiProcess_Triangulate | for_shading);
     if (!model && files.refusal)
         error_set(error, STATUS_BAD_INPUT, "%s", files.refusal->message);
     else if (!model && spelling_has_extension(file->path, ".blend"))
@@ -72,15 +80,19 @@ static Model *import_triangles(Loader *loader, const AssetFile *file, GError **e
 }
 
 // assimp gets a glTF file only once its nodes are checked and its indices are integers.
-static Model *import_gltf(Loader *loader, const AssetFile *file, GError **error) {
+static Model *import_gltf(Loader *loader, const AssetFile *file, Import *import, GError **error) {
     g_auto(Gltf) gltf;
     if (!gltf_open(&gltf, loader, file, error))
         return NULL;
+    const json_t *nodes = json_object_get(gltf.root, "nodes");
+    for (size_t i = 0; import->for_rig && i < json_array_size(nodes); i++)
+        json_object_set_new(json_array_get(nodes, i), "name", json_sprintf("%zu", i));
+    import->is_animated = json_array_size(json_object_get(gltf.root, "animations")) > 0;
     json_object_del(gltf.root, "animations"); // not needed, and assimp refuses some
     g_autoptr(GBytes) bytes = gltf_pack(&gltf);
     AssetFile checked = {.path = file->path};
     checked.content = g_bytes_get_data(bytes, &checked.size);
-    return import_triangles(loader, &checked, error);
+    return import_triangles(loader, &checked, import, error);
 }
 
 static void place_parts(const Model *model, const struct aiNode *node, mat4s transform,
@@ -101,10 +113,6 @@ static void place_parts(const Model *model, const struct aiNode *node, mat4s tra
 static int compare_materials(const void *first, const void *second) {
     return (int)((const PlacedPart *)first)->part->mMaterialIndex -
            (int)((const PlacedPart *)second)->part->mMaterialIndex;
-}
-
-static vec3s vector_of(struct aiVector3D vector) {
-    return (vec3s){{vector.x, vector.y, vector.z}};
 }
 
 // Returns false, and leaves the vector as it is, if it has no direction.
@@ -135,12 +143,13 @@ static bool append_part(Triangles *triangles, const PlacedPart *placement) {
                                  face->mIndices[mirrors ? 1 : 2]};
         MeshVertex corners[3] = {0};
         for (int i = 0; i < 3; i++) {
-            corners[i].position =
-                glms_mat4_mulv3(placement->transform, vector_of(part->mVertices[own[i]]), 1);
+            corners[i].position = glms_mat4_mulv3(placement->transform,
+                                                  vector_from_assimp(part->mVertices[own[i]]), 1);
             if (!(glms_vec3_norm(corners[i].position) <= MOST_MAGNITUDE))
                 return false;
             if (part->mNormals)
-                corners[i].normal = glms_mat3_mulv(for_normals, vector_of(part->mNormals[own[i]]));
+                corners[i].normal =
+                    glms_mat3_mulv(for_normals, vector_from_assimp(part->mNormals[own[i]]));
         }
         for (int i = 0; i < 3; i++) {
             // Many STL files hold zeros for normals.
@@ -160,21 +169,35 @@ static bool append_part(Triangles *triangles, const PlacedPart *placement) {
 
 // assimp takes a line feed at the start of binary data for the rest of a CRLF, and may then abort.
 // So the header is given a real one.
-static Model *import_ply(Loader *loader, const AssetFile *file, GError **error) {
+static Model *import_ply(Loader *loader, const AssetFile *file, Import *import, GError **error) {
     const char *end = strstr(file->content, "\nend_header\n\n");
     if (!end)
-        return import_triangles(loader, file, error);
+        return import_triangles(loader, file, import, error);
     g_autoptr(GString) text = g_string_new_len(file->content, (gssize)file->size);
     g_string_insert_c(text, end + strlen("\nend_header") - file->content, '\r');
     return import_triangles(
-        loader, &(AssetFile){.path = file->path, .content = text->str, .size = text->len}, error);
+        loader, &(AssetFile){.path = file->path, .content = text->str, .size = text->len}, import,
+        error);
+}
+
+static Model *import_model(Loader *loader, const AssetFile *file, Import *import, GError **error) {
+    G_LOCK(assimp);
+    Model *model = (gltf_is_named(file->path) ? import_gltf
+                    : spelling_has_extension(file->path, ".ply")
+                        ? import_ply
+                        : import_triangles)(loader, file, import, error);
+    G_UNLOCK(assimp);
+    return model;
+}
+
+Model *mesh_file_import(Loader *loader, const AssetFile *file, GError **error) {
+    return import_model(loader, file, &(Import){.for_rig = true}, error);
 }
 
 static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, GError **error) {
-    g_autoptr(Model) model =
-        (gltf_is_named(file->path)                    ? import_gltf
-         : spelling_has_extension(file->path, ".ply") ? import_ply
-                                                      : import_triangles)(loader, file, error);
+    Import import = {0};
+    g_autoptr(Model) model = import_model(loader, file, &import, error);
+    triangles->is_animated = import.is_animated;
     mat4s root;
     if (!model || !mesh_root_transform(model, file, &root, error))
         return false;
@@ -192,16 +215,13 @@ static bool gather(Loader *loader, const AssetFile *file, Triangles *triangles, 
 const Mesh *mesh_file_read(Loader *loader, const AssetFile *file, GError **error) {
     g_autoptr(GArray) vertices = g_array_new(false, false, sizeof(MeshVertex));
     g_autoptr(GArray) indices = g_array_new(false, false, sizeof(uint32_t));
-    // assimp keeps its last error in a global.
-    G_LOCK_DEFINE_STATIC(assimp);
-    G_LOCK(assimp);
-    bool valid = gather(loader, file, &(Triangles){vertices, indices}, error);
-    G_UNLOCK(assimp);
-    if (!valid) {
+    Triangles triangles = {vertices, .indices = indices};
+    if (!gather(loader, file, &triangles, error)) {
         g_prefix_error(error, "cannot read the mesh '%s': ", file->path);
         return NULL;
     }
     Mesh *mesh = arena_allocate(loader->kept, 1, sizeof *mesh);
+    mesh->is_animated = triangles.is_animated;
     mesh->vertex_count = (int)vertices->len;
     mesh->triangle_count = (int)indices->len / 3;
     mesh->vertices = arena_adopt(loader->kept, g_array_steal(vertices, NULL));

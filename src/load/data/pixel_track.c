@@ -1,7 +1,6 @@
 #include "load/data/pixel_track.h"
 
 #include "load/binding/bind.h"
-#include "load/data/reached_time.h"
 #include "load/data/source.h"
 #include "load/fields/scene_fields.h"
 #include "scene/limits.h"
@@ -73,30 +72,6 @@ static bool place_key(Block *settings, const Scene *scene, const Value *track, K
                            key->time / scene_frame_seconds(&settings->loader->as_declared));
 }
 
-// The track belongs to the footage, but elements read their keys by their own clock.
-static bool retime(Block *settings, Key *keys, int count) {
-    const Clock *clock = &settings->loader->scene->clock;
-    for (int i = 0; i < count; i++) {
-        keys[i].time = clock->keys.form == VALUE_ABSENT
-                           ? keys[i].time * value_number_at(&clock->scale, 0)
-                           : value_number_at(&clock->keys, keys[i].time);
-        if (i > 0 && keys[i].time < keys[i - 1].time)
-            return block_error(
-                settings, "pixels",
-                "elements cannot follow a track in pixels while the scene's time runs backwards");
-    }
-    return true;
-}
-
-// While time stands still, the first key counts.
-static int drop_repeats(Key *keys, int count) {
-    int kept = 1;
-    for (int i = 1; i < count; i++)
-        if (keys[i].time > keys[kept - 1].time)
-            keys[kept++] = keys[i];
-    return kept;
-}
-
 Key *pixel_track_place(Block *settings, const Value *track, int *count) {
     const Loader *loader = settings->loader;
     const Scene *scene = scene_with_camera(settings);
@@ -114,8 +89,6 @@ Key *pixel_track_place(Block *settings, const Value *track, int *count) {
         if (!place_key(settings, scene, track, &keys[i]))
             return NULL;
     }
-    if (!keys_keep_frame_time(loader) && !retime(settings, keys, *count))
-        return NULL;
-    *count = drop_repeats(keys, *count);
-    return keys;
+    return source_keep_to_footage(settings, "pixels", "a track in pixels", keys, count) ? keys
+                                                                                        : NULL;
 }

@@ -1,10 +1,11 @@
 #include "load/data/source.h"
 
 #include "load/binding/bind.h"
+#include "load/data/reached_time.h"
 #include "load/types/number_types.h"
 #include "load/yaml/spelling.h"
 
-const Source *const sources[] = {&table_source, &sound_source, &wiggle_source, NULL};
+const Source *const sources[] = {&table_source, &sound_source, &wiggle_source, &node_source, NULL};
 
 const Source *source_of_map(const Node *map) {
     for (const Source *const *source = sources; *source; source++)
@@ -61,6 +62,28 @@ Key *source_new_keys(Block *settings, double count) {
     }
     loader->spent->source_keys += (int64_t)count;
     return arena_allocate(loader->kept, (size_t)count, sizeof(Key));
+}
+
+bool source_keep_to_footage(Block *settings, const char *name, const char *what, Key *keys,
+                            int *count) {
+    if (keys_keep_frame_time(settings->loader))
+        return true;
+    const Clock *clock = &settings->loader->scene->clock;
+    int kept = 0;
+    for (int i = 0; i < *count; i++) {
+        double time = clock->keys.form == VALUE_ABSENT
+                          ? keys[i].time * value_number_at(&clock->scale, 0)
+                          : value_number_at(&clock->keys, keys[i].time);
+        if (kept > 0 && time < keys[kept - 1].time)
+            return block_error(settings, name,
+                               "elements cannot follow %s while the scene's time runs backwards",
+                               what);
+        // While time stands still, the first key counts.
+        if (kept == 0 || time > keys[kept - 1].time)
+            keys[kept++] = (Key){time, keys[i].value};
+    }
+    *count = kept;
+    return true;
 }
 
 Value source_value(const Field *field, Key *keys, int count, bool is_scalar) {

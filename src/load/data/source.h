@@ -1,4 +1,4 @@
-// What the sources of keys share: tables, sounds and wiggles.
+// What the sources of keys share: tables, sounds, wiggles and nodes.
 #pragma once
 
 #include "load/binding/block.h"
@@ -15,7 +15,7 @@ typedef struct {
     bool (*make)(Block *settings, const Field *field, Value *value);
 } Source;
 
-extern const Source table_source, sound_source, wiggle_source;
+extern const Source table_source, sound_source, wiggle_source, node_source;
 extern const Source *const sources[]; // ends with NULL
 
 // NULL if the map is of none.
@@ -33,6 +33,11 @@ bool source_bind_setting(Block *settings, const char *name, Field like, Value *v
 
 // Room for this many keys, which lives as long as the scene; or NULL after reporting the limit.
 Key *source_new_keys(Block *settings, double count);
+
+// Keys at the frames' times belong to the footage, but elements read them by their own clock. This
+// retimes them, which may leave fewer; or reports at the setting `name` that `what` cannot be.
+bool source_keep_to_footage(Block *settings, const char *name, const char *what, Key *keys,
+                            int *count);
 
 // Brings the keys into the field's range.
 Value source_value(const Field *field, Key *keys, int count, bool is_scalar);

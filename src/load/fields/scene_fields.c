@@ -7,6 +7,7 @@
 #include "load/fields/clock_fields.h"
 #include "load/fields/effect_fields.h"
 #include "load/fields/emitter_fields.h"
+#include "load/fields/holdout_fields.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/paths/path_fields.h"
 #include "load/types/number_types.h"
@@ -43,25 +44,6 @@ static const Field light_fields[] = {
 #undef OWNER
 
 static const Table light_table = {sizeof(Sun), .fields = light_fields};
-
-#define OWNER Holdout
-static const Field holdout_fields[] = {
-    {FIELD(shape, type_mesh), NULL,
-     "The holdout's shape. The built-in shapes are centred and 1 unit across, and the plane faces "
-     "+Z.",
-     .required = true},
-    {FIELD(position, type_position), "[0, 0, 0]",
-     "Where the centre of a built-in shape is. A mesh file is moved by this much from where the "
-     "file places it.",
-     .forms = KEYED},
-    {FIELD(rotation, type_angles), "0", "Turns the holdout about X, then Y, then Z.", "degrees",
-     .forms = KEYED},
-    {FIELD(size, type_size), "1", "Scales the shape.", "units", RANGE(0, 1e9), .forms = KEYED},
-    {0},
-};
-#undef OWNER
-
-static const Table holdout_table = {sizeof(Holdout), holdout_fields, .shorthand = "shape"};
 
 static bool holds_lit_emitter(const Scene *scene) {
     for (int i = 0; i < scene->emitter_count; i++)

@@ -11,14 +11,37 @@ mat4s holdout_matrix(const Scene *scene, const Holdout *holdout, double time) {
     return glms_scale(matrix, value_at(&holdout->size, time));
 }
 
-MeshGeometry *holdout_geometry(Geometries *geometries, const Holdout *holdout) {
-    // A cube's trick of three faces would not show a box from inside.
-    return geometries_find(geometries, &(MeshChoice){MESH_FILE, holdout->shape.mesh});
+mat4s holdout_part_matrix(const Scene *scene, const Holdout *holdout, const RigPart *part,
+                          double time) {
+    mat4s matrix = holdout_matrix(scene, holdout, time);
+    if (part->node == NO_NODE)
+        return matrix;
+    return glms_mat4_mul(
+        matrix, rig_place(holdout->rig, part->node, holdout_file_time(scene, holdout, time)));
 }
 
-SeenBox seen_box(const View *view, mat4s to_world, const MeshGeometry *geometry) {
-    return (SeenBox){
-        *view, glms_scale(glms_mat4_mul(view->world_to_eye, to_world), geometry->measures.extent)};
+MeshGeometry *holdout_geometry(Geometries *geometries, const RigPart *part) {
+    // A cube's trick of three faces would not show a box from inside.
+    return geometries_find(geometries, &(MeshChoice){MESH_FILE, part->mesh});
+}
+
+static mat4s box_between(mat4s to_world, const vec3s bounds[2]) {
+    vec3s centre = glms_vec3_center(bounds[0], bounds[1]);
+    return glms_scale(glms_translate(to_world, centre), glms_vec3_sub(bounds[1], centre));
+}
+
+mat4s holdout_rough_box(Geometries *geometries, const Scene *scene, const Holdout *holdout,
+                        const RigPart *part, double time) {
+    mat4s to_world = holdout_part_matrix(scene, holdout, part, time);
+    if (!part->mesh->bends)
+        return glms_scale(to_world, holdout_geometry(geometries, part)->measures.extent);
+    vec3s bounds[2];
+    bent_rough_bounds(holdout->rig, part, holdout_file_time(scene, holdout, time), bounds);
+    return box_between(to_world, bounds);
+}
+
+SeenBox seen_box(const View *view, mat4s box_to_world) {
+    return (SeenBox){*view, glms_mat4_mul(view->world_to_eye, box_to_world)};
 }
 
 // `along` runs from -1 to 1.
@@ -49,15 +72,19 @@ static void seen_box_enclose(const SeenBox *box, vec2s pixels[2]) {
 }
 
 void holdout_place(PlacedHoldout *placed, const Stage *stage, const Holdout *holdout,
-                   const Sample *samples, int count) {
+                   const RigPart *part, const Sample *samples, int count) {
+    placed->bent = part->mesh->bends ? bent_mesh_new(stage, holdout, part, count) : NULL;
+    const vec3s *bounds = placed->bent ? placed->bent->bounds : NULL;
+    vec3s extent = bounds ? glms_vec3_scale(glms_vec3_sub(bounds[1], bounds[0]), 0.5F)
+                          : placed->geometry->measures.extent;
     vec2s pixels[2] = {{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}};
     for (int i = 0; i < count; i++) {
-        mat4s to_world = holdout_matrix(stage->scene, holdout,
-                                        shutter_instant(&stage->shutter, samples[i].moment));
+        mat4s to_world = holdout_part_matrix(stage->scene, holdout, part,
+                                             shutter_instant(&stage->shutter, samples[i].moment));
         placed->to_eye[i] = glms_mat4_mul(stage_view(stage)->world_to_eye, to_world);
-        placed->room = glms_vec3_max(
-            glms_vec3_mul(glms_decompose_scalev(to_world), placed->geometry->measures.extent));
-        SeenBox box = seen_box(&samples[i].view, to_world, placed->geometry);
+        placed->room = glms_vec3_max(glms_vec3_mul(glms_decompose_scalev(to_world), extent));
+        SeenBox box = seen_box(&samples[i].view, bounds ? box_between(to_world, bounds)
+                                                        : glms_scale(to_world, extent));
         seen_box_enclose(&box, pixels);
     }
     for (int end = 0; end < 2; end++)

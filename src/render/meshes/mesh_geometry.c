@@ -15,7 +15,7 @@ static const MeshVertex cube_vertices[8] = {
     {{{-0.5F, -0.5F, 0.5F}}, {{0, 0, 1}}}};
 static const uint32_t cube_triangles[6][3] = {{0, 2, 4}, {3, 0, 4}, {0, 3, 5},
                                               {1, 0, 5}, {0, 1, 6}, {2, 0, 6}};
-static const Mesh visible_cube = {8, 6, cube_vertices, cube_triangles};
+static const Mesh visible_cube = {8, 6, cube_vertices, .triangles = cube_triangles};
 
 vec3s mesh_area_vector(const Mesh *mesh, int triangle) {
     const uint32_t *corners = mesh->triangles[triangle];

@@ -6,24 +6,33 @@ const Sampling *samplings_find(Samplings *samplings, int count) {
         return *made;
     const Stage *stage = samplings->stage;
     const Scene *scene = stage->scene;
-    Sampling *sampling = *made =
-        g_malloc(sizeof(Sampling) + (size_t)scene->holdout_count * sizeof(PlacedHoldout));
+    size_t parts = 0;
+    for (int i = 0; i < scene->holdout_count; i++)
+        parts += (size_t)scene->holdouts[i].part_count;
+    Sampling *sampling = *made = g_malloc(sizeof(Sampling) + parts * sizeof(PlacedHoldout));
     sampling->stage = stage;
     sampling->count = count;
-    sampling->holdout_count = scene->holdout_count;
+    sampling->holdout_count = 0;
     for (int i = 0; i < count; i++)
         sampling->samples[i] = sample_choose(stage, i, count);
     for (int i = 0; i < scene->holdout_count; i++) {
-        sampling->holdouts[i].geometry =
-            holdout_geometry(samplings->geometries, &scene->holdouts[i]);
-        holdout_place(&sampling->holdouts[i], stage, &scene->holdouts[i], sampling->samples, count);
+        const Holdout *holdout = &scene->holdouts[i];
+        for (int k = 0; k < holdout->part_count; k++) {
+            PlacedHoldout *placed = &sampling->holdouts[sampling->holdout_count++];
+            placed->geometry = holdout_geometry(samplings->geometries, &holdout->parts[k]);
+            holdout_place(placed, stage, holdout, &holdout->parts[k], sampling->samples, count);
+        }
     }
     return sampling;
 }
 
 void samplings_forget(Samplings *samplings) {
-    for (int i = 0; i < SAMPLE_COUNTS; i++)
-        g_clear_pointer(&samplings->made[i], g_free);
+    for (int i = 0; i < SAMPLE_COUNTS; i++) {
+        Sampling *sampling = g_steal_pointer(&samplings->made[i]);
+        for (int k = 0; sampling && k < sampling->holdout_count; k++)
+            g_clear_pointer(&sampling->holdouts[k].bent, bent_mesh_free);
+        g_free(sampling);
+    }
 }
 
 SampleMap sample_map_new(const Canvas *canvas) {

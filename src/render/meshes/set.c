@@ -39,16 +39,24 @@ static EdgeBlur edge_blur(Set *set, const Shutter *shutter, double span) {
     View views[] = {shutter_view(shutter, 0), shutter_view(shutter, 0.5), shutter_view(shutter, 1)};
     for (int i = 0; i < scene->holdout_count; i++) {
         const Holdout *holdout = &scene->holdouts[i];
-        SeenBox boxes[3];
-        for (int at = 0; at < 3; at++) {
-            double time = shutter_instant(shutter, 0.5 + (at - 1) * span / 2);
-            boxes[at] = seen_box(&views[at], holdout_matrix(scene, holdout, time),
-                                 holdout_geometry(set->samplings.geometries, holdout));
+        for (const RigPart *part = holdout->parts; part < holdout->parts + holdout->part_count;
+             part++) {
+            SeenBox boxes[3];
+            double times[3];
+            for (int at = 0; at < 3; at++) {
+                times[at] = shutter_instant(shutter, 0.5 + (at - 1) * span / 2);
+                boxes[at] = seen_box(&views[at], holdout_rough_box(set->samplings.geometries, scene,
+                                                                   holdout, part, times[at]));
+            }
+            EdgeBlur early = seen_box_blur(scene, &boxes[1], &boxes[0]);
+            EdgeBlur late = seen_box_blur(scene, &boxes[1], &boxes[2]);
+            worst.travel = fmaxf(worst.travel, early.travel + late.travel);
+            worst.defocus = fmaxf(worst.defocus, early.defocus);
+            // A limb may swing fast within a box that stays as it is.
+            if (part->mesh->bends && holdout_file_time(scene, holdout, times[0]) !=
+                                         holdout_file_time(scene, holdout, times[2]))
+                worst.travel = fmaxf(worst.travel, MOST_SMEAR);
         }
-        EdgeBlur early = seen_box_blur(scene, &boxes[1], &boxes[0]);
-        EdgeBlur late = seen_box_blur(scene, &boxes[1], &boxes[2]);
-        worst.travel = fmaxf(worst.travel, early.travel + late.travel);
-        worst.defocus = fmaxf(worst.defocus, early.defocus);
     }
     return worst;
 }
@@ -84,12 +92,16 @@ static void draw_holdouts(Set *set, const Sample *sample, float depth_scale) {
     for (int i = 0; i < sampling->holdout_count; i++) {
         const PlacedHoldout *holdout = &sampling->holdouts[i];
         const MeshBuffers *buffers = mesh_geometry_buffers(gpu, holdout->geometry);
+        BentMesh *bent = holdout->bent;
+        const Buffer *vertices = bent ? bent_mesh_buffer(gpu, bent) : &buffers->vertices;
         if (gpu->error)
             return;
         mat4s to_clip = glms_mat4_mul(eye_to_clip, holdout->to_eye[sample->index]);
         glUniformMatrix4fv(gpu_uniform(gpu, "to_clip"), 1, false, to_clip.raw[0]);
         glUniform1f(gpu_uniform(gpu, "room"), holdout->room);
-        buffer_bind_fetch(&buffers->vertices, FETCH_INPUT);
+        glUniform2i(gpu_uniform(gpu, "texels"), bent ? bent_mesh_first(bent, sample->moment) : 0,
+                    bent ? 1 : 2);
+        buffer_bind_fetch(vertices, FETCH_INPUT);
         glVertexArrayElementBuffer(gpu->empty_vertex_array, buffers->indices.name);
         glDrawElements(GL_TRIANGLES, buffers->index_count, GL_UNSIGNED_INT, NULL);
     }
@@ -113,8 +125,14 @@ static bool note_matrices(Set *set, const Sampling *sampling) {
         g_array_append_vals(set->drawn_from, &sampling->samples[i].to_clip, 1);
         g_array_append_vals(set->drawn_from, &sampling->samples[i].view.world_to_eye, 1);
     }
-    for (int i = 0; i < sampling->holdout_count; i++)
-        g_array_append_vals(set->drawn_from, sampling->holdouts[i].to_eye, (guint)sampling->count);
+    for (int i = 0; i < sampling->holdout_count; i++) {
+        const PlacedHoldout *holdout = &sampling->holdouts[i];
+        g_array_append_vals(set->drawn_from, holdout->to_eye, (guint)sampling->count);
+        G_STATIC_ASSERT(sizeof holdout->bent->times % sizeof(mat4s) == 0);
+        if (holdout->bent)
+            g_array_append_vals(set->drawn_from, holdout->bent->times,
+                                sizeof holdout->bent->times / (sizeof(mat4s)));
+    }
     // Which depths count as one surface depends on the camera's whole motion.
     for (size_t i = 0; i < G_N_ELEMENTS(set->stage->views); i++) {
         mat4s to_eye = view_zoomed(&set->stage->views[i], stage_view(set->stage));

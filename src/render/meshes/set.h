@@ -13,7 +13,7 @@ typedef struct {
     int samples;        // that this slice needs
     Surfaces surfaces;  // one layer, or none
     bool is_drawn;      // for this slice
-    GArray *drawn_from; // the matrices that `surfaces` was drawn with
+    GArray *drawn_from; // the matrices, and the times of poses, that `surfaces` was drawn with
 } Set;
 
 void set_init(Set *set, Gpu *gpu, const Stage *stage, Targets *targets, Scanner *scanner);

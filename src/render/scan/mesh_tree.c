@@ -46,6 +46,8 @@ static SortItem *sort_triangles(const Mesh *mesh, const Shells *shells) {
 static void fill_patch(const Builder *builder, TreeNode *node, vec3s bounds[2]) {
     MeshTree *tree = builder->tree;
     const MeshVertex *vertices = tree->mesh->vertices;
+    // Vertices that meet at rest may part, and a closed shell may open.
+    bool bends = tree->mesh->bends;
     node->first_point = (int)tree->points->len;
     for (int i = node->first_triangle; i < node->first_triangle + node->triangle_count; i++) {
         const uint32_t *corners = tree->mesh->triangles[builder->order[i].value];
@@ -53,17 +55,21 @@ static void fill_patch(const Builder *builder, TreeNode *node, vec3s bounds[2]) 
         triangle->is_flat = true;
         for (int k = 0; k < 3; k++) {
             const MeshVertex *vertex = &vertices[corners[k]];
-            int *point = &builder->points[builder->shells->places[corners[k]]];
+            int *point =
+                &builder
+                     ->points[bends ? corners[k] : (uint32_t)builder->shells->places[corners[k]]];
             if (*point < node->first_point) {
                 *point = (int)tree->points->len;
                 g_array_append_val(tree->points, vertex->position);
                 enclose(bounds, vertex->position);
+                if (bends)
+                    g_array_append_val(tree->point_vertices, corners[k]);
             }
             triangle->vertices[k] = corners[k];
             triangle->points[k] = (uint8_t)(*point - node->first_point);
             triangle->is_flat &= glms_vec3_eqv(vertex->normal, vertices[corners[0]].normal);
         }
-        node->winding = builder->shells->windings[corners[0]];
+        node->winding = bends ? 0.0F : builder->shells->windings[corners[0]];
     }
     node->point_count = (int)tree->points->len - node->first_point;
 }
@@ -76,6 +82,12 @@ static int find_split(const SortItem *order, int first, int end) {
     while (!(order[first].key >> (g_bit_storage(differing) - 1) & 1))
         first++;
     return first;
+}
+
+static void fit_box(TreeNode *node, const vec3s bounds[2]) {
+    node->centre = glms_vec3_center(bounds[0], bounds[1]);
+    node->extent = glms_vec3_maxv(glms_vec3_sub(bounds[1], node->centre),
+                                  glms_vec3_sub(node->centre, bounds[0]));
 }
 
 static void add_node(const Builder *builder, int first, int end, vec3s outer_bounds[2]) {
@@ -94,9 +106,7 @@ static void add_node(const Builder *builder, int first, int end, vec3s outer_bou
         node.triangle_count = end - first;
         fill_patch(builder, &node, bounds);
     }
-    node.centre = glms_vec3_center(bounds[0], bounds[1]);
-    node.extent = glms_vec3_maxv(glms_vec3_sub(bounds[1], node.centre),
-                                 glms_vec3_sub(node.centre, bounds[0]));
+    fit_box(&node, bounds);
     node.after = (int)nodes->len;
     g_array_index(nodes, TreeNode, index) = node;
     enclose(outer_bounds, bounds[0]);
@@ -107,7 +117,8 @@ MeshTree *mesh_tree_new(const Mesh *mesh) {
     MeshTree *tree = g_new(MeshTree, 1);
     *tree = (MeshTree){mesh, g_array_new(false, false, sizeof(TreeNode)),
                        g_array_new(false, false, sizeof(vec3s)),
-                       g_new(PatchTriangle, (size_t)mesh->triangle_count)};
+                       g_new(PatchTriangle, (size_t)mesh->triangle_count),
+                       g_array_new(false, false, sizeof(uint32_t))};
     Shells shells = shells_find(mesh);
     g_autofree SortItem *order = sort_triangles(mesh, &shells);
     g_autofree int *points = g_new(int, (size_t)mesh->vertex_count);
@@ -118,9 +129,39 @@ MeshTree *mesh_tree_new(const Mesh *mesh) {
     return tree;
 }
 
+TreeNode *mesh_tree_refit(const MeshTree *tree, const vec4s *poses, int pose_count) {
+    size_t count = tree->nodes->len;
+    TreeNode *nodes = g_memdup2(tree->nodes->data, count * sizeof *nodes);
+    g_autofree vec4s *least = g_new(vec4s, count);
+    g_autofree vec4s *greatest = g_new(vec4s, count);
+    for (size_t i = count; i-- > 0;) {
+        TreeNode *node = &nodes[i];
+        vec4s low = glms_vec4_fill(INFINITY);
+        vec4s high = glms_vec4_fill(-INFINITY);
+        for (int child = (int)i + 1; child < node->after; child = nodes[child].after) {
+            low = glms_vec4_minv(low, least[child]);
+            high = glms_vec4_maxv(high, greatest[child]);
+        }
+        const uint32_t *vertices =
+            &g_array_index(tree->point_vertices, uint32_t, node->first_point);
+        for (int pose = 0; pose < pose_count; pose++) {
+            const vec4s *places = poses + (ptrdiff_t)pose * tree->mesh->vertex_count;
+            for (int k = 0; k < node->point_count; k++) {
+                low = glms_vec4_minv(low, places[vertices[k]]);
+                high = glms_vec4_maxv(high, places[vertices[k]]);
+            }
+        }
+        least[i] = low;
+        greatest[i] = high;
+        fit_box(node, (vec3s[]){glms_vec3(low), glms_vec3(high)});
+    }
+    return nodes;
+}
+
 void mesh_tree_free(MeshTree *tree) {
     g_array_unref(tree->nodes);
     g_array_unref(tree->points);
+    g_array_unref(tree->point_vertices);
     g_free(tree->triangles);
     g_free(tree);
 }

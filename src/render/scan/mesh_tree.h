@@ -28,7 +28,11 @@ typedef struct {
     const Mesh *mesh;
     GArray *nodes, *points; // of TreeNode and vec3s
     PatchTriangle *triangles;
+    GArray *point_vertices; // if the mesh bends, each point is one vertex: its index
 } MeshTree;
 
 MeshTree *mesh_tree_new(const Mesh *mesh);
 void mesh_tree_free(MeshTree *tree);
+
+// A copy of the nodes of a mesh that bends, whose boxes hold some poses of all its vertices.
+TreeNode *mesh_tree_refit(const MeshTree *tree, const vec4s *poses, int pose_count);

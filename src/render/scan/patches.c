@@ -79,9 +79,21 @@ static bool box_may_show(const Walk *walk, const TreeNode *node) {
                     &window);
 }
 
-SHARED Corner project(const Walk *walk, vec3s point) {
+SHARED Triple point_in_poses(const Solid *solid, int point) {
+    uint32_t vertex = g_array_index(solid->tree->point_vertices, uint32_t, point);
+    Triple own = {0};
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++) {
+        const vec4s *place = &solid->poses[lane][vertex];
+        own.x[lane] = place->x;
+        own.y[lane] = place->y;
+        own.z[lane] = place->z;
+    }
+    return own;
+}
+
+SHARED Corner project(const Walk *walk, Triple own) {
     const ToPixels *to = &walk->projection;
-    Triple own = triple_splat(point.raw);
     Floats x = linear_at(&to->x, own);
     Floats y = linear_at(&to->y, own);
     Floats w = linear_at(&to->w, own);
@@ -109,7 +121,8 @@ static void draw_patch(Walk *walk, const TreeNode *node) {
                      splat(NOTHING)};
     Flags ahead = ~(Flags){0};
     for (int i = 0; i < node->point_count; i++) {
-        Corner corner = project(walk, points[i]);
+        Corner corner = project(walk, solid->poses[0] ? point_in_poses(solid, node->first_point + i)
+                                                      : triple_splat(points[i].raw));
         corners[i] = corner;
         extent = (Extent){lesser(corner.x, extent.left), lesser(corner.y, extent.top),
                           greater(corner.x, extent.right), greater(corner.y, extent.bottom),
@@ -144,7 +157,7 @@ static bool shows_only_outer_faces(const Walk *walk, const TreeNode *root) {
 void patches_draw(Tile *tile, const Solid *solid) {
     if (!lanes_in(solid->present))
         return;
-    const TreeNode *nodes = &g_array_index(solid->tree->nodes, TreeNode, 0);
+    const TreeNode *nodes = solid->nodes;
     const View *view = stage_view(solid->stage);
     Walk walk;
     walk.tile = tile;

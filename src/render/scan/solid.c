@@ -61,6 +61,8 @@ void solid_pose_instance(Solid *solid, const Material *material, const Instance 
     MeshGeometry *geometry = material->geometry;
     solid->role = material->blend == BLEND_OPAQUE ? SOLID_OPAQUE : SOLID_TRANSLUCENT;
     solid->tree = mesh_geometry_tree(geometry);
+    solid->nodes = &g_array_index(solid->tree->nodes, TreeNode, 0);
+    solid->poses[0] = NULL;
     solid->room = geometry->measures.reach * glms_vec3_max(instance->scale);
     solid->winding = material->two_sided ? 0.0F : geometry->measures.inside_out ? -1.0F : 1.0F;
     solid->material = material;
@@ -94,10 +96,15 @@ void solid_pose_instance(Solid *solid, const Material *material, const Instance 
 void solid_pose_holdout(Solid *solid, const PlacedHoldout *holdout, SolidRole role) {
     solid->role = role;
     solid->tree = mesh_geometry_tree(holdout->geometry);
+    BentMesh *bent = holdout->bent;
+    solid->nodes =
+        bent ? bent_mesh_nodes(bent, solid->tree) : &g_array_index(solid->tree->nodes, TreeNode, 0);
     solid->room = holdout->room;
     solid->winding = 0;
     solid->present = ~(Flags){0};
     for (int lane = 0; lane < LANES; lane++) {
+        solid->poses[lane] =
+            bent ? bent->places + bent_mesh_first(bent, solid->group->moment[lane]) : NULL;
         mat4s rows = glms_mat4_transpose(holdout->to_eye[solid->group->samples[lane]]);
         for (int i = 0; i < 3; i++)
             set_lane(&solid->to_eye[i], lane, rows.col[i]);

@@ -29,6 +29,8 @@ typedef struct {
     const Group *group;
     SolidRole role; // SOLID_HOLDOUT is a part of the set that is drawn in front of meshes
     const MeshTree *tree;
+    const TreeNode *nodes;     // the tree's, or for a mesh that bends ones that fit its poses
+    const vec4s *poses[LANES]; // its vertices in each lane; the first is NULL unless it bends
     Flags present;
     Linear to_eye[3];
     float room;    // its size

@@ -1,0 +1,82 @@
+#include "load/fields/holdout_fields.h"
+
+#include "load/assets/asset_types.h"
+#include "load/assets/rig_nodes.h"
+#include "load/assets/rig_parts.h"
+#include "load/assets/rig_playback.h"
+#include "load/types/number_types.h"
+#include "load/types/text_types.h"
+#include "scene/limits.h"
+
+static bool has_nodes(const Block *block) {
+    const Node *shape = block_get(block, "shape");
+    return shape && rig_is_named(shape->text);
+}
+
+static const Condition with_nodes = {"with a glTF or FBX `shape`", has_nodes, NAMES("shape")};
+
+#define OWNER Holdout
+static const Field holdout_fields[] = {
+    {FIELD(shape, type_mesh), NULL,
+     "The holdout's shape. The built-in shapes are centred and 1 unit across, and the plane faces "
+     "+Z. A glTF or FBX file plays its animation.",
+     .required = true},
+    {FIELD(position, type_position), "[0, 0, 0]",
+     "Where the centre of a built-in shape is. A mesh file is moved by this much from where the "
+     "file places it.",
+     .forms = KEYED},
+    {FIELD(rotation, type_angles), "0", "Turns the holdout about X, then Y, then Z.", "degrees",
+     .forms = KEYED},
+    {FIELD(size, type_size), "1", "Scales the shape.", "units", RANGE(0, 1e9), .forms = KEYED},
+    {UNSTORED("node", type_name_or_number), NULL,
+     "Takes only this object of the file, and those within it: its name, or its number from 0.",
+     .only = &with_nodes},
+    {FIELD(time_offset, type_number), "0", "The file's time when the scene's is 0.", "seconds",
+     RANGE(-MOST_SECONDS, MOST_SECONDS), .only = &with_nodes,
+     .otherwise = "as for a camera from that file"},
+    {0},
+};
+static const FieldType type_parts = {.is_pointer = true};
+static const Field holdout_derived[] = {{FIELD(parts, type_parts)}, {0}};
+#undef OWNER
+
+static void take_parts(Block *block, GError **error) {
+    Holdout *holdout = block->object;
+    Playback playback;
+    if (!playback_open(block, "shape", &playback, error) ||
+        (playback.node == NO_NODE && !rig_moves_any_mesh(playback.rig)))
+        return;
+    const RigParts *parts =
+        rig_parts_load(block->loader, playback.path, playback.rig, playback.node, error);
+    if (parts && parts->count == 0)
+        block_error(block, "node", "%s: there are no triangles in or under that node",
+                    playback.path);
+    if (!parts || parts->count == 0)
+        return;
+    holdout->parts = parts->parts;
+    holdout->part_count = parts->count;
+    holdout->rig = playback.rig;
+    holdout->time_offset = playback.time_offset;
+    loader_identify(block->loader, holdout->parts,
+                    arena_adopt(block->loader->scratch, g_strdup_printf("node %d", playback.node)));
+}
+
+static void finish_holdout(Block *block) {
+    Holdout *holdout = block->object;
+    RigPart *whole = arena_allocate(block->loader->kept, 1, sizeof *whole);
+    *whole = (RigPart){holdout->shape.mesh, .node = NO_NODE};
+    holdout->parts = whole;
+    holdout->part_count = 1;
+    bool has_node = block_get(block, "node");
+    if (!whole->mesh || !has_nodes(block) || !(has_node || whole->mesh->is_animated))
+        return;
+    g_autoptr(GError) error = NULL;
+    take_parts(block, &error);
+    if (error && has_node)
+        block_error(block, "shape", "%s", error->message);
+    else if (error)
+        block_warn(block, "shape", "the holdout stands still, because of %s", error->message);
+}
+
+const Table holdout_table = {sizeof(Holdout), holdout_fields, holdout_derived, "shape",
+                             .finish = finish_holdout};

@@ -1,0 +1,11 @@
+from field_cases import SPRAY, scene
+from gltf_files import puppet, save_gltf
+
+CASES = [
+    (scene({**SPRAY, "position": [0, 0, -2], "size": 30}, holdouts={"a": {"shape": "puppet.glb"}}),
+     {"holdouts.a.node": "Post", "holdouts.a.time_offset": 0.5}),
+]
+
+
+def write_files():
+    save_gltf(*puppet(), name="puppet")
