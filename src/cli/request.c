@@ -40,7 +40,7 @@ const Option file_options[] = {
     {"sheet", "FILE", .help = "write all frames as a sprite sheet, with its JSON beside it"},
     {"columns", "N", .help = "the number of frames in each row of a sheet"},
     {"layers", "NAMES",
-     .help = "also write layers: all, glow, depth, or emitters, bolts and effects"},
+     .help = "also write layers: all, effect, glow, depth, or parts by their names"},
     {"color-space", "rec709|acescg|aces2065-1", .help = "the colour space of EXR files"},
     {"smallest", .help = "spend time to make PNG and EXR files small"},
     {"quality", "N", .help = "1 to 100, for JPEG, MP4 and WebM"},

@@ -15,7 +15,7 @@ static const Option golden_options[] = {
     {"actual", "DIR", .help = "keep the frames that fail in this folder"},
     {"exr", .help = "use EXR golden images instead of PNG"},
     {"layers", "NAMES",
-     .help = "with --exr, also test layers: all, glow, depth, or emitters and bolts"},
+     .help = "with --exr, also test layers: all, effect, glow, depth, or parts by name"},
     {0},
 };
 

@@ -24,7 +24,7 @@ typedef struct {
     const char *const *other_files; // plain paths that the caller will write, such as reports
     FILE *stream;
     const char *stream_format;
-    const char *const *layers; // names, or "all", "glow" and "depth"; commas separate them too
+    const char *const *layers; // names, or "all", "effect", "glow" and "depth"; commas separate
     int depth;                 // bits a sample
     Encoding alpha;
     ColorSpace color_space;

@@ -6,8 +6,10 @@
 #include "scene/span.h"
 
 const char *layer_name(const Picture *picture) {
-    static const char *const names[] = {
-        [LAYER_ALL] = "full", [LAYER_GLOW] = "glow", [LAYER_DEPTH] = "depth"};
+    static const char *const names[] = {[LAYER_ALL] = "full",
+                                        [LAYER_GLOW] = "glow",
+                                        [LAYER_DEPTH] = "depth",
+                                        [LAYER_EFFECT] = "effect"};
     return picture->layer == LAYER_ELEMENT ? picture->element : names[picture->layer];
 }
 
@@ -18,7 +20,7 @@ bool layer_is_light(Layer layer) {
 typedef struct {
     Layer layer;
     char *name;
-    bool is_effect; // `all` leaves it out, as its elements add up to it
+    bool is_sum; // `all` leaves it out, as other layers add up to it
 } Choice;
 
 static void clear_choice(void *choice) {
@@ -26,7 +28,8 @@ static void clear_choice(void *choice) {
 }
 
 static void add_layer(GArray *layers, Layer layer) {
-    Choice choice = {layer, g_strdup(layer_name(&(Picture){.layer = layer})), false};
+    Choice choice = {layer, g_strdup(layer_name(&(Picture){.layer = layer})),
+                     layer == LAYER_EFFECT};
     g_array_append_val(layers, choice);
 }
 
@@ -35,11 +38,21 @@ static void add_part(const ScenePart *part, void *layers) {
     g_array_append_val(layers, choice);
 }
 
+static bool is_name_taken(const GArray *layers, Layer layer) {
+    for (guint i = 0; i < layers->len; i++)
+        if (g_str_equal(g_array_index(layers, Choice, i).name,
+                        layer_name(&(Picture){.layer = layer})))
+            return true;
+    return false;
+}
+
 static GArray *all_layers(const Scene *scene) {
     GArray *layers = g_array_new(false, false, sizeof(Choice));
     g_array_set_clear_func(layers, clear_choice);
     add_layer(layers, LAYER_ALL);
     scene_visit(scene, add_part, layers);
+    if (!is_name_taken(layers, LAYER_EFFECT))
+        add_layer(layers, LAYER_EFFECT);
     add_layer(layers, LAYER_GLOW);
     add_layer(layers, LAYER_DEPTH);
     return layers;
@@ -57,10 +70,10 @@ static bool check_known(const GArray *layers, char *const *wanted, GError **erro
         if (nearest)
             return error_set(error, STATUS_BAD_INPUT, "unknown layer '%s' (did you mean '%s'?)",
                              *wanted, nearest);
-        return error_set(
-            error, STATUS_BAD_INPUT,
-            "unknown layer '%s' (name an emitter, a bolt or an effect, glow, depth or all)",
-            *wanted);
+        return error_set(error, STATUS_BAD_INPUT,
+                         "unknown layer '%s' (name an emitter, a bolt or an effect, or write "
+                         "effect, glow, depth or all)",
+                         *wanted);
     }
     return true;
 }
@@ -79,7 +92,7 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
     for (guint i = 0; i < layers->len; i++) {
         const Choice *layer = &g_array_index(layers, Choice, i);
         const char *name = layer->name;
-        if (i > 0 && (layer->is_effect || !g_strv_contains((const char **)wanted, "all")) &&
+        if (i > 0 && (layer->is_sum || !g_strv_contains((const char **)wanted, "all")) &&
             !g_strv_contains((const char **)wanted, name))
             continue;
         if (!g_hash_table_add(taken, (char *)name)) {

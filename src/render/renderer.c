@@ -76,7 +76,8 @@ bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) 
 }
 
 static bool is_whole_picture(const Picture *picture) {
-    return picture->layer == LAYER_ALL || picture->layer == LAYER_GLOW;
+    return picture->layer == LAYER_ALL || picture->layer == LAYER_EFFECT ||
+           picture->layer == LAYER_GLOW;
 }
 
 // After a failure it has no light. Else the canvas must be unmapped before the next GL work.
@@ -117,9 +118,10 @@ static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings se
     }
     for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;
          picture++) {
-        settings.light = picture->layer == LAYER_ALL;
-        settings.plate = settings.light ? frame->plate : NULL;
-        settings.background = settings.light && scene->has_background;
+        bool has_backdrop = picture->layer == LAYER_ALL;
+        settings.light = picture->layer != LAYER_GLOW;
+        settings.plate = has_backdrop ? frame->plate : NULL;
+        settings.background = has_backdrop && scene->has_background;
         if (is_whole_picture(picture))
             finish_image(&drawn, &settings, &picture->image);
     }

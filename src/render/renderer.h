@@ -13,6 +13,7 @@ typedef enum {
     LAYER_GLOW,    // adds up with all the elements to LAYER_ALL, less its background or plate
     LAYER_DEPTH,   // the mean distance along the view axis of what a pixel shows, in R, G and B;
                    // 0 where it shows nothing. ENCODING_SCENE_LINEAR only
+    LAYER_EFFECT,  // LAYER_ALL without its background or plate
 } Layer;
 
 typedef struct {
