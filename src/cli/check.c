@@ -32,16 +32,18 @@ static void warn(const char *message, void *context) {
 
 // These are only warnings, as scenes are often checked where their footage is not.
 static void check_footage(const Scene *scene, FootageRole role, Warnings *warnings) {
-    Footage footage = footage_new(role, scene, (FootageObserver){warn, warnings});
+    g_auto(Footage) footage = footage_new(role, scene, (FootageObserver){warn, warnings});
     if (!footage.name)
         return;
     g_autoptr(GArray) frames = range_new(scene->first_frame, scene_frame_count(scene));
+    g_auto(Playback) playback = {0};
+    g_autoptr(GBytes) samples = NULL;
     g_auto(Image) first = {0};
     g_autoptr(GError) error = NULL;
     if (!footage_check(&footage, frames, &error) ||
-        !footage_read(&footage, scene->first_frame, &first, &error))
+        !footage_decode(&footage, scene->first_frame, &playback, &samples, &error) ||
+        !footage_read(&footage, scene->first_frame, samples, &first, &error))
         warn(error->message, warnings);
-    pattern_clear(&footage.pattern);
 }
 
 static void add_name(const ScenePart *part, void *report) {

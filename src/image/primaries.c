@@ -6,6 +6,8 @@
 static const Chromaticities rec2020 = {{0.708F, 0.292F}, {0.17F, 0.797F}, {0.131F, 0.046F}, {D65}};
 static const Chromaticities display_p3 = {{0.68F, 0.32F}, {0.265F, 0.69F}, {0.15F, 0.06F}, {D65}};
 static const Chromaticities adobe_rgb = {{0.64F, 0.33F}, {0.21F, 0.71F}, {0.15F, 0.06F}, {D65}};
+static const Chromaticities pal = {{0.64F, 0.33F}, {0.29F, 0.6F}, {0.15F, 0.06F}, {D65}};
+static const Chromaticities smpte_c = {{0.63F, 0.34F}, {0.31F, 0.595F}, {0.155F, 0.07F}, {D65}};
 #undef D65
 
 const Chromaticities *primaries_of_interop_id(const char *id) {
@@ -36,4 +38,19 @@ const Chromaticities *primaries_of_code(int code) {
     default:
         return NULL;
     }
+}
+
+const Chromaticities *primaries_of_video(const char *name) {
+    static const struct {
+        const char *name;
+        const Chromaticities *space;
+    } spaces[] = {{"bt2020", &rec2020},
+                  {"smpte432", &display_p3},
+                  {"bt470bg", &pal},
+                  {"smpte170m", &smpte_c},
+                  {"smpte240m", &smpte_c}};
+    for (size_t i = 0; i < G_N_ELEMENTS(spaces); i++)
+        if (g_str_equal(name, spaces[i].name))
+            return spaces[i].space;
+    return NULL;
 }

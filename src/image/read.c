@@ -216,21 +216,25 @@ bool image_read_mask(const char *path, Image *image, GError **error) {
     return read_and_convert(path, to_compact_mask, image, error);
 }
 
-// `channel` is NULL for a plate.
+bool image_fit_footage(Image *stored, ImageTags *tags, const int frame[2],
+                       const MaskChannel *channel, Image *image, double *aspect, GError **error) {
+    *image = (Image){0};
+    if (!orient_upright(stored, tags, error))
+        return false;
+    *aspect = (tags->pixel_aspect > 0 ? tags->pixel_aspect : 1) * stored->width / stored->height;
+    int size[2] = {MIN(stored->width, frame[0]), MIN(stored->height, frame[1])};
+    return channel ? resample_mask(mask_of(stored, *channel), size, image, error)
+                   : to_plate(stored, tags, size, image, error);
+}
+
 static bool read_footage(const char *path, const int frame[2], const MaskChannel *channel,
                          Image *image, double *aspect, GError **error) {
     g_auto(Image) stored = {0};
     g_auto(ImageTags) tags = {0};
     *image = (Image){0};
-    if (!read_stored(path, &stored, &tags, error))
-        return false;
-    if (!orient_upright(&stored, &tags, error))
-        return blame(path, error);
-    *aspect = (tags.pixel_aspect > 0 ? tags.pixel_aspect : 1) * stored.width / stored.height;
-    int size[2] = {MIN(stored.width, frame[0]), MIN(stored.height, frame[1])};
-    return (channel ? resample_mask(mask_of(&stored, *channel), size, image, error)
-                    : to_plate(&stored, &tags, size, image, error)) ||
-           blame(path, error);
+    return read_stored(path, &stored, &tags, error) &&
+           (image_fit_footage(&stored, &tags, frame, channel, image, aspect, error) ||
+            blame(path, error));
 }
 
 bool image_read_plate(const char *path, const int size[2], Image *image, double *aspect,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/mask.h"
+#include "image/tags.h"
 
 // With square pixels, and the samples as stored where they are sRGB or linear Rec. 709 already.
 // Floats are ENCODING_SCENE_LINEAR. Whole numbers are ENCODING_DISPLAY, or ENCODING_PREMULTIPLIED
@@ -23,6 +24,10 @@ bool image_read_plate(const char *path, const int size[2], Image *image, double 
                       GError **error);
 bool image_read_matte(const char *path, const int size[2], MaskChannel channel, Image *image,
                       double *aspect, GError **error);
+
+// The same for a picture in memory, which it may change or take. `channel` is NULL for a plate.
+bool image_fit_footage(Image *stored, ImageTags *tags, const int frame[2],
+                       const MaskChannel *channel, Image *image, double *aspect, GError **error);
 
 // What mask_find_channel says of a file. One that cannot be read does not tell.
 MaskChannel image_find_mask_channel(const char *path);

@@ -7,7 +7,6 @@
 #include "image/read.h"
 #include "job/range.h"
 #include "load/scene_file.h"
-#include "load/yaml/spelling.h"
 
 enum { CHUNK_BYTES = 1 << 16, MOST_PROBES = 9 };
 
@@ -35,6 +34,21 @@ static char *path_at(const Footage *footage, double index) {
     return pattern_path(&footage->pattern, (int)CLAMP(number, INT_MIN, INT_MAX));
 }
 
+static MaskChannel find_channel_at(const Footage *footage, Playback *playback, double index) {
+    const Clip *clip = footage->clip;
+    if (!clip) {
+        g_autofree char *path = path_at(footage, index);
+        return image_find_mask_channel(path);
+    }
+    if (!clip->has_alpha || index >= clip->frame_count)
+        return MASK_AUTO;
+    g_autoptr(GBytes) samples = playback_read(playback, clip, (int)index, NULL);
+    g_auto(Image) stored = {0};
+    return samples && samples_to_image(&clip->samples, samples, &stored, NULL)
+               ? mask_find_channel(&stored)
+               : MASK_AUTO;
+}
+
 // A black, opaque frame is empty in a grey matte, but full in one that is alpha alone. So other
 // files decide: the same ones, spread over the scene, whichever frames are asked for.
 static MaskChannel find_sequence_channel(const Footage *footage) {
@@ -42,10 +56,9 @@ static MaskChannel find_sequence_channel(const Footage *footage) {
     double last = scene_frame_count(&as_shot) - 1;
     int steps = (int)CLAMP(last, 1, MOST_PROBES - 1);
     MaskChannel found = MASK_AUTO;
-    for (int i = 0; i <= steps && found == MASK_AUTO; i++) {
-        g_autofree char *path = path_at(footage, floor(last * i / steps));
-        found = image_find_mask_channel(path);
-    }
+    g_auto(Playback) playback = {0};
+    for (int i = 0; i <= steps && found == MASK_AUTO; i++)
+        found = find_channel_at(footage, &playback, floor(last * i / steps));
     return found == MASK_ALPHA ? MASK_AUTO_OR_ALPHA : MASK_AUTO;
 }
 
@@ -54,20 +67,32 @@ Footage footage_new(FootageRole role, const Scene *scene, FootageObserver observ
                        .observer = observer};
     if (footage.name)
         footage.pattern = pattern_parse_input(footage.name);
-    if (footage_is_still(&footage))
-        footage.still_digest = digest_file(footage.pattern.before);
+    const char *path = footage.pattern.before;
+    if (footage.name && !footage_is_sequence(&footage)) {
+        footage.file_digest = digest_file(path);
+        if (clip_is_named(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            footage.clip = clip_open(path, &footage.clip_error);
+    }
     if (role == FOOTAGE_MATTE)
-        footage.channel = scene->matte_channel == MASK_AUTO && footage_is_sequence(&footage)
-                              ? find_sequence_channel(&footage)
-                              : scene->matte_channel;
+        footage.channel =
+            scene->matte_channel == MASK_AUTO && (footage_is_sequence(&footage) || footage.clip)
+                ? find_sequence_channel(&footage)
+                : scene->matte_channel;
     return footage;
+}
+
+void footage_clear(Footage *footage) {
+    pattern_clear(&footage->pattern);
+    g_clear_pointer(&footage->clip, clip_free);
+    g_clear_error(&footage->clip_error);
 }
 
 const char *footage_noun(const Footage *footage) {
     return footage->role == FOOTAGE_PLATE ? "plate" : "matte";
 }
 
-char *footage_path(const Footage *footage, int frame) {
+// Which of the footage's frames, counted from 0, is nearest in time.
+static double index_at(const Footage *footage, int frame) {
     const Scene *scene = footage->scene;
     Scene as_shot = scene_as_shot(scene);
     double index = (double)frame - scene->first_frame;
@@ -77,7 +102,11 @@ char *footage_path(const Footage *footage, int frame) {
     // The scene's last frames may be nearest to a file that lies just past its end.
     if (index < scene_frame_count(scene))
         nearest = fmin(nearest, scene_frame_count(&as_shot) - 1);
-    return path_at(footage, nearest);
+    return nearest;
+}
+
+char *footage_path(const Footage *footage, int frame) {
+    return path_at(footage, index_at(footage, frame));
 }
 
 static bool report_missing(const Footage *footage, int frame, const char *path, GError **error) {
@@ -110,27 +139,57 @@ static bool check_file(const Footage *footage, int frame, GError **error) {
            error_set(error, STATUS_BAD_INPUT, "cannot read %s: the file is empty", path);
 }
 
+// 24 and 23.976 differ by twice this much.
+static void check_rate(const Footage *footage) {
+    Scene as_shot = scene_as_shot(footage->scene);
+    double seconds = scene_frame_seconds(&as_shot);
+    const double *rates = footage->clip->rates;
+    if (rates[0] <= 0 || fmin(fabs(rates[0] * seconds - 1), fabs(rates[1] * seconds - 1)) < 0.0005)
+        return;
+    g_autofree char *message = g_strdup_printf(
+        "the %s %s has %.5g frames a second, but the scene's fps is %.5g. Each of the scene's "
+        "frames "
+        "takes the next of the video's, so its speed changes; --set fps=%.5g would keep it",
+        footage_noun(footage), footage->name, rates[0], 1 / seconds, rates[0]);
+    footage->observer.warn(message, footage->observer.context);
+}
+
+static bool check_clip(const Footage *footage, const GArray *frames, GError **error) {
+    check_rate(footage);
+    int count = footage->clip->frame_count;
+    for (guint i = 0; i < frames->len; i++) {
+        double index = index_at(footage, range_at(frames, i));
+        if (index < 0 || index >= count)
+            return error_set(error, STATUS_BAD_INPUT,
+                             "the %s for frame %d is missing: %s has %d frames, the first of which "
+                             "is the scene's frame %d, and this would be its frame %.0f",
+                             footage_noun(footage), range_at(frames, i), footage->clip->path, count,
+                             footage->scene->first_frame, index + 1);
+    }
+    return true;
+}
+
 bool footage_check(const Footage *footage, const GArray *frames, GError **error) {
     guint count = footage_is_sequence(footage) ? frames->len : MIN(frames->len, 1);
     for (guint i = 0; footage->name && i < count; i++)
         if (!check_file(footage, range_at(frames, i), error))
             return false;
-    return true;
+    if (footage->clip_error) {
+        g_propagate_error(error, g_error_copy(footage->clip_error));
+        return false;
+    }
+    return !footage->clip || check_clip(footage, frames, error);
 }
 
 guint64 footage_digest(const Footage *footage, int frame) {
+    if (footage->clip) {
+        gint64 choice[] = {(gint64)index_at(footage, frame), footage->channel};
+        return crc64_ecma_refl(footage->file_digest, (const unsigned char *)choice, sizeof choice);
+    }
     if (!footage_is_sequence(footage))
-        return footage->still_digest;
+        return footage->file_digest;
     g_autofree char *path = footage_path(footage, frame);
     return digest_file(path) ^ footage->channel;
-}
-
-static bool is_named_as_video(const char *path) {
-    static const char *const endings[] = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mxf"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (spelling_has_extension(path, endings[i]))
-            return true;
-    return false;
 }
 
 // A small frame cannot have the exact shape, so each side may be off by a pixel.
@@ -146,21 +205,43 @@ static void check_aspect(const Footage *footage, double aspect) {
     footage->observer.warn(message, footage->observer.context);
 }
 
-bool footage_read(const Footage *footage, int frame, Image *image, GError **error) {
+bool footage_decode(const Footage *footage, int frame, Playback *playback, GBytes **samples,
+                    GError **error) {
+    if (!footage->clip)
+        return true;
+    // The footage was checked when the job began, but may have been replaced since.
+    double index = index_at(footage, frame);
+    if (index < 0 || index >= footage->clip->frame_count)
+        return error_set(error, STATUS_BAD_INPUT, "%s has become shorter", footage->clip->path);
+    *samples = playback_read(playback, footage->clip, (int)index, error);
+    return *samples;
+}
+
+static bool read_samples(const Footage *footage, GBytes *samples, Image *image, double *aspect,
+                         GError **error) {
+    g_auto(Image) stored = {0};
+    ImageTags tags = footage->clip->tags;
+    return samples_to_image(&footage->clip->samples, samples, &stored, error) &&
+           image_fit_footage(&stored, &tags, footage->scene->size,
+                             footage->role == FOOTAGE_MATTE ? &footage->channel : NULL, image,
+                             aspect, error);
+}
+
+static bool read_file(const Footage *footage, int frame, Image *image, double *aspect,
+                      GError **error) {
     g_autofree char *path = footage_path(footage, frame);
     const int *size = footage->scene->size;
+    return footage->role == FOOTAGE_PLATE
+               ? image_read_plate(path, size, image, aspect, error)
+               : image_read_matte(path, size, footage->channel, image, aspect, error);
+}
+
+bool footage_read(const Footage *footage, int frame, GBytes *samples, Image *image,
+                  GError **error) {
     double aspect = 1;
-    if (footage->role == FOOTAGE_PLATE
-            ? image_read_plate(path, size, image, &aspect, error)
-            : image_read_matte(path, size, footage->channel, image, &aspect, error)) {
-        check_aspect(footage, aspect);
-        return true;
-    }
-    if (!is_named_as_video(path))
+    if (!(footage->clip ? read_samples(footage, samples, image, &aspect, error)
+                        : read_file(footage, frame, image, &aspect, error)))
         return false;
-    g_clear_error(error);
-    return error_set(error, STATUS_BAD_INPUT,
-                     "cannot read %s: a %s cannot be a video; turn it into frames with the ffmpeg "
-                     "recipe under \"Matching footage\" in docs/compositing.md",
-                     path, footage_noun(footage));
+    check_aspect(footage, aspect);
+    return true;
 }

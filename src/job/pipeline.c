@@ -35,6 +35,7 @@ struct Run {
     const GArray *frames;
     const Listener *listener;
     Image stills[FOOTAGE_COUNT];
+    Playback playbacks[FOOTAGE_COUNT]; // for the thread whose frame is next to be decoded
     GPtrArray *sinks;
     int threads_a_renderer;
     bool is_ahead;
@@ -44,7 +45,7 @@ struct Run {
     Slot *slots;
     int slot_count;
     bool has_turn;                     // until then, drawn frames wait and nothing is written
-    int taken, appended;               // frames
+    int taken, decoded, appended;      // frames
     int busy_renderers, busy_encoders; // at work on this run
     GError *error;                     // the first failure, which ends the run
 };
@@ -119,19 +120,42 @@ static bool allocate_pictures(Slot *slot, GError **error) {
     return true;
 }
 
-// `own` holds the frame of a sequence. With no footage *shown is left alone.
-static bool fetch_footage(const Slot *slot, int which, Image *own, const Image **shown,
-                          GError **error) {
+// Frames take turns, so that each video is decoded once, from front to back.
+static bool decode_in_turn(const Slot *slot, GBytes *samples[FOOTAGE_COUNT], GError **error) {
+    Run *run = slot->run;
+    g_mutex_lock(&run->mutex);
+    while (run->decoded < slot->frame.index)
+        g_cond_wait(&run->changed, &run->mutex);
+    g_mutex_unlock(&run->mutex);
+    bool is_decoded = true;
+    for (int i = 0; i < FOOTAGE_COUNT && is_decoded; i++) {
+        is_decoded = footage_decode(&run->plan->footage[i], slot->frame.number, &run->playbacks[i],
+                                    &samples[i], error);
+        // A shot that is drawn ahead may wait long for its turn.
+        if (slot->frame.index == (int)run->frames->len - 1)
+            playback_stop(&run->playbacks[i]);
+    }
+    g_mutex_lock(&run->mutex);
+    run->decoded++;
+    g_cond_broadcast(&run->changed);
+    g_mutex_unlock(&run->mutex);
+    return is_decoded;
+}
+
+// `own` holds the frame of a sequence or a video. With no footage *shown is left alone.
+static bool fetch_footage(const Slot *slot, int which, GBytes *samples, Image *own,
+                          const Image **shown, GError **error) {
     const Footage *footage = &slot->run->plan->footage[which];
     if (footage_is_still(footage))
         *shown = &slot->run->stills[which];
-    if (!footage_is_sequence(footage))
+    if (!footage->name || footage_is_still(footage))
         return true;
     *shown = own;
-    return footage_read(footage, slot->frame.number, own, error);
+    return footage_read(footage, slot->frame.number, samples, own, error);
 }
 
-static bool draw(RenderThread *thread, Slot *slot, GError **error) {
+static bool draw(RenderThread *thread, Slot *slot, GBytes *const samples[FOOTAGE_COUNT],
+                 GError **error) {
     if (!allocate_pictures(slot, error))
         return false;
     Frame frame = {.number = slot->frame.number,
@@ -140,8 +164,10 @@ static bool draw(RenderThread *thread, Slot *slot, GError **error) {
                    .threads = slot->run->threads_a_renderer};
     g_auto(Image) plate = {0};
     g_auto(Image) matte = {0};
-    return fetch_footage(slot, FOOTAGE_PLATE, &plate, &frame.plate, error) &&
-           fetch_footage(slot, FOOTAGE_MATTE, &matte, &frame.matte, error) &&
+    return fetch_footage(slot, FOOTAGE_PLATE, samples[FOOTAGE_PLATE], &plate, &frame.plate,
+                         error) &&
+           fetch_footage(slot, FOOTAGE_MATTE, samples[FOOTAGE_MATTE], &matte, &frame.matte,
+                         error) &&
            render_thread_draw(thread, slot->run->plan, &frame, error);
 }
 
@@ -169,7 +195,11 @@ static void draw_frames(RenderThread *thread, void *data) {
         slot->frame.number = range_at(run->frames, (guint)slot->frame.index);
         g_mutex_unlock(&run->mutex);
         GError *error = NULL;
-        draw(thread, slot, &error);
+        GBytes *samples[FOOTAGE_COUNT] = {0};
+        if (decode_in_turn(slot, samples, &error))
+            draw(thread, slot, samples, &error);
+        for (int i = 0; i < FOOTAGE_COUNT; i++)
+            g_bytes_unref(samples[i]);
         g_mutex_lock(&run->mutex);
         record(run, error);
         slot->state = SLOT_DRAWN;
@@ -207,7 +237,7 @@ static bool read_stills(Run *run, GError **error) {
     const Plan *plan = run->plan;
     for (int i = 0; i < FOOTAGE_COUNT; i++)
         if (footage_is_still(&plan->footage[i]) &&
-            !footage_read(&plan->footage[i], 0, &run->stills[i], error))
+            !footage_read(&plan->footage[i], 0, NULL, &run->stills[i], error))
             return false;
     return true;
 }
@@ -289,8 +319,10 @@ void run_free(Run *run) {
         g_clear_pointer(&slot->frame.encoded, g_bytes_unref);
     }
     g_free(run->slots);
-    for (int i = 0; i < FOOTAGE_COUNT; i++)
+    for (int i = 0; i < FOOTAGE_COUNT; i++) {
         image_clear(&run->stills[i]);
+        playback_stop(&run->playbacks[i]);
+    }
     g_ptr_array_unref(run->sinks);
     g_mutex_clear(&run->mutex);
     g_cond_clear(&run->changed);

@@ -99,7 +99,7 @@ static void plan_clear(void *data) {
     g_clear_pointer(&plan->outputs, g_array_unref);
     g_clear_pointer(&plan->pictures, g_array_unref);
     for (int i = 0; i < FOOTAGE_COUNT; i++)
-        pattern_clear(&plan->footage[i].pattern);
+        footage_clear(&plan->footage[i]);
 }
 
 void plan_unref(Plan *plan) {

@@ -137,5 +137,6 @@ static bool bind_sequence(Loader *loader, const Field *field, const Node *node, 
     return true;
 }
 
-const FieldType type_sequence = {"an image file, with #### or %04d in its name for a sequence",
-                                 "{'type':'string'}", bind_sequence, .is_pointer = true};
+const FieldType type_sequence = {
+    "an image or video file, with #### or %04d in its name for a sequence", "{'type':'string'}",
+    bind_sequence, .is_pointer = true};

@@ -139,11 +139,13 @@ static const Field scene_fields[] = {
      "A colour under the effect, which makes the image opaque.", .keyword = "transparent",
      .otherwise = "transparent", .outermost_only = true},
     {FIELD(plate, type_sequence), NULL,
-     .help = "Footage to render the effect over: an image, or a sequence such as shot.####.png.",
+     .help = "Footage to render the effect over: an image, a video, or a sequence such as "
+             "shot.####.png.",
      .outermost_only = true},
     {FIELD(matte, type_sequence), NULL,
-     .help = "An image or a sequence that hides the effect where it is white. It acts before "
-             "bloom, so glow still spills over its edges.",
+     .help =
+         "An image, a video or a sequence that hides the effect where it is white. It acts before "
+         "bloom, so glow still spills over its edges.",
      .outermost_only = true},
     {FIELD(matte_channel, type_choice), "auto",
      "What holds the matte: its `grey` times its alpha, or its `alpha` alone. `auto` takes the "

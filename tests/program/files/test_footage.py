@@ -142,7 +142,7 @@ def test_a_black_opaque_frame_follows_the_rest_of_its_matte():
 @pytest.mark.parametrize("plate, cause", [
     ("none.#.png", "frame 1 is missing"), ("short.#.png", "frame 2 is missing"),
     ("empty.png", "the file is empty"), ("folder", "is a folder"), ("text.png", "not a PNG"),
-    ("film.mp4", "ffmpeg recipe")])
+    ("film.mp4", "is no video file")])
 def test_check_warns_of_a_plate_that_cannot_be_rendered(plate, cause):
     Image.new("L", (4, 4)).save("short.1.png")
     Path("empty.png").touch()
