@@ -6,6 +6,7 @@
 #include "cli/interrupt.h"
 
 enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000, MOST_COLUMNS = 65536, BEST_QUALITY = 100 };
+enum { WIDEST_FADE = 50 };
 
 const Option scene_options[] = {
     {"size", "WxH", .help = "the image's size in pixels, such as 1920x1080"},
@@ -39,6 +40,8 @@ const Option file_options[] = {
     {"format", "png|raw|exr|jpg|tga|hdr", .help = "the format of the frames on standard output"},
     {"sheet", "FILE", .help = "write all frames as a sprite sheet, with its JSON beside it"},
     {"columns", "N", .help = "the number of frames in each row of a sheet"},
+    {"sheet-fade", "PERCENT",
+     .help = "how far into each cell a sheet fades from the edge; 0 for no fade"},
     {"layers", "NAMES",
      .help = "also write layers: all, effect, glow, depth, or parts by their names"},
     {"color-space", "rec709|acescg|aces2065-1", .help = "the colour space of EXR files"},
@@ -135,6 +138,7 @@ bool request_from_arguments(const Arguments *arguments, Request *request, GError
         .frames = arguments_text(arguments, "frames", NULL),
         .outputs = arguments_all(arguments, "output"),
         .sheets = arguments_all(arguments, "sheet"),
+        .has_sheet_fade = arguments_has(arguments, "sheet-fade"),
         .stream = stdout,
         .stream_format = arguments_text(arguments, "format", NULL),
         .layers = arguments_all(arguments, "layers"),
@@ -152,6 +156,8 @@ bool request_from_arguments(const Arguments *arguments, Request *request, GError
            arguments_integer(arguments, "depth", 1, G_MAXINT, &request->depth, error) &&
            arguments_integer(arguments, "quality", 1, BEST_QUALITY, &request->quality, error) &&
            arguments_integer(arguments, "columns", 1, MOST_COLUMNS, &request->columns, error) &&
+           arguments_integer(arguments, "sheet-fade", 0, WIDEST_FADE, &request->sheet_fade,
+                             error) &&
            arguments_integer(arguments, "threads", 1, MOST_THREADS, &request->threads, error) &&
            check_streams(arguments, request, error);
 }

@@ -4,9 +4,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "image/edge_fade.h"
 #include "image/read.h"
 #include "image/spread.h"
 #include "image/whole_file.h"
+
+enum { USUAL_FADE_PERCENT = 15 };
 
 // Cells touch, as engines that play a flipbook divide the texture evenly.
 struct Sheet {
@@ -61,6 +64,16 @@ void sheet_set(Sheet *sheet, int index, const Image *frame) {
     for (int y = 0; y < cell.height; y++)
         memcpy(image_pixel(&sheet->image, cell_left(sheet, index), cell_top(sheet, index) + y),
                image_row(&cell, y), image_row_bytes(&cell));
+}
+
+// All cells or none, as a fade that came and went would flicker.
+void sheet_fade(Sheet *sheet, int percent) {
+    int width = sheet->layout.cell.width;
+    int height = sheet->layout.cell.height;
+    if (percent == SHEET_FADE_AUTO)
+        percent = edge_fade_is_needed(&sheet->image, width, height) ? USUAL_FADE_PERCENT : 0;
+    if (percent > 0)
+        edge_fade_apply(&sheet->image, width, height, (float)(MIN(width, height) * percent) / 100);
 }
 
 // Without the extension.

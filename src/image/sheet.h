@@ -24,6 +24,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 // Copies a frame into its cell. Different cells may be set from different threads at once.
 void sheet_set(Sheet *sheet, int index, const Image *frame);
 
+// Once all cells are set, fades each over this percentage of its shorter side. With
+// SHEET_FADE_AUTO, a sheet in which nothing reaches an edge stays as it is.
+enum { SHEET_FADE_AUTO = -1 };
+void sheet_fade(Sheet *sheet, int percent);
+
 // Where the description of the sheet at `path` goes: the same name, ending in .json.
 char *sheet_description_path(const char *path);
 

@@ -29,6 +29,8 @@ typedef struct {
     Encoding alpha;
     ColorSpace color_space;
     int quality, columns;
+    bool has_sheet_fade;
+    int sheet_fade;    // a percentage of a cell's shorter side
     int contact_cells; // makes each output a contact sheet of at most this many frames
     bool guides;       // draws on its cells what cannot be seen
     bool smallest, skip_existing, report_strokes;

@@ -173,6 +173,10 @@ static bool check_layers_are_used(const Planner *planner, const GArray *layers, 
                      "--layers needs an EXR output, or {layer} in an output's name");
 }
 
+static bool is_empty(const char *const *list) {
+    return !list || !*list;
+}
+
 static bool check_options_are_used(const Planner *planner, GError **error) {
     bool has_quality = false;
     bool has_color_space = false;
@@ -187,6 +191,8 @@ static bool check_options_are_used(const Planner *planner, GError **error) {
         return error_set(error, STATUS_BAD_INPUT, "--quality needs a JPEG, MP4 or WebM output");
     if (planner->request->color_space != COLOR_REC709 && !has_color_space)
         return error_set(error, STATUS_BAD_INPUT, "--color-space needs an EXR output");
+    if (planner->request->has_sheet_fade && is_empty(planner->request->sheets))
+        return error_set(error, STATUS_BAD_INPUT, "--sheet-fade needs --sheet");
     return !planner->request->columns || has_cells ||
            error_set(error, STATUS_BAD_INPUT, "--columns needs --sheet");
 }
@@ -195,10 +201,6 @@ static void output_clear(void *data) {
     Output *output = data;
     pattern_clear(&output->pattern);
     g_array_unref(output->pictures);
-}
-
-static bool is_empty(const char *const *list) {
-    return !list || !*list;
 }
 
 static bool add_all_outputs(const Planner *planner, GError **error) {

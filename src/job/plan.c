@@ -1,6 +1,7 @@
 #include "job/plan.h"
 
 #include "job/contact_sheet.h"
+#include "job/layers.h"
 #include "job/range.h"
 #include "load/scene_file.h"
 
@@ -116,4 +117,14 @@ SheetLayout plan_sheet_layout(const Plan *plan, const Output *output) {
         .columns = plan->request->columns,
         .fps = (double)plan->scene->fps.numerator / plan->scene->fps.denominator,
     };
+}
+
+int plan_sheet_fade(const Plan *plan, const Output *output) {
+    Layer layer = plan_picture(plan, range_at(output->pictures, 0))->layer;
+    if (!layer_is_light(layer))
+        return 0;
+    if (plan->request->has_sheet_fade)
+        return plan->request->sheet_fade;
+    bool has_backdrop = layer == LAYER_ALL && (plan->scene->plate || plan->scene->has_background);
+    return has_backdrop ? 0 : SHEET_FADE_AUTO;
 }

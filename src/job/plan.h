@@ -34,3 +34,6 @@ static inline const Output *plan_output(const Plan *plan, guint index) {
 static inline const Picture *plan_picture(const Plan *plan, int index) {
     return &g_array_index(plan->pictures, Picture, index);
 }
+
+// What to give sheet_fade.
+int plan_sheet_fade(const Plan *plan, const Output *output);

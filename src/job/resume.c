@@ -27,7 +27,8 @@ char *resume_fingerprint(const Plan *plan, const Output *output, int frame) {
         g_string_append_printf(text, "\n%s",
                                layer_name(plan_picture(plan, range_at(output->pictures, i))));
     if (output->type == OUTPUT_SHEET) {
-        g_string_append_printf(text, "\nsheet %d", plan->request->columns);
+        g_string_append_printf(text, "\nsheet %d %d", plan->request->columns,
+                               plan_sheet_fade(plan, output));
         for (guint i = 0; i < plan->frames->len; i++)
             describe_frame(text, plan, range_at(plan->frames, i));
     } else {

@@ -174,6 +174,7 @@ static bool write_whole_shot(const Sink *sink, const char *path, GError **error)
     }
     g_autofree char *fingerprint = resume_fingerprint(sink->plan, output, 0);
     settings.fingerprint = fingerprint;
+    sheet_fade(sink->sheet, plan_sheet_fade(sink->plan, output));
     return sheet_write(sink->sheet, output->format, &settings, error);
 }
 

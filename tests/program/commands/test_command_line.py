@@ -43,6 +43,8 @@ def test_bad_command(arguments, message):
     ("--alpha straight", "display|linear|premultiplied"),
     ("--depth 32", "8 or 16"),
     ("--quality 50", "needs a JPEG, MP4 or WebM"),
+    ("--sheet-fade 10", "needs --sheet"),
+    ("--sheet a.png --sheet-fade 51", "from 0 to 50"),
     ("--columns 2", "needs --sheet"),
     ("--seed 1-2 --vary seed=3,4", "'seed' is varied twice"),
     ("--threads 0", "from 1 to"),

@@ -103,7 +103,7 @@ def test_layers_as_files_add_up():
 
 
 def test_sheet_holds_the_frames():
-    render(SPRAY, "--sheet", "sheet.png", "--columns", 3, "-o", "#.png")
+    render(SPRAY, "--sheet", "sheet.png", "--columns", 3, "--sheet-fade=0", "-o", "#.png")
     sheet = read_png("sheet.png")
     cells = json.loads(Path("sheet.json").read_text())["frames"]
     boxes = [cell["frame"] for cell in (cells.values() if isinstance(cells, dict) else cells)]

@@ -226,7 +226,8 @@ def test_a_full_disk(extension):
 
 
 def test_sprite_sheet():
-    render({**SCENE, "bloom": {"strength": 0}}, "--sheet=art/s.png", "--columns=3", "-o", "f.#.png")
+    render({**SCENE, "bloom": {"strength": 0}}, "--sheet=art/s.png", "--columns=3", "-o", "f.#.png",
+           "--sheet-fade=0")
     sheet = read_png("art/s.png")
     description = json.loads(Path("art/s.json").read_text())
     assert description["meta"]["image"] == "s.png"
