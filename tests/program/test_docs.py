@@ -40,6 +40,7 @@ def examples(page):
 FOOTAGE_COLOR, EFFECT_COLOR = (40, 200, 70), (220, 50, 90)
 # From Y, Cb and Cr in video range, less their zeros, to RGB.
 BT709 = np.array([[1.1644, 0, 1.7927], [1.1644, -0.2132, -0.5329], [1.1644, 2.1124, 0]])
+BT601 = np.array([[1.1644, 0, 1.596], [1.1644, -0.3918, -0.813], [1.1644, 2.0172, 0]])
 ZEROS = np.array([16, 128, 128])
 
 
@@ -121,6 +122,9 @@ def test_ffmpeg_recipes_keep_colours(name, backdrops, footage_tags):
         elif "ffmpeg " in text or "over-plate.mp4" in text:
             run_commands(text)
     assert {path.name for path in Path().glob("*.m??")} == {"footage.mp4", *backdrops}
+    if "over-plate.mp4" in backdrops and "bt709" not in footage_tags:
+        # fulmen takes so small a video with no tags as BT.601.
+        backdrops = {**backdrops, "over-plate.mp4": BT601 @ np.linalg.solve(BT709, FOOTAGE_COLOR)}
     for video, backdrop in backdrops.items():
         np.testing.assert_allclose(colors_at_the_sides(video), [EFFECT_COLOR, backdrop], atol=3.5,
                                    err_msg=video)

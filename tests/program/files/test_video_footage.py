@@ -45,7 +45,7 @@ def indices(frames):
 
 
 @pytest.mark.parametrize("name, options", [
-    ("long.mp4", H264 + "250"), ("open.mkv", H264 + "12:open-gop=1"), ("unstamped.avi", H264 + "12"),
+    ("long.mp4", H264 + "250"), ("open.mkv", H264 + "12:open-gop=1"), ("bare.avi", H264 + "12"),
     ("late.mp4", H264 + "12 -output_ts_offset 7.33"), ("late.ts", H264 + "12:open-gop=1"),
     ("uneven.mkv", H264 + "12 -vf setpts=N+3*floor(N/7) -vsync passthrough"),
     ("vp9.webm", "-pix_fmt yuv420p -g 30 -cpu-used 5"), ("prores.mov", PRORES)])
@@ -154,7 +154,7 @@ def test_what_is_refused():
     def refusal(plate, *arguments):
         return render(over(plate), "--frames=1", *arguments, status=2).stderr
     assert "would overwrite the plate" in refusal(counter(), "-o", "count.mp4")
-    assert "ffprobe programs on PATH" in render(over("count.mp4"), status=2, env={"PATH": "."}).stderr
+    assert "programs on PATH" in render(over("count.mp4"), status=2, env={"PATH": "."}).stderr
     for curve in "smpte2084", "arib-std-b67":
         assert "PQ, HLG" in refusal(flat("hdr.mp4", "-color_trc " + curve))
     Path("list.mp4").write_text("ffconcat version 1.0\nfile count.mp4\n")
