@@ -14,7 +14,7 @@ from harness import fulmen, read_png, render
 MODULES = [import_module(f"field_cases.{found.name}")
            for found in iter_modules(field_cases.__path__)]
 CASES = [case for module in MODULES for case in module.CASES]
-NAMED = ("emitters", "forces", "holdouts", "effects")
+NAMED = ("paths", "points", "emitters", "forces", "holdouts", "effects")
 SOURCES = ("/table", "/sound", "/wiggle")  # forms of a value, which tests/program/data covers
 
 
@@ -41,7 +41,7 @@ def test_every_field_has_a_case():
     tried = {tuple(name for name, outer in zip(parts, ["", *parts]) if outer not in NAMED)
              for parts in (path.split(".") for _, changes in CASES for path in changes)}
     assert len(fields) > 100
-    assert fields - tried == {("points",)}  # which has names of the user's choice
+    assert fields <= tried
 
 
 @pytest.fixture
