@@ -43,6 +43,20 @@ static void count_triangles(const Model *model, const struct aiNode *node, size_
         count_triangles(model, node->mChildren[i], count);
 }
 
+// Joining takes assimp a time of the vertices times the bones' weights, so the bones are hidden.
+static const Model *prepare_shading(const Model *model) {
+    g_autofree unsigned *bone_counts = g_new(unsigned, model->mNumMeshes);
+    unsigned count = model->mNumMeshes;
+    for (unsigned i = 0; i < count; i++) {
+        bone_counts[i] = model->mMeshes[i]->mNumBones;
+        model->mMeshes[i]->mNumBones = 0;
+    }
+    model = aiApplyPostProcessing(model, aiProcess_GenNormals | aiProcess_JoinIdenticalVertices);
+    for (unsigned i = 0; model && i < count; i++)
+        model->mMeshes[i]->mNumBones = bone_counts[i];
+    return model;
+}
+
 // The limit comes before the processing, which takes most of the time and memory.
 static Model *import_triangles(Loader *loader, const AssetFile *file, Import *import,
                                GError **error) {
@@ -65,10 +79,10 @@ static Model *import_triangles(Loader *loader, const AssetFile *file, Import *im
         return NULL;
     }
     import->is_animated |= model && model->mNumAnimations > 0;
-    unsigned for_shading =
-        import->for_rig ? 0 : aiProcess_GenNormals | aiProcess_JoinIdenticalVertices;
     if (model) // which assimp releases if this fails
-        model = aiApplyPostProcessing(model, aiProcess_Triangulate | for_shading);
+        model = aiApplyPostProcessing(model, aiProcess_Triangulate);
+    if (model && !import->for_rig)
+        model = prepare_shading(model);
     if (!model && files.refusal)
         error_set(error, STATUS_BAD_INPUT, "%s", files.refusal->message);
     else if (!model && spelling_has_extension(file->path, ".blend"))
