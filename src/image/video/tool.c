@@ -13,7 +13,8 @@ enum { PIPE_BYTES = 1 << 20, LONGEST_COMPLAINT = 300 };
 
 // None of these formats can lead to another file or to a server, as a playlist would.
 static const char LOCAL_INPUT[] = "-v error -protocol_whitelist file "
-                                  "-format_whitelist mov,matroska,avi,mxf,mpegts,mpeg -i";
+                                  "-format_whitelist mov,matroska,avi,mxf,mpegts,mpeg,asf,"
+                                  "wav,w64,aiff,caf,au,flac,wv,mp3,ogg,aac,ac3 -i";
 
 static GStrv list_arguments(const char *before, const char *path, const char *after) {
     g_autofree char *start = g_strjoin(" ", before, LOCAL_INPUT, NULL);
@@ -50,7 +51,7 @@ bool tool_start(Tool *tool, const char *before, const char *path, const char *af
     if (cause) {
         tool_stop(tool);
         return error_set(error, STATUS_BAD_INPUT,
-                         "video needs the ffmpeg and ffprobe programs on PATH (Debian and Ubuntu: "
+                         "it needs the ffmpeg and ffprobe programs on PATH (Debian and Ubuntu: "
                          "apt-get install ffmpeg): %s",
                          cause->message);
     }
@@ -66,11 +67,18 @@ char *tool_complaint(const Tool *tool) {
     return text;
 }
 
+bool tool_wait(Tool *tool) {
+    int status = -1;
+    while (waitpid(tool->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    tool->process = 0;
+    return status == 0;
+}
+
 void tool_stop(Tool *tool) {
     if (tool->process) {
         kill(tool->process, SIGKILL);
-        while (waitpid(tool->process, NULL, 0) < 0 && errno == EINTR)
-            continue;
+        tool_wait(tool);
     }
     if (tool->output)
         (void)fclose(tool->output);

@@ -1,4 +1,4 @@
-// Runs ffmpeg or ffprobe on a local video file, and reads what it prints.
+// Runs ffmpeg or ffprobe on a local video or sound, and reads what it prints.
 #pragma once
 
 #include <stdio.h>
@@ -21,6 +21,9 @@ bool tool_start(Tool *tool, const char *before, const char *path, const char *af
 
 // The first line of what it has complained of, which may be empty. The caller frees it.
 char *tool_complaint(const Tool *tool);
+
+// For when all its output has been read. Returns whether it succeeded.
+bool tool_wait(Tool *tool);
 
 // Ends the program, if one runs.
 void tool_stop(Tool *tool);

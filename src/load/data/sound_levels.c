@@ -1,22 +1,14 @@
 #include "load/data/sound_levels.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "image/video/tool.h"
 #include "load/assets/asset_files.h"
 
-enum { BLOCK_SAMPLES = SOUND_SAMPLE_RATE / LEVELS_A_SECOND, LONGEST_MESSAGE = 300 };
+enum { BLOCK_SAMPLES = SOUND_SAMPLE_RATE / LEVELS_A_SECOND };
 
 // A level is a weighted mean of this many blocks to each side, which smooths even a bass note.
 enum { WINDOW_BLOCKS = 4 };
-
-// None of these can lead to another file or to a server, as a playlist would.
-static const char FORMATS[] =
-    "wav,w64,aiff,caf,au,flac,wv,mp3,ogg,aac,ac3,mov,matroska,avi,mxf,mpegts,mpeg,asf";
 
 // Left and right within the band, then left and right as they are. Mixing the two sides first
 // would cancel what is out of phase.
@@ -54,50 +46,33 @@ static void read_powers(FILE *samples, GArray *powers) {
     }
 }
 
-static bool report_failure(int log, GError **error) {
-    char message[LONGEST_MESSAGE + 1] = {0};
-    if (pread(log, message, LONGEST_MESSAGE, 0) <= 0)
-        return error_set(error, STATUS_BAD_INPUT, "it holds no sound");
-    message[strcspn(message, "\n")] = 0;
-    if (strstr(message, "matches no streams"))
+static bool report_failure(const Tool *tool, GError **error) {
+    g_autofree char *message = tool_complaint(tool);
+    if (!*message || strstr(message, "matches no streams"))
         return error_set(error, STATUS_BAD_INPUT, "it holds no sound");
     return error_set(error, STATUS_BAD_INPUT,
                      "it is damaged, or is no sound or video file (ffmpeg: %s)", message);
 }
 
-// Up to a minute past the limit. `log` is a file in memory, which unlike a pipe never fills.
-static bool decode(const char *path, Band band, int skipped_seconds, int log, GArray *powers,
+// Up to a minute past the limit.
+static bool decode(const char *path, Band band, int skipped_seconds, GArray *powers,
                    GError **error) {
-    g_autofree char *input = g_strconcat("file:", path, NULL);
     g_autofree char *filters = filters_for(band);
-    g_autofree char *longest = g_strdup_printf("%d", MOST_SOUND_SECONDS + 60 - skipped_seconds);
-    g_autofree char *skipped = g_strdup_printf("%d", skipped_seconds);
-    const char *const *arguments =
-        NAMES("ffmpeg", "-nostdin", "-filter_threads", "1", "-v", "error", "-protocol_whitelist",
-              "file", "-format_whitelist", FORMATS, skipped_seconds ? "-ss" : "-itsoffset", skipped,
-              "-i", input, "-map", "0:a:0", "-af", filters, "-t", longest, "-f", "f32le", "pipe:1");
-    GPid ffmpeg = 0;
-    int output = -1;
-    g_autoptr(GError) cause = NULL;
-    if (!g_spawn_async_with_pipes_and_fds(
-            NULL, arguments, NULL,
-            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, NULL, NULL, -1,
-            -1, log, NULL, NULL, 0, &ffmpeg, NULL, &output, NULL, &cause))
-        return error_set(error, STATUS_BAD_INPUT,
-                         "sound needs the ffmpeg program on PATH (Debian and Ubuntu: apt-get "
-                         "install ffmpeg): %s",
-                         cause->message);
-    FILE *samples = fdopen(output, "rb");
-    read_powers(samples, powers);
-    (void)fclose(samples);
-    int status = -1;
-    while (waitpid(ffmpeg, &status, 0) < 0 && errno == EINTR)
-        continue;
+    // The first pass looks past the limit; the second does not seek at all.
+    g_autofree char *before =
+        g_strdup_printf("ffmpeg -nostdin -filter_threads 1 %s %d",
+                        skipped_seconds ? "-ss" : "-itsoffset", skipped_seconds);
+    g_autofree char *after = g_strdup_printf("-map 0:a:0 -af %s -t %d -f f32le pipe:1", filters,
+                                             MOST_SOUND_SECONDS + 60 - skipped_seconds);
+    g_auto(Tool) tool = {0};
+    if (!tool_start(&tool, before, path, after, error))
+        return false;
+    read_powers(tool.output, powers);
     // Seeking past its end gives the last moments of some files.
     if (powers->len > (skipped_seconds ? 30U : MOST_SOUND_SECONDS) * LEVELS_A_SECOND)
         return error_set(error, STATUS_BAD_INPUT, "it passes the limit of %d hours",
                          MOST_SOUND_SECONDS / 3600);
-    return skipped_seconds || (status == 0 && powers->len > 0) || report_failure(log, error);
+    return skipped_seconds || (tool_wait(&tool) && powers->len > 0) || report_failure(&tool, error);
 }
 
 static const SoundLevels *levels_of(Arena *arena, const Power *powers, int count) {
@@ -126,11 +101,9 @@ static const void *read_levels(Loader *loader, const char *path, const void *ban
     if (!asset_note_used(loader, path, error))
         return NULL;
     g_autoptr(GArray) powers = g_array_new(false, false, sizeof(Power));
-    int log = memfd_create("ffmpeg log", MFD_CLOEXEC);
     // A look past the limit comes first, as decoding up to it takes many seconds.
-    bool valid = decode(path, *(const Band *)band, MOST_SOUND_SECONDS, log, powers, error) &&
-                 decode(path, *(const Band *)band, 0, log, g_array_set_size(powers, 0), error);
-    close(log);
+    bool valid = decode(path, *(const Band *)band, MOST_SOUND_SECONDS, powers, error) &&
+                 decode(path, *(const Band *)band, 0, g_array_set_size(powers, 0), error);
     if (valid)
         return levels_of(loader->scratch, &g_array_index(powers, Power, 0), (int)powers->len);
     g_prefix_error(error, "cannot read the sound '%s': ", path);

@@ -190,7 +190,8 @@ def test_binary_ply_may_start_with_a_line_feed(line_end):
     header = ["ply", "format binary_little_endian 1.0", "element vertex 3", "property float x",
               "property float y", "property float z", "element face 1",
               "property list uchar int vertex_indices", "end_header", ""]
-    data = b"\n" + TRIANGLE.astype("<f4").tobytes()[1:] + b"\3" + np.arange(3, dtype="<i4").tobytes()
+    face = b"\3" + np.arange(3, dtype="<i4").tobytes()
+    data = b"\n" + TRIANGLE.astype("<f4").tobytes()[1:] + face
     Path("feed.ply").write_bytes(line_end.join(header).encode() + data)
     Path("plain.obj").write_text(obj(TRIANGLE))
     assert mismatch(picture("feed.ply"), picture("plain.obj")) < 1e-3
