@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "job/range.h"
+#include "load/binding/typed_text.h"
 #include "load/scene_file.h"
 
 typedef struct {
     char *path;
-    GPtrArray *values; // YAML texts
+    GPtrArray *values; // as they were typed
 } Variation;
 
 static void variation_clear(void *data) {
@@ -54,8 +55,10 @@ static bool add_list(GArray *variations, const char *text, GError **error) {
     if (!separator || separator == text)
         return error_set(error, STATUS_BAD_INPUT, "--vary takes PATH=A,B,C, not '%s'", text);
     GPtrArray *values = add_variation(variations, text, (size_t)(separator - text));
+    g_autofree char *path = g_strndup(text, (size_t)(separator - text));
+    bool is_text = typed_text_is_wanted(path);
     while (*separator) {
-        size_t length = value_length(separator + 1);
+        size_t length = (is_text ? typed_text_length : value_length)(separator + 1);
         char *value = g_strstrip(g_strndup(separator + 1, length));
         g_ptr_array_add(values, value);
         if (!*value)
@@ -89,7 +92,9 @@ static GArray *read_variations(const Request *request, GError **error) {
 }
 
 // A value as part of a file name: "[1, 0.5, 0]" becomes "1_0.5_0".
-static char *name_part(const char *value) {
+static char *name_part(const char *path, const char *typed) {
+    g_autofree char *words = typed_text_is_wanted(path) ? typed_text_read(typed) : NULL;
+    const char *value = words ? words : typed;
     GString *part = g_string_new(NULL);
     bool gap = false;
     for (; *value; value++) {
@@ -139,7 +144,7 @@ static Shot *shot_new(const Request *request, const char *path, const GArray *va
         choices /= variation->values->len;
         const char *value = variation->values->pdata[choice / choices % variation->values->len];
         g_ptr_array_add(shot->overrides, g_strconcat(variation->path, "=", value, NULL));
-        char *part = name_part(value);
+        char *part = name_part(variation->path, value);
         g_string_append_printf(label, "_%s", part);
         const char *dot = strrchr(variation->path, '.');
         if (dot)

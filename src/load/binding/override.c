@@ -4,6 +4,7 @@
 
 #include "load/binding/merge.h"
 #include "load/binding/mistakes.h"
+#include "load/binding/typed_text.h"
 #include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
@@ -206,10 +207,12 @@ const Node *apply_override(Loader *loader, const Table *table, const Node *root,
     const char *equals = strchr(assignment, '=');
     g_autofree char *path = g_strndup(assignment, equals ? (gsize)(equals - assignment) : 0);
     const char *text = equals ? equals + 1 : "";
+    g_autofree char *words = typed_text_is_wanted(path) ? typed_text_read(text) : NULL;
     // The shell has already taken the quotes off a colour.
-    const Node *value = *text == '#' ? node_new_text(loader->scratch, place, text)
-                                     : document_parse(loader->scratch, loader->problems, origin,
-                                                      text, strlen(text));
+    const Node *value =
+        words || *text == '#'
+            ? node_new_text(loader->scratch, place, words ? words : text)
+            : document_parse(loader->scratch, loader->problems, origin, text, strlen(text));
     Override override = {loader, table, place, value, .merges = false};
     return value ? apply(&override, root, g_strstrip(path)) : root;
 }

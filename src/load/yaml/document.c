@@ -24,6 +24,7 @@ typedef struct {
     GHashTable *seen_keys;
     GArray *open_entries; // of all the lists and maps that are being read, innermost last
     int weight;
+    size_t searched_line, searched_offset; // where warn_if_cut has got to
 } Reader;
 
 Node *node_new_text(Arena *arena, Place place, const char *text) {
@@ -222,6 +223,24 @@ static const Node *close_collection(Reader *reader, NodeType type, Place place, 
     return node;
 }
 
+// A comment that is meant has a space after its #, as a rule; "Take #1" has none.
+static void warn_if_cut(Reader *reader, const Node *words) {
+    if (reader->event.type != YAML_SCALAR_EVENT || !*words->text ||
+        reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return;
+    while (reader->searched_line < reader->event.end_mark.line &&
+           reader->searched_offset < reader->length)
+        reader->searched_line += reader->text[reader->searched_offset++] == '\n';
+    g_autofree char *line = g_strndup(reader->text + reader->searched_offset,
+                                      MIN(reader->length - reader->searched_offset, 500));
+    line[strcspn(line, "\n")] = 0;
+    g_autofree char *cut = g_strconcat(words->text, " #", NULL);
+    const char *found = strstr(line, cut);
+    if (found && found[strlen(cut)] && !g_ascii_isspace(found[strlen(cut)]))
+        problems_warn(reader->problems, words->place,
+                      "the text ends before the #, which begins a comment; put the text in quotes");
+}
+
 static const Node *read_node(Reader *reader, int depth);
 
 static const Node *read_collection(Reader *reader, NodeType type, Place place, int depth) {
@@ -242,6 +261,8 @@ static const Node *read_collection(Reader *reader, NodeType type, Place place, i
         }
         if (!entry.value)
             break;
+        if (entry.key && g_str_equal(entry.key->text, "text"))
+            warn_if_cut(reader, entry.value);
         g_array_append_val(reader->open_entries, entry);
     }
     return NULL;
