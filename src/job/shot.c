@@ -9,16 +9,19 @@
 typedef struct {
     char *path;
     GPtrArray *values; // as they were typed
+    GPtrArray *names;  // of each value, as part of a file's name
 } Variation;
 
 static void variation_clear(void *data) {
     Variation *variation = data;
     g_free(variation->path);
     g_ptr_array_unref(variation->values);
+    g_ptr_array_unref(variation->names);
 }
 
 static GPtrArray *add_variation(GArray *variations, const char *path, size_t path_length) {
-    Variation variation = {g_strndup(path, path_length), g_ptr_array_new_with_free_func(g_free)};
+    Variation variation = {g_strndup(path, path_length), g_ptr_array_new_with_free_func(g_free),
+                           g_ptr_array_new_with_free_func(g_free)};
     g_array_append_val(variations, variation);
     return variation.values;
 }
@@ -108,6 +111,29 @@ static char *name_part(const char *path, const char *typed) {
     return g_string_free(part, false);
 }
 
+// How often each name has been given out.
+static GHashTable *uses_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+// A name that is taken gets a number, after a sign that name_part never keeps.
+static char *distinct_name(GHashTable *uses, const char *name) {
+    int *count = g_hash_table_lookup(uses, name);
+    if (!count) {
+        count = g_new0(int, 1);
+        g_hash_table_insert(uses, g_strdup(name), count);
+    }
+    return ++*count == 1 ? g_strdup(name) : g_strdup_printf("%s~%d", name, *count);
+}
+
+static void name_values(Variation *variation) {
+    g_autoptr(GHashTable) uses = uses_new();
+    for (guint i = 0; i < variation->values->len; i++) {
+        g_autofree char *part = name_part(variation->path, variation->values->pdata[i]);
+        g_ptr_array_add(variation->names, distinct_name(uses, part));
+    }
+}
+
 static char *scene_name(const char *path) {
     char *name = g_str_equal(path, "-") ? g_strdup("scene") : g_path_get_basename(path);
     char *dot = strrchr(name, '.');
@@ -129,7 +155,7 @@ static void shot_free(void *data) {
 
 // The last variation changes fastest as `choice` counts up to `choices`.
 static Shot *shot_new(const Request *request, const char *path, const GArray *variations,
-                      guint choice, guint choices) {
+                      guint choice, guint choices, GHashTable *labels) {
     Shot *shot = g_new0(Shot, 1);
     shot->path = path;
     shot->overrides = g_ptr_array_new_null_terminated(1, g_free, true);
@@ -138,20 +164,22 @@ static Shot *shot_new(const Request *request, const char *path, const GArray *va
     shot->variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     shot->warnings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *name = scene_name(path);
-    GString *label = g_string_new(name);
+    g_autoptr(GString) label = g_string_new(name);
     for (guint i = 0; i < variations->len; i++) {
         const Variation *variation = &g_array_index(variations, Variation, i);
         choices /= variation->values->len;
-        const char *value = variation->values->pdata[choice / choices % variation->values->len];
+        guint index = choice / choices % variation->values->len;
+        const char *value = variation->values->pdata[index];
         g_ptr_array_add(shot->overrides, g_strconcat(variation->path, "=", value, NULL));
-        char *part = name_part(variation->path, value);
+        char *part = g_strdup(variation->names->pdata[index]);
         g_string_append_printf(label, "_%s", part);
         const char *dot = strrchr(variation->path, '.');
         if (dot)
             g_hash_table_insert(shot->variables, g_strdup(dot + 1), g_strdup(part));
         g_hash_table_insert(shot->variables, g_strdup(variation->path), part);
     }
-    shot->label = g_string_free(label, false);
+    // Distinct parts may still join alike: a_b with c, and a with b_c.
+    shot->label = distinct_name(labels, label->str);
     g_hash_table_insert(shot->variables, g_strdup("name"), name);
     g_hash_table_insert(shot->variables, g_strdup("shot"), g_strdup(shot->label));
     return shot;
@@ -161,8 +189,9 @@ static void add_scene(GPtrArray *shots, const Request *request, const char *path
                       const GArray *variations, guint choices) {
     GError *read_error = NULL;
     g_autoptr(GBytes) text = scene_read(path, &read_error);
+    g_autoptr(GHashTable) labels = uses_new();
     for (guint choice = 0; choice < (text ? choices : 1); choice++) {
-        Shot *shot = shot_new(request, path, variations, choice, choices);
+        Shot *shot = shot_new(request, path, variations, choice, choices, labels);
         shot->index = (int)shots->len;
         shot->text = text ? g_bytes_ref(text) : NULL;
         shot->read_error = read_error;
@@ -183,6 +212,8 @@ GPtrArray *shots_new(const Request *request, GError **error) {
                   count, MOST_SHOTS);
         return NULL;
     }
+    for (guint i = 0; i < variations->len; i++)
+        name_values(&g_array_index(variations, Variation, i));
     GPtrArray *shots = g_ptr_array_new_with_free_func(shot_free);
     for (const char *const *path = request->scenes; *path; path++)
         add_scene(shots, request, *path, variations, (guint)choices);

@@ -56,3 +56,16 @@ def test_wrong_quotes_are_reported():
 def test_text_that_a_comment_cuts_gets_a_warning(written, warns):
     Path("s.yaml").write_text(f"# \u00e9\npaths:\n  title:\n    text: {written}\n")
     assert ("s.yaml:4:11: warning: the text ends" in fulmen("check", "s.yaml").stderr) == warns
+
+
+def test_titles_that_clean_to_one_name_are_numbered():
+    arabic, hebrew = "\u0646\u0648\u0631", "\u05d0\u05d5\u05e8"
+    listed = f"paths.title.text=WHAT?,WHAT!,WHAT~2,WHAT,{arabic},{hebrew}"
+    assert names("--vary", listed, "-o", "{shot}.png") == [
+        f"scene_{name}.png" for name in ("WHAT", "WHAT~2", "WHAT_2", "WHAT~3", arabic, hebrew)]
+
+
+def test_values_that_join_to_one_name_are_numbered():
+    assert names("--vary", "paths.title.text=a b,a", "--set", "paths.p2={text: x}",
+                 "--vary", "paths.p2.text=c,b c", "-o", "{shot}.png") == [
+        "scene_a_b_c.png", "scene_a_b_b_c.png", "scene_a_c.png", "scene_a_b_c~2.png"]
