@@ -69,3 +69,14 @@ def test_values_that_join_to_one_name_are_numbered():
     assert names("--vary", "paths.title.text=a b,a", "--set", "paths.p2={text: x}",
                  "--vary", "paths.p2.text=c,b c", "-o", "{shot}.png") == [
         "scene_a_b_c.png", "scene_a_b_b_c.png", "scene_a_c.png", "scene_a_b_c~2.png"]
+
+
+def test_check_finds_the_title_with_a_missing_glyph():
+    arguments = "check", write_scene(title()), "--vary", "paths.title.text=A,\u6f22,B"
+    result = fulmen(*arguments, status=2)
+    assert "text=\u6f22" in result.stderr
+    assert [line.split(": ok")[0] for line in result.stdout.splitlines()] == [
+        "scene.json (scene_A)", "scene.json (scene_B)"]
+    lines = map(json.loads, fulmen(*arguments, "--json", status=2).stdout.splitlines())
+    assert [(line["shot"], line["ok"]) for line in lines] == [
+        ("scene_A", True), ("scene_\u6f22", False), ("scene_B", True)]
