@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "load/binding/relevance.h"
+#include "load/checks/single_burst.h"
 
 static const Emitter *emitter_of(const Block *block) {
     return block->object;
@@ -260,4 +261,5 @@ void finish_emitter(Block *block) {
     emitter->outward = block_has_keyword(block, "direction");
     if (emitter->outward && !block_get(block, "spread"))
         emitter->spread = block_constant(block, glms_vec3_zero());
+    warn_if_data_is_read_once(block);
 }
