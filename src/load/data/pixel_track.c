@@ -17,7 +17,9 @@ static const Scene *scene_with_camera(Block *settings) {
         block_error(
             settings, "pixels",
             loader->holder
-                ? "a track in pixels needs the camera, so it belongs in the outermost scene"
+                ? "a track in pixels needs the camera, so it belongs in the outermost scene; "
+                  "make it a point there, and give the effect that point as its `position`, with "
+                  "`attach: true`"
                 : "a track in pixels is seen through the camera, so the camera cannot follow it");
         return NULL;
     }

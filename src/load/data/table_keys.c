@@ -21,10 +21,13 @@ typedef struct {
     int row;
 } TimedRow;
 
+static bool is_place(const Field *field) {
+    return field->type == &type_position || field->type == &type_vector;
+}
+
 static bool check_column_count(Block *settings, const Field *field, int count) {
     const char *name = block_get(settings, "column") ? "column" : "columns";
-    bool is_place = field->type == &type_position || field->type == &type_vector;
-    if (block_get(settings, "pixels") && !is_place)
+    if (block_get(settings, "pixels") && !is_place(field))
         return block_error(settings, "pixels",
                            "a track in pixels gives a place, which '%.60s' is not", field->name);
     if (block_get(settings, "pixels") && count != 2)
@@ -162,6 +165,23 @@ static void warn_if_outside(const Reading *reading, const Key *keys, int count) 
                    reading->times.counts_frames ? "`first_frame`" : "`start`");
 }
 
+// With `scale` or `offset`, the user has seen to the units.
+static void warn_if_in_pixels(const Reading *reading) {
+    Block *settings = reading->settings;
+    const DataTable *table = reading->table;
+    if (!is_place(reading->field) || block_get(settings, "pixels") ||
+        block_get(settings, "scale") || block_get(settings, "offset"))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(table->headers); i++)
+        if (g_regex_match_simple("(^|[^a-z])(px|pixels?)[])]?$",
+                                 grid_cell(&table->grid, &table->headers[i], reading->columns[0]),
+                                 G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            block_warn(settings, "columns",
+                       "%s is in pixels, but is read as units of the world; add `pixels: top_left` "
+                       "or `pixels: bottom_left`",
+                       table->path);
+}
+
 static bool make_table_keys(Block *settings, const Field *field, Value *value) {
     const TableSettings *chosen = settings->object;
     const Node *names = block_get(settings, block_get(settings, "column") ? "column" : "columns");
@@ -179,6 +199,7 @@ static bool make_table_keys(Block *settings, const Field *field, Value *value) {
     if (count == 0)
         return error && block_error(settings, "file", "%s", error->message);
     warn_if_outside(&reading, keys, count);
+    warn_if_in_pixels(&reading);
 
     bool in_pixels = block_get(settings, "pixels");
     double period =

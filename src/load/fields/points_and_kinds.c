@@ -9,6 +9,17 @@
 const Field point_field = {
     .name = "point", .type = &type_vector, .storage = STORE_VALUE, .forms = KEYED};
 
+static bool refuse_word(Loader *loader, const Entry *point) {
+    return problems_add(
+        loader->problems, point->value->place,
+        "point '%.60s' must be [x, y, z], {keys} or {along, progress}, not '%.60s'; %s",
+        point->key->text, point->value->text,
+        loader->holder ? "a placed scene cannot see the points outside it, so make this one [0, 0, "
+                         "0], and give "
+                         "the effect the outer point as its `position`, with `attach: true`"
+                       : "to use another point, write its name where this one is used");
+}
+
 static bool bind_points(Loader *loader, const Field *field, const Node *node, void *scene) {
     if (!expect_names(loader, field, node))
         return false;
@@ -20,9 +31,12 @@ static bool bind_points(Loader *loader, const Field *field, const Node *node, vo
         points[i].name = arena_adopt(loader->kept, g_strdup(node->entries[i].key->text));
         Value *point = &points[i].place;
         const Node *written = node->entries[i].value;
-        valid &= node_find(written, "along") || node_find(written, "progress")
-                     ? bind_travel(loader, &node->entries[i], point)
-                     : bind_entry(loader, &point_field, &node->entries[i], point);
+        if (written->type == NODE_TEXT && g_ascii_isalpha(*written->text))
+            valid = refuse_word(loader, &node->entries[i]);
+        else
+            valid &= node_find(written, "along") || node_find(written, "progress")
+                         ? bind_travel(loader, &node->entries[i], point)
+                         : bind_entry(loader, &point_field, &node->entries[i], point);
         g_hash_table_insert(loader->points, (char *)node->entries[i].key->text, point);
     }
     return valid;

@@ -39,3 +39,27 @@ def test_data_on_a_single_burst_gets_a_warning(fields, name, advice):
 ])
 def test_data_that_is_followed_gets_none(fields):
     assert warnings(stage({**STILL, **fields})) == ""
+
+
+@pytest.mark.parametrize("header, settings, warns", [
+    ("X (px),Y (px)", {}, True), ("x,y\npixels,pixels", {}, True), ("x (m),y (m)", {}, False),
+    ("X (px),Y (px)", {"pixels": "top_left"}, False), ("X (px),Y (px)", {"scale": 0.01}, False)])
+def test_pixels_that_are_read_as_units_get_a_warning(header, settings, warns):
+    Path("track.csv").write_text(f"{header}\n150,50\n150,60\n")
+    said = warnings(stage(points={"p": {**TRACK, **settings}}))
+    assert ("add `pixels: top_left`" in said) == warns
+
+
+def test_the_advice_for_a_track_in_a_placed_scene_works():
+    Path("track.csv").write_text("x,y\n150,50\n")
+    track = {**TRACK, "pixels": "top_left"}
+    inner = write_scene(stage({**STILL, "follow": "wand"}, points={"wand": track}), "inner.json")
+
+    def placed(**fields):
+        return stage(points={"w": track}, effects={"e": {"file": inner, **fields}})
+
+    assert "as its `position`, with `attach: true`" in refusal(placed())
+    said = refusal(placed(set={"points.wand": "w"}))
+    assert "point 'wand' must be" in said and "make this one [0, 0, 0]" in said
+    advised = placed(set={"points.wand": [0, 0, 0]}, position="w", attach=True)
+    assert centroid(light_frame(advised)[..., 0]) == pytest.approx([5, 5], abs=0.05)
