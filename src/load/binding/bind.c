@@ -156,6 +156,12 @@ static bool check_keys(const Block *block) {
         all_known = false;
         if (problems_overflow(block->loader->problems))
             break;
+        const Lookalike *lookalike = &block->table->lookalike;
+        if (lookalike->names && g_strv_contains(lookalike->names, key->text)) {
+            problems_add(block->loader->problems, key->place, "unknown field '%s'; %s", key->text,
+                         lookalike->advice);
+            continue;
+        }
         g_autofree char *proper = proper_place(block, key->text);
         if (proper) {
             report_unknown(block->loader, key, "field", proper);

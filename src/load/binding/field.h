@@ -89,6 +89,12 @@ struct Field {
     const char *default_by_variant[MOST_VARIANTS]; // replaces `default_yaml`
 };
 
+// What to say about a field that people expect in a block, but that is written in another way.
+typedef struct {
+    const char *const *names;
+    const char *advice;
+} Lookalike;
+
 struct Table {
     size_t size;           // of the struct
     const Field *fields;   // ends with a null name
@@ -101,6 +107,7 @@ struct Table {
     // Cross-field rules and derived members. Runs unless a mistake left a member without a value.
     void (*finish)(Block *block);
     bool is_top_level; // it may hold the keys of other tools
+    Lookalike lookalike;
 };
 
 #define STORAGE_OF(member)                                                                         \

@@ -12,6 +12,8 @@ enum { MOST_SUGGESTIONS = 10 };
 static const char *hint_for(const Field *field, const Node *node) {
     if (field->file_hint && strpbrk(node->text, "./"))
         return field->file_hint;
+    if (field->keys_hint && node->type == NODE_MAP)
+        return field->keys_hint;
     const char *hint = field->type && field->type->hint ? field->type->hint(field, node) : NULL;
     if (hint)
         return hint;

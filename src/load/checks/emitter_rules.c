@@ -232,6 +232,14 @@ static void finish_flare(Block *block, Emitter *emitter) {
                     "'flare' cannot go with a `mesh`; give the flare an emitter of its own");
 }
 
+static void burst_all_points(Block *block, Emitter *emitter) {
+    if (emitter->shape.cloud)
+        emitter->burst = emitter->shape.cloud->count;
+    else if (block_trusts(block, NAMES("shape")))
+        block_error(block, "burst",
+                    "`burst: all` needs a `shape` of points to count; give a number");
+}
+
 void finish_emitter(Block *block) {
     Emitter *emitter = block->object;
     if (!block_get(block, "rate") && !block_get(block, "burst") &&
@@ -239,6 +247,8 @@ void finish_emitter(Block *block) {
         block_trusts(block, NAMES("rate", "burst", "per_distance", "kind")))
         block_error(block, NULL, "'%s' emits nothing; give it `rate`, `burst` or `per_distance`",
                     emitter->name);
+    if (block_has_keyword(block, "burst"))
+        burst_all_points(block, emitter);
     refuse_idle_blocks(block);
     drop_what_cannot_apply(block, emitter);
     resolve_plane(block, emitter);

@@ -136,5 +136,7 @@ static void finish_camera(Block *block) {
             block_constant(block, glms_vec3_broadcast((float)block->loader->as_saved.size[1]));
 }
 
-const Table camera_table = {sizeof(Camera), camera_fields, .derived = camera_derived,
-                            .finish = finish_camera};
+const Table camera_table = {
+    sizeof(Camera), camera_fields, .derived = camera_derived, .finish = finish_camera,
+    .lookalike = {NAMES("shake", "wiggle"),
+                  "to shake the camera, write `position: {wiggle: 0.1}` or `roll: {wiggle: 1}`"}};

@@ -5,11 +5,13 @@
 #include "scene/emitter.h"
 
 #define HEIGHTS "heights of the picture", RANGE(0, 100)
+#define VARYING_ADVICE                                                                             \
+    "a flare follows its particle, so give keys or a sound to the emitter's `intensity`"
 
 #define OWNER Flare
 static const Field flare_fields[] = {
     {FIELD(intensity, type_number), "1", "The flare's light, as a multiple of the particle's.",
-     RANGE(0, 1e9)},
+     RANGE(0, 1e9), .keys_hint = "; " VARYING_ADVICE},
     {FIELD(glare, type_number), "0.7", "The diameter of the glow and the rays round the particle.",
      HEIGHTS},
     {FIELD(streak, type_number), "1.6",
@@ -30,4 +32,5 @@ static const Field flare_derived[] = {{FIELD(present, type_bool)}, {0}};
 #undef OWNER
 
 const Table flare_table = {sizeof(Flare), flare_fields, .derived = flare_derived,
-                           .shorthand = "intensity"};
+                           .shorthand = "intensity",
+                           .lookalike = {NAMES("keys", "file", "wiggle"), VARYING_ADVICE}};

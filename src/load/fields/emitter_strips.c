@@ -101,4 +101,6 @@ static void finish_beam(Block *block) {
         block_error(block, NULL, "a beam needs `to`, the place where it ends");
 }
 
-const Table beam_table = {sizeof(Beam), beam_fields, .shorthand = "to", .finish = finish_beam};
+const Table beam_table = {sizeof(Beam), beam_fields, .shorthand = "to", .finish = finish_beam,
+                          .lookalike = {NAMES("width", "size", "thickness"),
+                                        "a beam is as wide as the emitter's `size`"}};

@@ -156,10 +156,20 @@ static const char *color_hint(const Field *field, const Node *node) {
     return node->type == NODE_TEXT ? "" : NULL; // no hint about numbers fits
 }
 
+static const char *direction_hint(const Field *field, const Node *node) {
+    (void)field;
+    static const char *const hints[] = {"; left is [-1, 0, 0]", "; right is [1, 0, 0]",
+                                        "; up is [0, 1, 0]", "; down is [0, -1, 0]"};
+    int index = spelling_find(node->text, NAMES("left", "right", "up", "down"));
+    return index < 0 ? NULL : hints[index];
+}
+
 const FieldType type_number = {"a number",           "{'type':'number'}", bind_quantity,
                                .read = read_uniform, .hint = number_hint, .spreads_number = true};
-const FieldType type_vector = {"[x, y, z]", NUMBERS(2), bind_quantity, .read = read_vector};
-const FieldType type_axis = {"a direction [x, y, z]", NUMBERS(2), bind_quantity, .read = read_axis};
+const FieldType type_vector = {"[x, y, z]", NUMBERS(2), bind_quantity, .read = read_vector,
+                               .hint = direction_hint};
+const FieldType type_axis = {"a direction [x, y, z]", NUMBERS(2), bind_quantity, .read = read_axis,
+                             .hint = direction_hint};
 const FieldType type_position = {"[x, y, z] or a point's name",
                                  "{'anyOf':[{'type':'string'}," NUMBERS(2) "]}", bind_quantity,
                                  .read = read_position, .takes_points = true};

@@ -18,6 +18,11 @@ const FieldType type_bool = {"true or false", "{'type':'boolean'}", .bind = bind
 
 static bool bind_choice(Loader *loader, const Field *field, const Node *node, void *member) {
     int index = spelling_find(node->text, field->choices);
+    if (index < 0 && g_strv_contains(field->choices, "path") &&
+        g_hash_table_contains(loader->paths, node->text))
+        return problems_add(loader->problems, node->place,
+                            "'%s' is a path, so write {%s: path, along: %s}", node->text,
+                            field->name, node->text);
     if (index < 0)
         return report_wrong_word(loader, field, node, field->choices);
     memcpy(member, &index, sizeof index);

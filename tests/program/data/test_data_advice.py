@@ -63,3 +63,28 @@ def test_the_advice_for_a_track_in_a_placed_scene_works():
     assert "point 'wand' must be" in said and "make this one [0, 0, 0]" in said
     advised = placed(set={"points.wand": [0, 0, 0]}, position="w", attach=True)
     assert centroid(light_frame(advised)[..., 0]) == pytest.approx([5, 5], abs=0.05)
+
+
+@pytest.mark.parametrize("scene, advice", [
+    (stage({**STILL, "beam": {"to": [1, 0], "width": 2}}), "the emitter's `size`"),
+    (stage({**STILL, "ribbon": {"length": 1}}), "did you mean 'trail'"),
+    (stage(camera={"shake": 1}), "`position: {wiggle:"),
+    (stage(camera={"wiggle": 1}), "`position: {wiggle:"),
+    (stage({**STILL, "shape": "box", "sweep": {"direction": "left"}}), "left is [-1, 0, 0]"),
+    (stage({**STILL, "shape": "logo"}, paths={"logo": {"points": [[0, 0], [1, 1]]}}),
+     "{type: path, along: logo}"),
+    (stage({**STILL, "flare": {"intensity": {"keys": {0: 1}}}}), "the emitter's `intensity`"),
+    (stage({**STILL, "flare": {"intensity": {"file": "a.wav", "max": 1}}}),
+     "the emitter's `intensity`"),
+    (stage({**STILL, "flare": WIGGLE}), "the emitter's `intensity`"),
+    (stage({"burst": "all"}), "needs a `shape` of points"),
+])
+def test_a_guess_leads_to_the_right_field(scene, advice):
+    assert advice in refusal(scene)
+
+
+def test_burst_all_is_one_particle_for_each_point():
+    Path("cloud.csv").write_text("x,y,z\n-3,0,0\n0,2,0\n4,0,0\n")
+    cloud = {**STILL, "shape": {"type": "points", "file": "cloud.csv"}}
+    counted = light_frame(stage({**cloud, "burst": 3}))
+    assert counted.any() and (light_frame(stage({**cloud, "burst": "all"})) == counted).all()
