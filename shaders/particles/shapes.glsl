@@ -59,7 +59,10 @@ ShapePoint on_path(vec4 r) {
 
 ShapePoint in_path(vec4 r) {
     vec3 position = on_mesh(vec3(1), r).position;
-    return ShapePoint(position, position - emitter.shape_centre.xyz, vec4(1));
+    int entry = find_entry(emitter.shape_table, 4, vec2(0, r.w));
+    vec4 tint = vec4(texelFetch(tables, entry + 1).w, texelFetch(tables, entry + 2).w,
+                     texelFetch(tables, entry + 3).w, 1);
+    return ShapePoint(position, position - emitter.shape_centre.xyz, tint);
 }
 
 ShapePoint on_points(vec3 size, uint number) {

@@ -21,6 +21,7 @@ typedef struct {
     int first, count;
     bool closed; // its last point repeats its first
     float size;  // of a letter, or of the like in a drawing; arcs scale their detail by it
+    vec3s color; // on a path's `rim`: that of the inside to its left
 } Contour;
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Alignment;
@@ -38,7 +39,7 @@ typedef struct {
     vec3s position, rotation;
 } PathSource;
 
-typedef struct {
+typedef struct Path {
     const char *name;
     PathSource source;
 
@@ -53,6 +54,9 @@ typedef struct {
     double length; // above 0
 
     const Mesh *inside;     // triangles that cover the filled part once; NULL if there is none
+    const vec3s *colors;    // of each of those triangles
+    const struct Path *rim; // with an inside: the lines round each of its colours
+    const char *unfilled;   // why it has no inside, if that is past a limit
     vec3s normal;           // of the plane that it lies in, or nearest to
     vec3s least, greatest;  // the corners of its bounds
     float size;             // the usual `size` of its contours

@@ -37,11 +37,21 @@ static void drawings_are_filled_by_their_rules(void **state) {
         {"<path d='M0 0h10v10H0z M2 2h5v5H2z'/>", 100},
         {"<path d='M0 0h10v10H0z M2 2h5v5H2z' fill-rule='evenodd'/>", 75},
         {"<path d='M0 0L10 10V0L0 10z'/>", 50},
-        {"<path d='M0 0h10v10H0z'/><path d='M5 0v10h10V0z' fill='red' stroke='blue'/>", 150},
+        {"<path d='M0 0h10v10H0z'/><path d='M5 0v10h10V0z' fill='red' stroke='blue'/>", 166},
         {"<path d='M0 0h10v10H0z'/><path d='M2 2h5v5H2z' fill='white'/><path d='M3 3h2v2H3z'/>",
          79},
         {"<path d='M0 0h10v10H0z' fill='white'/>", 100},
-        {"<circle r='5' fill='none' stroke='red'/>", 0},
+        {"<circle r='5' fill='none' stroke='red'/>", 10 * GLM_PIf},
+        {"<path d='M0 0v10' stroke='red' stroke-width='2'/>", 20},
+        {"<path d='M0 0v10' stroke='red' stroke-width='2' stroke-linecap='square'/>", 24},
+        {"<path d='M0 0v10' stroke='red' stroke-width='2' stroke-linecap='round'/>", 20 + GLM_PIf},
+        {"<path d='M0 0v10' stroke='red' transform='scale(-3 1)'/>", 30},
+        {"<path d='M0 0v10h10' fill='none' stroke='red' stroke-width='4'/>", 80},
+        {"<path d='M0 0v10h10' fill='none' stroke='red' stroke-width='4' stroke-linejoin='round'/>",
+         76 + GLM_PIf},
+        {"<path d='M0 0h10v10H0z'/><path d='M5 0v10' stroke='#fff'/>", 90},
+        {"<g stroke='white'><path d='M5 0v10'/><path d='M0 5h10'/></g>", 19},
+        {"<path d='M0 0h10v10H0z' stroke='white'/>", 121},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GPtrArray) arena = arena_new();

@@ -1,7 +1,5 @@
 #include "effect/births/solid_fill.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
 
 // The row's spacing, and how far points stray from the lattice, as shares of the lattice's. Without
@@ -39,7 +37,7 @@ static Lattice lattice_for(const Path *path, int count) {
                                     glms_vec3_sub(corner_of(mesh, i, 2), corner_of(mesh, i, 0)))) /
                 2;
     // Solves area / spacing^2 + row / spacing = points.
-    double row = path->length / ROW_SPACING;
+    double row = path->rim->length / ROW_SPACING;
     double points = SHARE_USED * count;
     vec3s normal = path->normal;
     vec3s first =
@@ -75,23 +73,6 @@ static void add_triangle(GArray *cells, const vec2s corners[3]) {
     }
 }
 
-static int compare_cells(const void *first, const void *second) {
-    const Cell *a = first;
-    const Cell *b = second;
-    return a->row != b->row ? (a->row > b->row) - (a->row < b->row)
-                            : (a->column > b->column) - (a->column < b->column);
-}
-
-// A drawing may also have lines that are no part of its fill.
-static bool borders_on(const GArray *cells, vec2s place) {
-    for (int i = 0; i < 4 && cells->len > 0; i++) {
-        Cell cell = {(int)floorf(place.y) + i / 2, (int)floorf(place.x) + i % 2};
-        if (bsearch(&cell, cells->data, cells->len, sizeof cell, compare_cells))
-            return true;
-    }
-    return false;
-}
-
 static vec3s place_of(const Lattice *lattice, Cell cell, uint32_t key) {
     float x = (float)cell.column + STRAY * (hash_unit(key, 0) - 0.5F);
     float y = (float)cell.row + STRAY * (hash_unit(key, 1) - 0.5F);
@@ -100,28 +81,29 @@ static vec3s place_of(const Lattice *lattice, Cell cell, uint32_t key) {
         glms_vec3_muladds(lattice->axes[0], x * lattice->spacing, lattice->origin));
 }
 
-GArray *solid_fill(const Path *path, int count) {
+void solid_fill(const Path *path, int count, GArray *places, GArray *colors) {
     Lattice lattice = lattice_for(path, count);
     g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Cell));
     for (int i = 0; i < path->inside->triangle_count; i++) {
         vec2s corners[3];
         for (int corner = 0; corner < 3; corner++)
             corners[corner] = on_lattice(&lattice, corner_of(path->inside, i, corner));
-        add_triangle(cells, corners);
-    }
-    g_array_sort(cells, compare_cells);
-    GArray *places = g_array_new(false, false, sizeof(vec3s));
-    for (guint i = 0; i < cells->len; i++) {
-        vec3s place = place_of(&lattice, g_array_index(cells, Cell, i), i);
-        g_array_append_val(places, place);
-    }
-    int steps = (int)ceil(path->length / (ROW_SPACING * lattice.spacing));
-    for (int i = 0; i < steps; i++) {
-        vec3s place = path_point(path, (i + 0.5) / steps);
-        if (borders_on(cells, on_lattice(&lattice, place)))
+        add_triangle(g_array_set_size(cells, 0), corners);
+        for (guint k = 0; k < cells->len; k++) {
+            vec3s place = place_of(&lattice, g_array_index(cells, Cell, k), places->len);
             g_array_append_val(places, place);
+            g_array_append_val(colors, path->colors[i]);
+        }
     }
-    if (places->len == 0)
-        g_array_append_val(places, lattice.origin);
-    return places;
+    const Path *rim = path->rim;
+    const Contour *contour = rim->contours;
+    int steps = (int)fmax(ceil(rim->length / (ROW_SPACING * lattice.spacing)), 1);
+    for (int i = 0; i < steps; i++) {
+        double distance = (i + 0.5) / steps * rim->length;
+        while (contour_end(rim, contour) < distance)
+            contour++;
+        vec3s place = contour_point(rim, contour, distance);
+        g_array_append_val(places, place);
+        g_array_append_val(colors, contour->color);
+    }
 }

@@ -6,5 +6,5 @@
 
 #include "scene/path.h"
 
-// Gives vec3s: about `count` of them, and at least one. The path must have an inside.
-GArray *solid_fill(const Path *path, int count);
+// Appends vec3s to both: about `count` of them, and at least one. The path must have an inside.
+void solid_fill(const Path *path, int count, GArray *places, GArray *colors);

@@ -63,7 +63,11 @@ static void finish_shape(Block *block) {
     if (VARIANT(shape->type) & FROM_FILES)
         block->valid &=
             bind_field(block->loader, &shape_files[file], block_get(block, "file"), shape);
-    if (shape->type == SHAPE_PATH && shape->fill && shape->path && !shape->path->inside)
+    bool fills = shape->type == SHAPE_PATH && shape->fill && shape->path;
+    if (fills && shape->path->unfilled)
+        block_error(block, "fill", "cannot fill the path '%s': %s", shape->path->name,
+                    shape->path->unfilled);
+    else if (fills && !shape->path->inside)
         block_error(block, "fill",
                     "the path '%s' has no inside to fill; close it, or leave `fill` out",
                     shape->path->name);

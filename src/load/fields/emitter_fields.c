@@ -138,7 +138,8 @@ static const Field emitter_fields[] = {
      "The colour at death. `color` blends into it over a particle's life.", EACH},
     {FIELD(color_over_life, type_color), NULL, "Multiplies the colour as a particle ages.", CURVE},
     {FIELD(tint_by_shape, type_bool), "true",
-     "Multiplies the colour by that of the shape's image or points, where a particle is born.",
+     "Multiplies the colour by that of the shape's image, points or filled drawing, where a "
+     "particle is born.",
      .only = &with_colored_shape},
     {FIELD(color_scatter, type_number), "0",
      "How much of a random tint is blended into each particle. The tint is (1 + d) / 2 for a "

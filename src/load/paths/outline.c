@@ -137,7 +137,21 @@ bool outline_check(const Outline *outline, GError **error) {
     return true;
 }
 
+void patch_clear(void *patch) {
+    outline_free(((Patch *)patch)->region);
+}
+
+void figure_add_patch(Figure *figure, Outline *region, vec3s color) {
+    if (!figure->patches) {
+        figure->patches = g_array_new(false, false, sizeof(Patch));
+        g_array_set_clear_func(figure->patches, patch_clear);
+    }
+    Patch patch = {region, color};
+    g_array_append_val(figure->patches, patch);
+}
+
 void figure_clear(Figure *figure) {
     g_clear_pointer(&figure->lines, outline_free);
-    g_clear_pointer(&figure->inside, outline_free);
+    g_clear_pointer(&figure->patches, g_array_unref);
+    g_clear_error(&figure->unfilled);
 }

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "base/vector.h"
+
 typedef struct {
     double x, y;
 } Point;
@@ -53,12 +55,23 @@ double outline_area(const Outline *outline);
 // Whether it is within MOST_PATH_POINTS, with no coordinate too large to compute with.
 bool outline_check(const Outline *outline, GError **error);
 
+// A part of the inside that has one colour.
+typedef struct {
+    Outline *region; // closed lines that do not cross
+    vec3s color;
+} Patch;
+
+void patch_clear(void *patch);
+
 // What text or a drawing comes to.
 typedef struct {
     Outline *lines;     // in the order of writing
-    Outline *inside;    // closed lines that do not cross
+    GArray *patches;    // which do not overlap; NULL for none
+    GError *unfilled;   // why there are none, if the inside is past a limit
     double letter_size; // 0 unless it is text
 } Figure;
 
+// Takes over the region.
+void figure_add_patch(Figure *figure, Outline *region, vec3s color);
 void figure_clear(Figure *figure);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Figure, figure_clear)

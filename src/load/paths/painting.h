@@ -1,15 +1,17 @@
-// Gathers a drawing's fills and strokes, from back to front, into the lines that the eye sees.
+// Gathers a drawing's fills and strokes, from back to front, into the lines and the inside
+// that the eye sees.
 #pragma once
 
-#include "load/paths/region.h"
+#include "load/paths/inks.h"
 
 typedef struct {
     RegionWork work;
     double page_area;    // 0 if there is no page
     Outline *background; // the first fill, if it covers the page
+    vec3s background_color;
     Outline *lines;
-    GPtrArray *inks; // filled regions, which may overlap
-    Outline *run;    // the last fills of one paint, not yet merged
+    Inks inks;
+    Outline *run; // the last fills of one paint, not yet merged
     const char *run_paint;
 } Painting;
 
@@ -21,7 +23,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Painting, painting_clear)
 typedef struct {
     const char *paint; // NULL if it is not filled
     RegionOperation rule;
-    bool stroked;
+    vec3s color;
+    const Outline *stroke; // all that it covers; NULL if it is not stroked
+    vec3s stroke_color;
     const Outline *clip;
 } Brushwork;
 

@@ -136,9 +136,12 @@ bool spend_path_points(Block *block, int count) {
 static void identify_shape(Loader *loader, const Path *path) {
     loader_identify_content(loader, path->points, path->points,
                             (size_t)path->point_count * sizeof *path->points);
-    if (path->inside)
-        loader_identify_content(loader, path->points, path->inside->vertices,
-                                (size_t)path->inside->vertex_count * sizeof(MeshVertex));
+    if (!path->inside)
+        return;
+    loader_identify_content(loader, path->points, path->colors,
+                            (size_t)path->inside->triangle_count * sizeof *path->colors);
+    loader_identify_content(loader, path->points, path->inside->vertices,
+                            (size_t)path->inside->vertex_count * sizeof(MeshVertex));
 }
 
 static void finish_path(Block *block) {

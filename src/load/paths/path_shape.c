@@ -38,8 +38,8 @@ static void add_point(Shaping *shaping, vec3s point) {
         g_array_append_val(points, point);
 }
 
-static void end_contour(Shaping *shaping) {
-    Contour contour = {shaping->first, (int)shaping->points->len - shaping->first, false, 0};
+static void end_contour(Shaping *shaping, vec3s color) {
+    Contour contour = {shaping->first, (int)shaping->points->len - shaping->first, .color = color};
     if (contour.count < 2) {
         g_array_set_size(shaping->points, (guint)shaping->first);
         return;
@@ -123,11 +123,33 @@ static vec3s on_plane(const Plane *plane, Point point) {
     return glms_vec3_muladds(plane->up, y, glms_vec3_muladds(plane->right, x, plane->origin));
 }
 
-static void fill(const Shaping *shaping, const Plane *plane, const Outline *region) {
+static void add_lines(Shaping *shaping, const Plane *plane, const Outline *lines, vec3s color) {
+    for (guint i = 0; i < lines->lines->len; i++) {
+        const Polyline *line = outline_line(lines, i);
+        const Point *points = outline_points(lines, line);
+        for (int k = 0; k < line->count + line->closed; k++)
+            add_point(shaping, on_plane(plane, points[k % line->count]));
+        end_contour(shaping, color);
+    }
+}
+
+static void fill(const Shaping *shaping, const Plane *plane, const Figure *figure) {
     Path *path = shaping->path;
     path->normal = glms_quat_rotatev(shaping->turn, glms_vec3_cross(plane->right, plane->up));
-    g_autoptr(GArray) corners = region_triangulate(region);
-    if (corners->len == 0)
+    Path *rim = arena_allocate(shaping->arena, 1, sizeof *rim);
+    *rim = (Path){.source = path->source};
+    Shaping edging = shaping_new(shaping->arena, rim);
+    g_autoptr(GArray) corners = g_array_new(false, false, sizeof(Point));
+    g_autoptr(GArray) colors = g_array_new(false, false, sizeof(vec3s));
+    for (guint i = 0; figure->patches && i < figure->patches->len; i++) {
+        const Patch *patch = &g_array_index(figure->patches, Patch, i);
+        add_lines(&edging, plane, patch->region, patch->color);
+        g_autoptr(GArray) own = region_triangulate(patch->region);
+        g_array_append_vals(corners, own->data, own->len);
+        while (colors->len < corners->len / 3)
+            g_array_append_val(colors, patch->color);
+    }
+    if (!finish(&edging, 0, NULL) || corners->len == 0)
         return;
     MeshVertex *vertices = arena_allocate(shaping->arena, corners->len, sizeof *vertices);
     uint32_t(*triangles)[3] = arena_allocate(shaping->arena, corners->len / 3, sizeof *triangles);
@@ -141,6 +163,8 @@ static void fill(const Shaping *shaping, const Plane *plane, const Outline *regi
                  .vertices = vertices,
                  .triangles = (const uint32_t(*)[3])triangles};
     path->inside = arena_adopt(shaping->arena, g_memdup2(&mesh, sizeof mesh));
+    path->colors = arena_adopt(shaping->arena, g_array_steal(colors, NULL));
+    path->rim = rim;
 }
 
 static double scale_to_fit(const PathSource *source, double width, double height) {
@@ -162,14 +186,10 @@ bool path_from_figure(Arena *arena, Path *path, const Figure *figure, GError **e
                    .right = {{1, 0, 0}},
                    .up = {{0, 1, 0}}};
     Shaping shaping = shaping_new(arena, path);
-    for (guint i = 0; i < figure->lines->lines->len; i++) {
-        const Polyline *line = outline_line(figure->lines, i);
-        const Point *points = outline_points(figure->lines, line);
-        for (int k = 0; k < line->count + line->closed; k++)
-            add_point(&shaping, on_plane(&plane, points[k % line->count]));
-        end_contour(&shaping);
-    }
-    fill(&shaping, &plane, figure->inside);
+    add_lines(&shaping, &plane, figure->lines, glms_vec3_one());
+    fill(&shaping, &plane, figure);
+    if (figure->unfilled)
+        path->unfilled = arena_adopt(arena, g_strdup(figure->unfilled->message));
     return finish(&shaping, (float)(figure->letter_size * plane.scale), error);
 }
 
@@ -247,13 +267,14 @@ bool path_from_points(Arena *arena, Path *path, GError **error) {
             flat, (Point){glms_vec3_dot(offset, plane.right), glms_vec3_dot(offset, plane.up)});
     }
     RegionWork work = {0};
-    g_autoptr(Outline) inside = region_make(&work, flat, REGION_NONZERO, NULL);
+    g_auto(Figure) figure = {0};
+    figure_add_patch(&figure, region_make(&work, flat, REGION_NONZERO, NULL), glms_vec3_one());
     if (!region_work_check(&work, error))
         return false;
     Shaping shaping = shaping_new(arena, path);
     for (guint i = 0; i < line->len; i++)
         add_point(&shaping, points[i]);
-    end_contour(&shaping);
-    fill(&shaping, &plane, inside);
+    end_contour(&shaping, glms_vec3_one());
+    fill(&shaping, &plane, &figure);
     return finish(&shaping, 0, error);
 }

@@ -122,6 +122,38 @@ Outline *region_make(RegionWork *work, const Outline *outline, RegionOperation o
     return turned(region, -1);
 }
 
+void region_work_settle(RegionWork *work) {
+    work->steps += work->crossings * STEPS_AN_EDGE;
+    work->crossings = 0;
+}
+
+// A line across each piece of a stroke. They cross where it is so wide that it folds over itself.
+static Outline *ribs_of(const Outline *lines, double width) {
+    Outline *ribs = outline_new();
+    for (guint i = 0; i < lines->lines->len; i++) {
+        const Polyline *line = outline_line(lines, i);
+        const Point *p = outline_points(lines, line);
+        for (int k = 1; k < line->count; k++) {
+            Point way = {p[k].x - p[k - 1].x, p[k].y - p[k - 1].y};
+            double scale = width / 2 / fmax(hypot(way.x, way.y), 1e-30);
+            outline_move(ribs, (Point){p[k].x + way.y * scale, p[k].y - way.x * scale});
+            outline_line_to(ribs, (Point){p[k].x - way.y * scale, p[k].y + way.x * scale});
+        }
+    }
+    return ribs;
+}
+
+Outline *region_of_stroke(RegionWork *work, const Outline *lines, Nib nib) {
+    if (work->error)
+        return outline_new();
+    g_autoptr(Outline) ribs = ribs_of(lines, nib.width);
+    region_work_settle(work);
+    return outline_check(ribs, &work->error) && afford(work, lines, NULL) &&
+                   afford(work, ribs, NULL)
+               ? region_offset(lines, nib)
+               : outline_new();
+}
+
 bool region_work_check(RegionWork *work, GError **error) {
     if (!work->error)
         return true;

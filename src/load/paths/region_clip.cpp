@@ -79,6 +79,17 @@ void restore_order(Paths &results, const Paths &given, bool as_lines) {
         results[i] = std::move(ranked[i].second);
 }
 
+Outline *outline_of(const Paths &paths, const Grid &grid, bool as_lines) {
+    Outline *region = outline_new();
+    for (const Path &path : paths) {
+        for (size_t i = 0; i < path.size(); i++)
+            (i ? outline_line_to : outline_move)(region, grid.restore(path[i]));
+        if (!as_lines)
+            outline_close(region);
+    }
+    return region;
+}
+
 } // namespace
 
 Outline *region_clip(const Outline *outline, RegionOperation operation, const Outline *other) {
@@ -102,12 +113,30 @@ Outline *region_clip(const Outline *outline, RegionOperation operation, const Ou
     if (as_lines)
         OpenPathsFromPolyTree(tree, results);
     restore_order(results, given, as_lines);
-    Outline *region = outline_new();
-    for (const Path &path : results) {
-        for (size_t i = 0; i < path.size(); i++)
-            (i ? outline_line_to : outline_move)(region, grid.restore(path[i]));
-        if (!as_lines)
-            outline_close(region);
+    return outline_of(results, grid, as_lines);
+}
+
+Outline *region_offset(const Outline *lines, Nib nib) {
+    using namespace ClipperLib;
+    static const JoinType joins[] = {jtMiter, jtRound, jtSquare};
+    static const EndType caps[] = {etOpenButt, etOpenRound, etOpenSquare};
+    Extent extent = outline_extent(lines);
+    g_autoptr(Outline) room = outline_new();
+    outline_move(room, {extent.least.x - nib.width, extent.least.y - nib.width});
+    Grid grid = grid_for(lines, room);
+    double radius = nib.width / 2 * grid.scale;
+    ClipperOffset offset(nib.miter_limit, radius / 500);
+    Paths paths = paths_of(lines, grid, false);
+    for (guint i = 0; i < lines->lines->len; i++) {
+        const Path &path = paths[i];
+        bool closed = outline_line(lines, i)->closed;
+        // Clipper shapes a dot by its join, and SVG by its cap.
+        if (size_t(std::count(path.begin(), path.end(), path[0])) < path.size())
+            offset.AddPath(path, joins[nib.join], closed ? etClosedLine : caps[nib.cap]);
+        else if (nib.cap != CAP_BUTT && (closed || path.size() > 1))
+            offset.AddPath(path, nib.cap == CAP_ROUND ? jtRound : jtSquare, caps[nib.cap]);
     }
-    return region;
+    Paths results;
+    offset.Execute(results, radius);
+    return outline_of(results, grid, false);
 }

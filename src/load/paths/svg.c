@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "load/paths/painting.h"
+#include "load/paths/svg_color.h"
 #include "load/paths/svg_numbers.h"
 #include "load/paths/svg_shapes.h"
 #include "load/yaml/spelling.h"
@@ -83,14 +84,40 @@ static RegionOperation rule_of(const char *value) {
     return is_word(value, "evenodd") ? REGION_EVEN_ODD : REGION_NONZERO;
 }
 
+static Outline *transformed(const Outline *outline, Affine placing) {
+    Outline *copy = outline_new();
+    outline_append(copy, outline);
+    Point *points = (void *)copy->points->data;
+    for (guint i = 0; i < copy->points->len; i++)
+        points[i] = affine_apply(placing, points[i]);
+    return copy;
+}
+
+// It is widened before it is transformed, as a transform stretches the nib too.
+static Outline *stroke_of(Walk *walk, const Outline *traced, const Context *context) {
+    const char *const *style = context->style;
+    double diagonal = hypot(context->viewport.x, context->viewport.y) / G_SQRT2;
+    Nib nib = {svg_length(style[SVG_STROKE_WIDTH], diagonal, 1),
+               fmin(svg_length(style[SVG_STROKE_MITERLIMIT], 1, 4), 1000),
+               is_word(style[SVG_STROKE_LINECAP], "round")    ? CAP_ROUND
+               : is_word(style[SVG_STROKE_LINECAP], "square") ? CAP_SQUARE
+                                                              : CAP_BUTT,
+               is_word(style[SVG_STROKE_LINEJOIN], "round")   ? JOIN_ROUND
+               : is_word(style[SVG_STROKE_LINEJOIN], "bevel") ? JOIN_BEVEL
+                                                              : JOIN_MITER};
+    RegionWork *work = &walk->painting->inks.work;
+    g_autoptr(Outline) own = region_of_stroke(work, traced, nib);
+    g_autoptr(Outline) placed = transformed(own, context->placing);
+    // A mirror has put its inside on the right.
+    return region_make(work, placed, REGION_NONZERO, NULL);
+}
+
 static void draw_shape(Walk *walk, const SvgElement *element, const Context *context) {
-    g_autoptr(Outline) shape = outline_new();
-    if (svg_trace_shape(element, context->viewport, shape, walk->error)) {
-        Point *points = (void *)shape->points->data;
-        for (guint i = 0; i < shape->points->len; i++)
-            points[i] = affine_apply(context->placing, points[i]);
+    g_autoptr(Outline) traced = outline_new();
+    bool is_traced = svg_trace_shape(element, context->viewport, traced, walk->error);
+    g_autoptr(Outline) shape = transformed(traced, context->placing);
+    if (is_traced)
         outline_check(shape, walk->error);
-    }
     if (*walk->error)
         g_prefix_error(walk->error, "the <%s> in line %d: ", element->tag, element->line);
     if (*walk->error || shape->points->len < 2)
@@ -104,12 +131,18 @@ static void draw_shape(Walk *walk, const SvgElement *element, const Context *con
     }
     Brushwork brushwork = {.paint = paint_of(context, SVG_FILL, SVG_FILL_OPACITY),
                            .rule = rule_of(context->style[SVG_FILL_RULE]),
-                           .stroked = paint_of(context, SVG_STROKE, SVG_STROKE_OPACITY) &&
-                                      !is_zero(context->style[SVG_STROKE_WIDTH]),
                            .clip = context->clip};
     if (paints_picture(walk, brushwork.paint)) {
         leave_out_picture(walk, element);
         brushwork.paint = NULL;
+    }
+    if (brushwork.paint)
+        brushwork.color = svg_color(walk->document, brushwork.paint, &walk->bytes);
+    const char *stroke_paint = paint_of(context, SVG_STROKE, SVG_STROKE_OPACITY);
+    g_autoptr(Outline) stroke = NULL;
+    if (stroke_paint && !is_zero(context->style[SVG_STROKE_WIDTH])) {
+        brushwork.stroke = stroke = stroke_of(walk, traced, context);
+        brushwork.stroke_color = svg_color(walk->document, stroke_paint, &walk->bytes);
     }
     painting_add(walk->painting, shape, brushwork);
 }

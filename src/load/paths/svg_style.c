@@ -4,8 +4,12 @@
 #include "load/paths/svg_document.h"
 
 static const char *const PROPERTY_NAMES[SVG_PROPERTY_COUNT] = {
-    "fill",  "fill-opacity", "fill-rule",  "stroke",  "stroke-opacity", "stroke-width",
-    "color", "clip-rule",    "visibility", "display", "opacity",        "clip-path"};
+    "fill",           "fill-opacity",    "fill-rule",
+    "stroke",         "stroke-opacity",  "stroke-width",
+    "stroke-linecap", "stroke-linejoin", "stroke-miterlimit",
+    "color",          "clip-rule",       "visibility",
+    "display",        "opacity",         "clip-path",
+    "stop-color"};
 
 // Of two declarations, the one with the greater sum of these and of its rule's number wins.
 static const gint64 OF_RULE = 1LL << 32, OF_TAG = 1LL << 33, OF_CLASS = 1LL << 34,

@@ -228,8 +228,9 @@ bool text_figure(const PathSource *source, const Font *font, const char *font_na
     if (!setter.library || !draw_glyphs(&setter, font, error))
         return false;
     RegionWork work = {0};
-    figure->inside = region_make(&work, glyphs, REGION_NONZERO, NULL);
-    figure->lines = in_order_of_writing(&setter, figure->inside);
+    Outline *merged = region_make(&work, glyphs, REGION_NONZERO, NULL);
+    figure_add_patch(figure, merged, glms_vec3_one());
+    figure->lines = in_order_of_writing(&setter, merged);
     figure->letter_size = LETTER_EMS * EM;
     return region_work_check(&work, error) &&
            (figure->lines->lines->len > 0 ||

@@ -1,5 +1,9 @@
 #include "load/types/css_colors.h"
 
+#include <glib.h>
+
+#include "base/color.h"
+
 const CssColor css_colors[] = {
     {"aliceblue", "f0f8ff"},
     {"antiquewhite", "faebd7"},
@@ -151,3 +155,12 @@ const CssColor css_colors[] = {
     {"yellowgreen", "9acd32"},
     {0},
 };
+
+vec3s css_color_of_digits(const char *digits, size_t width) {
+    vec3s color;
+    for (size_t i = 0; i < 3; i++, digits += width) {
+        int level = 16 * g_ascii_xdigit_value(digits[0]) + g_ascii_xdigit_value(digits[width - 1]);
+        color.raw[i] = level == 255 ? 1 : color_decode_srgb((float)level / 255);
+    }
+    return color;
+}

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/color.h"
 #include "base/suggest.h"
 #include "load/binding/mistakes.h"
 #include "load/types/css_colors.h"
@@ -134,11 +133,7 @@ static bool read_color(Loader *loader, const Field *field, const Node *node, vec
     const char *digits = is_hex ? node->text + 1 : css_color_digits(loader, field, node);
     if (!digits)
         return false;
-    size_t width = strlen(digits) / 3;
-    for (size_t i = 0; i < 3; i++, digits += width) {
-        int level = 16 * g_ascii_xdigit_value(digits[0]) + g_ascii_xdigit_value(digits[width - 1]);
-        value->raw[i] = level == 255 ? 1 : color_decode_srgb((float)level / 255);
-    }
+    *value = css_color_of_digits(digits, strlen(digits) / 3);
     return true;
 }
 

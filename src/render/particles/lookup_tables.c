@@ -209,6 +209,22 @@ TablePlace tables_add_path(LookupTables *tables, const Path *path) {
     return add_once(tables, path, pack_path, path);
 }
 
+// As a mesh, with a triangle's red, green and blue in the w of its three corners.
+static int pack_inside(LookupTables *tables, const void *source) {
+    const Path *path = source;
+    guint first = tables->texels->len;
+    int count = pack_mesh(tables, path->inside);
+    vec4s *texel = &g_array_index(tables->texels, vec4s, first);
+    for (int i = 0; i < count; i++, texel += 4)
+        for (int channel = 0; channel < 3; channel++)
+            texel[1 + channel].w = path->colors[i].raw[channel];
+    return count;
+}
+
+TablePlace tables_add_inside(LookupTables *tables, const Path *path) {
+    return add_once(tables, path->inside, pack_inside, path);
+}
+
 static int pack_cloud(LookupTables *tables, const void *source) {
     const PointCloud *cloud = source;
     for (int number = 0; number < cloud->count; number++) {
@@ -225,9 +241,11 @@ TablePlace tables_add_cloud(LookupTables *tables, const PointCloud *cloud) {
 
 static int pack_solid_fill(LookupTables *tables, const void *source) {
     const Emitter *emitter = source;
-    g_autoptr(GArray) places = solid_fill(emitter->shape.path, emitter->burst);
-    return pack_cloud(tables,
-                      &(PointCloud){(int)places->len, &g_array_index(places, vec3s, 0), NULL});
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof(vec3s));
+    g_autoptr(GArray) colors = g_array_new(false, false, sizeof(vec3s));
+    solid_fill(emitter->shape.path, emitter->burst, places, colors);
+    return pack_cloud(tables, &(PointCloud){(int)places->len, &g_array_index(places, vec3s, 0),
+                                            &g_array_index(colors, vec3s, 0)});
 }
 
 TablePlace tables_add_solid_fill(LookupTables *tables, const Emitter *emitter) {

@@ -41,6 +41,8 @@ TablePlace tables_add_mesh(LookupTables *tables, const Mesh *mesh);
 TablePlace tables_add_image(LookupTables *tables, const Image *image);
 // Likewise the straight pieces of a line, by length.
 TablePlace tables_add_path(LookupTables *tables, const Path *path);
+// Likewise the triangles of its inside, with their colours.
+TablePlace tables_add_inside(LookupTables *tables, const Path *path);
 
 // Each point's place and colour, in the order in which they are dealt.
 TablePlace tables_add_cloud(LookupTables *tables, const PointCloud *cloud);

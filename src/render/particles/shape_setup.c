@@ -18,7 +18,7 @@ static void set_path(EmitterSetup *setup, LookupTables *tables) {
     traits->in_path = emitter->shape.fill && !traits->on_points;
     setup->numbers.shape_table =
         table_numbers(traits->on_path   ? tables_add_path(tables, path)
-                      : traits->in_path ? tables_add_mesh(tables, path->inside)
+                      : traits->in_path ? tables_add_inside(tables, path)
                                         : tables_add_solid_fill(tables, emitter));
     setup->numbers.shape_centre = glms_vec4(glms_vec3_center(path->least, path->greatest), 0);
     // A `size` may be left over from a kind.

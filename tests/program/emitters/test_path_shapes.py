@@ -61,3 +61,55 @@ def test_a_standing_fill_is_solid_with_a_straight_edge():
 def test_mistakes(shape, words):
     scene = stage({**DUST, "shape": shape}, paths=PATHS)
     assert words in render(scene, "-o", "a.png", status=2).stderr
+
+
+def logo(body, **fields):
+    Path("logo.svg").write_text(f"<svg>{body}</svg>")
+    shape = {"type": "path", "along": "logo", "fill": True}
+    return stage({**DUST, "burst": 20000, "shape": shape, **fields},
+                 paths={"logo": {"file": "logo.svg", "width": 16}})
+
+
+def color_at(frame, x, y):
+    light = frame[np.hypot(X - x, Y - y) < 0.5][:, :3].mean(axis=0)
+    return light / max(light.max(), 1e-9)
+
+
+PLATE = '<rect x="-8" y="-4" width="16" height="8" fill="%s"/>'
+BAR = '<path d="M-6 0h6" stroke="#f00" stroke-width="3"/>'
+
+
+@pytest.mark.parametrize("fields", [{}, {"sweep": {"hold": 1}}])
+def test_a_drawing_of_strokes_is_filled_to_their_width(fields):
+    frame = light_frame(logo('<path d="M0 0h16" stroke="#231f20" stroke-width="4"/>', **fields))
+    assert color_at(frame, 7, 1.4) == approx([1, 1, 1]) and frame[..., 0].max() > 0.9
+    assert abs(Y[frame[..., 0] > 0.1]).max() == approx(2, abs=0.2)
+
+
+@pytest.mark.parametrize("fields", [{}, {"sweep": {"hold": 1}}])
+def test_particles_take_the_colour_on_top(fields, kernels):
+    frame = light_frame(logo(PLATE % "blue" + BAR, **fields))
+    assert color_at(frame, -3, 0) == approx([1, 0, 0])
+    assert color_at(frame, 3, 0) == approx([0, 0, 1])
+
+
+def test_a_drawings_colours_can_be_left_out():
+    frame = light_frame(logo(PLATE % "blue" + BAR, tint_by_shape=False))
+    assert color_at(frame, -3, 0) == approx([1, 1, 1])
+
+
+@pytest.mark.parametrize("paint, color", [
+    ("rgb(100%, 50%, 0%)", [1, 0.214, 0]), ("rgba(0 255 128 / 1)", [0, 1, 0.216]),
+    ("hsl(180deg, 100%, 50%)", [0, 1, 1]), ("#FF00FFff", [1, 0, 1]), ("url(#b)", [1, 0, 1 / 3])])
+def test_ways_to_write_a_colour(paint, color):
+    gradients = ('<linearGradient id="a"><stop offset="50%" stop-color="red"/><stop offset="1" '
+                 'style="stop-color:blue"/></linearGradient><linearGradient id="b" href="#a"/>')
+    assert color_at(light_frame(logo(gradients + PLATE % paint)), 0, 0) == approx(color, abs=0.01)
+
+
+def test_strokes_too_tangled_to_fill_can_still_be_followed():
+    net = "".join(f'<path d="M0 {i}h400M{i} 0v400"/>' for i in range(0, 400, 2))
+    scene = logo(f'<g stroke="red">{net}</g>', burst=10)
+    assert "cannot fill the path 'logo'" in render(scene, "-o", "a.png", status=2).stderr
+    assert light_frame(logo(f'<g stroke="red">{net}</g>', burst=10,
+                            shape={"type": "path", "along": "logo"})).any()
