@@ -8,7 +8,7 @@ paths:
   title: {text: THUNDER, height: 1.45, letter_spacing: 0.04}
 lightning:
   writing: {type: arc, along: title, progress: {keys: {0.1: 0, 1.7: 1}}, order: 1, intensity: 16,
-            erase: {keys: {2.82: 0, 4.72: 1}}}
+            erase: {keys: {2.82: 0, 4.72: 1}}, erase_direction: [1, 0, 0]}
 particles:
   ember: {shape: {type: path, along: title, fill: true}, drag: 1, gravity: [-2, 3.6, 0],
           turbulence: {strength: 0.6, size: 1.4, octaves: 3}, temperature: 2200,

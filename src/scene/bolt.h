@@ -28,6 +28,12 @@ typedef struct {
     float speed;  // ribbon lengths a second
 } Swell;
 
+// Measures a path across, in place of by its length.
+typedef struct {
+    vec3s direction;   // 1 long, or 0 to go by length
+    float first, last; // how far the path reaches in it
+} Gauge;
+
 typedef struct {
     const char *name;
     BoltType type;
@@ -76,8 +82,9 @@ typedef struct {
     float writhe_speed;
     Value bow;
     const Path *along;     // NULL unless the arc follows one; then lengths go by its `size`
-    Value progress, erase; // the shares of its length between which it is lit; constant or keyed
-    float head;            // scales the heat where it is being written
+    Value progress, erase; // the shares of it between which it is lit; constant or keyed
+    Gauge progress_gauge, erase_gauge;
+    float head; // scales the heat where it is being written
 
     // Ribbons.
     int points;

@@ -318,3 +318,31 @@ def test_it_lights_smoke_where_it_is_written():
     frame = red(traced({"points": [[-8, 0], [8, 0]]}, *puffs, arc={"progress": 0.3},
                        light={"color": "black", "ambient": "black"}))
     assert at(frame, -7, 3) > 4 * at(frame, 7, 3) > 0
+
+
+ZED = {"points": [[-8, 4], [8, 4], [-8, -4], [8, -4]]}
+
+
+@pytest.mark.parametrize("arc, wanted", [
+    ({"erase": 0.75, "erase_direction": [1, 0, 0]}, [4, 8, -4, 4]),
+    ({"progress": 0.25, "progress_direction": [-3, 0, 0]}, [4, 8, -4, 4]),
+    ({"progress": 0.5, "progress_direction": [0, 1, 0], "erase": 0.25,
+      "erase_direction": [1, 0, 0]}, [-4, 8, -4, 0]),
+    ({"progress": 0.25, "erase": 0.5, "erase_direction": [1, 0, 0]}, [0, 4.5, 4, 4])])
+def test_writing_and_erasing_may_go_across_the_path(arc, wanted):
+    assert bounds(red(traced(ZED, arc=arc))) == near(wanted, 0.35)
+    sparks = {**STILL, "burst": 300, "size": 0.3, "parent": "arc", "trigger": "channel"}
+    fired_on = red(traced(ZED, sparks, arc={**arc, "width": 0}), 3) > 0.1
+    assert bounds(fired_on) == near(wanted, 0.4)
+
+
+def test_a_front_strikes_wherever_it_meets_a_line():
+    sparks = {**STILL, "size": 0.3, "parent": "arc", "trigger": "impact"}
+    arc = {"width": 0, "rate": 200, "progress": 0.75, "progress_direction": [1, 0, 0]}
+    frame = red(traced(ZED, sparks, arc=arc), 8)
+    assert min(at(frame, 4, y) for y in (4, 2, -4)) > 0.3
+    assert bounds(frame)[:2] == near([4, 4])
+
+
+def test_a_direction_in_which_the_path_is_flat_is_refused():
+    assert "is flat in the direction" in refusal(traced(ZED, arc={"erase_direction": [0, 0, 1]}))

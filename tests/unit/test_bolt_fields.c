@@ -57,6 +57,8 @@ static const struct {
     {"along", "p", {"type: arc"}},
     {"progress", "0.5", {"type: arc, along: p"}},
     {"erase", "0.5", {ALONG}},
+    {"progress_direction", "[-1, 0, 0]", {ALONG}},
+    {"erase_direction", "[-1, 0, 0]", {ALONG ", erase: 0.3"}},
     {"head", "0", {ALONG}},
     {"points", "6", {RIBBON}},
     {"jitter", "1", {RIBBON}},

@@ -23,7 +23,7 @@ typedef struct {
     const Path *path;
     GArray *knots;
     double time, period; // the time is within a loop's first period
-    // Distances along the path: of the two ends as the shutter opens and closes, in rising order,
+    // Readings of their gauges: of the two ends as the shutter opens and closes, in rising order,
     // and of the head in the past.
     double tails[2], heads[2], memories[MEMORIES];
     bool has_head;
@@ -41,8 +41,19 @@ Written crawl_written(const Discharge *discharge, double time) {
                      glm_clamp_zo(value_number_at(&bolt->progress, time))};
 }
 
-bool crawl_has_head(const Path *path, Written written) {
-    return written.head < 1 || !path->contours[path->contour_count - 1].closed;
+bool crawl_land(const Discharge *discharge, Stroke *stroke) {
+    const Path *path = discharge->bolt->along;
+    Written written = crawl_written(discharge, stroke->time);
+    g_auto(Writing) writing = writing_new(discharge->bolt, written);
+    guint count = writing.heads->len;
+    const Head *head =
+        count ? &g_array_index(writing.heads, Head, hash_child(stroke->key, 0) % count) : NULL;
+    stroke->impact =
+        head ? contour_point(path, head->contour, head->distance) : path_point(path, 1);
+    stroke->lands_nowhere =
+        !head && (written.head < 1 || !gauge_is_length(&discharge->bolt->progress_gauge) ||
+                  path->contours[path->contour_count - 1].closed);
+    return writing.stretches->len > 0;
 }
 
 // One of a run of lives that follow each other at a steady rate, from a random start.
@@ -106,21 +117,29 @@ static float ramp(const double ends[2], double distance) {
 
 // The share of the shutter's time for which a place is written.
 static float coverage(const Crawl *crawl, double distance) {
-    return (1 - ramp(crawl->heads, distance)) *
-           (distance >= crawl->tails[1] ? 1 : ramp(crawl->tails, distance));
+    double written =
+        gauge_reading(&crawl->bolt->progress_gauge, crawl->path, crawl->contour, distance);
+    double erased = gauge_reading(&crawl->bolt->erase_gauge, crawl->path, crawl->contour, distance);
+    return (1 - ramp(crawl->heads, written)) *
+           (erased >= crawl->tails[1] ? 1 : ramp(crawl->tails, erased));
 }
 
 static float heat_at(const Crawl *crawl, double distance) {
+    const Gauge *gauge = &crawl->bolt->progress_gauge;
+    double reading = gauge_reading(gauge, crawl->path, crawl->contour, distance);
     float heat = 0;
     for (int i = 1; i < MEMORIES && heat == 0; i++) {
         const double ends[] = {crawl->memories[i], crawl->memories[i - 1]};
-        heat = distance > ends[0]
-                   ? glm_lerp(MEMORY_HEATS[i], MEMORY_HEATS[i - 1], ramp(ends, distance))
+        heat = reading > ends[0]
+                   ? glm_lerp(MEMORY_HEATS[i], MEMORY_HEATS[i - 1], ramp(ends, reading))
                    : 0;
     }
+    double behind =
+        fmax(crawl->heads[0] - reading, 0) *
+        (gauge_is_length(gauge) ? 1 : (gauge->last - gauge->first) / crawl->path->length);
     // A head that rests stays hot.
     if (crawl->has_head)
-        heat = fmaxf(heat, 1 - (float)fmax(crawl->heads[0] - distance, 0) / (0.3F * crawl->size));
+        heat = fmaxf(heat, 1 - (float)behind / (0.3F * crawl->size));
     return heat * crawl->bolt->head;
 }
 
@@ -301,16 +320,16 @@ static void scatter(const Crawl *crawl, uint32_t key, int cells, double rate,
     }
 }
 
-// A white-hot bead that spits forks in all directions.
-static void lay_head(const Crawl *crawl, double distance) {
+// A white-hot bead that spits forks in all directions. Several heads share one's light.
+static void lay_head(const Crawl *crawl, double distance, uint32_t number, float share) {
     const Bolt *bolt = crawl->bolt;
     Knot knot = main_knot(crawl, distance);
     knot.heat = 0;
     for (int i = 0; i < MIN(2 * bolt->branches, 9); i++) {
-        Beat beat = beat_of(crawl, hash_child(~crawl->key, (uint32_t)i), 1.5 * bolt->rate);
+        Beat beat = beat_of(crawl, hash_child(~crawl->key + number, (uint32_t)i), 1.5 * bolt->rate);
         float vigour = hash_unit(beat.key, 0);
         knot.width = 0.45F + 0.35F * vigour;
-        knot.glow = bolt->head * bolt->branch_intensity * (0.6F + vigour);
+        knot.glow = share * bolt->head * bolt->branch_intensity * (0.6F + vigour);
         knot.key = hash_child(beat.key, 1);
         float length = bolt->branch_length * crawl->size * (0.35F + 1.7F * vigour * vigour);
         lay_fork(crawl, knot,
@@ -318,32 +337,32 @@ static void lay_head(const Crawl *crawl, double distance) {
     }
     Knot behind = main_knot(crawl, fmax(distance - STEP * crawl->size, crawl->start));
     behind.width = knot.width = 13;
-    behind.glow = knot.glow = 2.2F * bolt->head;
+    behind.glow = knot.glow = 2.2F * share * bolt->head;
     add_knot(crawl, behind, KNOT_START);
     add_knot(crawl, knot, KNOT_MAIN);
 }
 
-static void lay_contour(const Crawl *crawl) {
+static void enter_contour(Crawl *crawl, uint32_t key, const Contour *contour) {
+    crawl->contour = contour;
+    crawl->key = hash_child(key, (uint32_t)(contour - crawl->path->contours));
+    crawl->start = contour_start(crawl->path, contour);
+    crawl->length = contour_end(crawl->path, contour) - crawl->start;
+    crawl->size = contour->size;
+}
+
+static void lay_leaps_and_forks(const Crawl *crawl) {
     const Bolt *bolt = crawl->bolt;
-    double end = contour_end(crawl->path, crawl->contour);
-    double from = fmax(crawl->start, crawl->tails[0]);
-    double to = fmin(end, crawl->heads[1]);
-    if (!(from < to))
-        return;
-    lay_main_thread(crawl, from, to);
     for (int strand = 1; strand < bolt->strands; strand++)
         scatter(crawl, hash_child(crawl->key + 1, (uint32_t)strand), cell_count(crawl, LEAP_CELL),
                 0.3 * bolt->rate, lay_leap);
     if (bolt->branches > 0)
         scatter(crawl, crawl->key + 2, cell_count(crawl, BRANCHES_LENGTH / (float)bolt->branches),
                 0.45 * bolt->rate, lay_side_fork);
-    double head = (crawl->heads[0] + crawl->heads[1]) / 2;
-    if (crawl->has_head && bolt->head > 0 && head > from && head <= end)
-        lay_head(crawl, head);
 }
 
 // Where a loop starts again, the writing jumps back, which is no movement to blur.
-static void find_ends(Crawl *crawl, const Discharge *discharge, const double times[2]) {
+static void find_ends(Crawl *crawl, const Discharge *discharge, const double times[2],
+                      Written *widest) {
     double middle = (times[0] + times[1]) / 2;
     double length = crawl->path->length;
     bool wraps =
@@ -351,11 +370,12 @@ static void find_ends(Crawl *crawl, const Discharge *discharge, const double tim
     middle = wraps ? crawl->period * ceil(fmin(times[0], times[1]) / crawl->period) + 1e-9 : middle;
     Written a = crawl_written(discharge, wraps ? middle : times[0]);
     Written b = crawl_written(discharge, wraps ? middle : times[1]);
-    crawl->tails[0] = fmin(a.tail, b.tail) * length;
+    *widest = (Written){fmin(a.tail, b.tail), fmax(a.head, b.head)};
+    crawl->tails[0] = widest->tail * length;
     crawl->tails[1] = fmax(a.tail, b.tail) * length;
     crawl->heads[0] = fmin(a.head, b.head) * length;
-    crawl->heads[1] = fmax(a.head, b.head) * length;
-    crawl->has_head = crawl->heads[0] < length && crawl->heads[0] > crawl->tails[1];
+    crawl->heads[1] = widest->head * length;
+    crawl->has_head = crawl->heads[0] < length;
     // So that the very end of a finished path is lit.
     if (crawl->heads[0] == length)
         crawl->heads[0] = crawl->heads[1] = nextafter(length, INFINITY);
@@ -373,15 +393,23 @@ void crawl_lay(const Discharge *discharge, const double times[2], GArray *knots)
                    .knots = g_array_set_size(knots, 0),
                    .time = elements_wrap_time(discharge->scene, (times[0] + times[1]) / 2),
                    .period = elements_period(discharge->scene)};
-    find_ends(&crawl, discharge, times);
+    Written widest;
+    find_ends(&crawl, discharge, times, &widest);
     uint32_t key = hash_element(discharge->scene->seed, bolt->name);
-    for (int i = 0; i < path->contour_count; i++) {
-        crawl.contour = &path->contours[i];
-        crawl.key = hash_child(key, (uint32_t)i);
-        crawl.start = contour_start(path, crawl.contour);
-        crawl.length = contour_end(path, crawl.contour) - crawl.start;
-        crawl.size = crawl.contour->size;
-        lay_contour(&crawl);
+    g_auto(Writing) lit = writing_new(bolt, widest);
+    for (guint i = 0; i < lit.stretches->len; i++) {
+        const Stretch *stretch = &g_array_index(lit.stretches, Stretch, i);
+        enter_contour(&crawl, key, stretch->contour);
+        lay_main_thread(&crawl, stretch->from, stretch->to);
+        if (i + 1 == lit.stretches->len || stretch[1].contour != stretch->contour)
+            lay_leaps_and_forks(&crawl);
+    }
+    g_auto(Writing) midway = writing_new(
+        bolt, (Written){widest.tail, (crawl.heads[0] + crawl.heads[1]) / 2 / path->length});
+    for (guint i = 0; i < midway.heads->len && bolt->head > 0; i++) {
+        const Head *head = &g_array_index(midway.heads, Head, i);
+        enter_contour(&crawl, key, head->contour);
+        lay_head(&crawl, head->distance, i, 1 / (float)midway.heads->len);
     }
 }
 
@@ -393,15 +421,30 @@ void crawl_add_lights(const Pen *pen, const Discharge *discharge, double time, f
     double sizes = path->length / path->size;
     int count = (int)fmin(fmax(sizes, 4), MOST_LIGHTS);
     FlashLight flash = {.radius = 0.45F * path->size};
+    g_auto(Writing) writing = writing_new(discharge->bolt, written);
     for (int i = 0; i < count; i++) {
-        double from = fmax((double)i / count, written.tail);
-        double to = fmin((double)(i + 1) / count, written.head);
-        flash.position = path_point(path, (from + to) / 2);
-        pen_add_light(pen, discharge, time, flash, (float)to,
-                      0.15F * exposure * (float)((to - from) * sizes));
+        double lit = 0;
+        double longest = 0;
+        double end = 0;
+        for (guint k = 0; k < writing.stretches->len; k++) {
+            const Stretch *stretch = &g_array_index(writing.stretches, Stretch, k);
+            double from = fmax((double)i / count, stretch->from / path->length);
+            double to = fmin((double)(i + 1) / count, stretch->to / path->length);
+            lit += fmax(to - from, 0);
+            end = to - from > longest ? to : end;
+            longest = fmax(longest, to - from);
+        }
+        flash.position = path_point(path, end - longest / 2);
+        pen_add_light(pen, discharge, time, flash, (float)end,
+                      0.15F * exposure * (float)(lit * sizes));
     }
-    flash.position = path_point(path, written.head);
-    if (written.head < 1 && written.head > written.tail)
+    flash.position = glms_vec3_zero();
+    for (guint i = 0; i < writing.heads->len; i++) {
+        const Head *head = &g_array_index(writing.heads, Head, i);
+        flash.position = glms_vec3_muladds(contour_point(path, head->contour, head->distance),
+                                           1 / (float)writing.heads->len, flash.position);
+    }
+    if (writing.heads->len > 0)
         pen_add_light(pen, discharge, time, flash, (float)written.head,
                       0.5F * exposure * discharge->bolt->head);
 }

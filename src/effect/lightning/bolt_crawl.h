@@ -2,16 +2,13 @@
 #pragma once
 
 #include "effect/lightning/bolt_pen.h"
-
-// The shares of the path's length between which the arc is lit; none if `head` is not past `tail`.
-typedef struct {
-    double tail, head;
-} Written;
+#include "effect/lightning/bolt_writing.h"
 
 Written crawl_written(const Discharge *discharge, double time);
 
-// Whether there is a place at which it strikes. A closed path that is all written has none.
-bool crawl_has_head(const Path *path, Written written);
+// Sets where a stroke lands: at one of the heads, or at the end of an open path that is all
+// written. Returns whether anything is lit at its time.
+bool crawl_land(const Discharge *discharge, Stroke *stroke);
 
 // Fills `knots` with the Knots of all threads, as seen from times[0] to times[1].
 void crawl_lay(const Discharge *discharge, const double times[2], GArray *knots);

@@ -27,6 +27,11 @@ struct Lightning {
     // The stroke that `pose` is of, as its channel is asked for point after point.
     Discharge posed;
     Pose pose;
+
+    // Likewise for an arc on a path.
+    const Bolt *writer;
+    Written written;
+    Writing writing;
 };
 
 static guint name_hash(gconstpointer pointer) {
@@ -44,7 +49,7 @@ void lightning_enter(Lightning *lightning, const Take *take) {
     lightning->scene = *take->scene;
     lightning->scene.seed = take->seed;
     lightning->births = take->births;
-    lightning->posed.bolt = NULL;
+    lightning->posed.bolt = lightning->writer = NULL;
 }
 
 Lightning *lightning_new(const Scene *scene) {
@@ -72,6 +77,7 @@ void lightning_free(Lightning *lightning) {
     g_array_unref(lightning->drifts);
     g_array_unref(lightning->ends);
     g_array_unref(lightning->knots);
+    writing_clear(&lightning->writing);
     g_free(lightning);
 }
 
@@ -348,14 +354,6 @@ static vec3s impact_of(Lightning *lightning, const Discharge *discharge, double 
     return ends[1];
 }
 
-// Returns whether anything is written at the stroke's time.
-static bool land_on_path(const Discharge *discharge, Stroke *stroke) {
-    Written written = crawl_written(discharge, stroke->time);
-    stroke->impact = path_point(discharge->bolt->along, written.head);
-    stroke->lands_nowhere = !crawl_has_head(discharge->bolt->along, written);
-    return written.head > written.tail;
-}
-
 void lightning_strokes(Lightning *lightning, const Bolt *bolt, double from, double to,
                        GArray *strokes) {
     guint first = strokes->len;
@@ -372,7 +370,7 @@ void lightning_strokes(Lightning *lightning, const Bolt *bolt, double from, doub
                 continue;
             if (!bolt->along)
                 stroke->impact = impact_of(lightning, discharge, stroke->time);
-            else if (!land_on_path(discharge, stroke))
+            else if (!crawl_land(discharge, stroke))
                 continue;
             stroke->color = discharge_value(discharge, &bolt->color, DRAW_COLOR, stroke->time);
             g_array_append_val(strokes, *stroke);
@@ -388,7 +386,14 @@ vec3s lightning_channel_point(Lightning *lightning, const Bolt *bolt, const Stro
     if (bolt->along) {
         Written written =
             crawl_written(&(Discharge){.scene = &lightning->scene, .bolt = bolt}, stroke->time);
-        return path_point(bolt->along, written.tail + (written.head - written.tail) * share);
+        if (lightning->writer != bolt || lightning->written.tail != written.tail ||
+            lightning->written.head != written.head) {
+            writing_clear(&lightning->writing);
+            lightning->writing = writing_new(bolt, written);
+            lightning->writer = bolt;
+            lightning->written = written;
+        }
+        return writing_point(&lightning->writing, bolt->along, share);
     }
     const Discharge *posed = &lightning->posed;
     if (posed->bolt != bolt || posed->id != stroke->flash || lightning->pose.time != stroke->time ||

@@ -242,6 +242,12 @@ static const Field bolt_fields[] = {
     {FIELD(erase, type_number), "0",
      "How far the arc has gone out again, from the start of the path.", RANGE(0, 1), .forms = KEYED,
      .variants = ARC, .only = &with_path},
+    {FIELD_AS("progress_direction", progress_gauge.direction, type_axis), NULL,
+     "Measures `progress` across the path in this direction, so that it is written as by a wipe.",
+     .otherwise = "along the path", .variants = ARC, .only = &with_path},
+    {FIELD_AS("erase_direction", erase_gauge.direction, type_axis), NULL,
+     "Measures `erase` across the path in this direction, as a sweep goes.",
+     .otherwise = "along the path", .variants = ARC, .only = &with_path},
     {FIELD(head, type_number), "1", "Scales the heat where the arc is being written.",
      RANGE(0, 100), .variants = ARC, .only = &with_path},
 
@@ -284,6 +290,21 @@ static void finish_times(Block *block) {
 // The core's width on a path, as a share of a letter's size.
 static const float WIDTH_ON_PATH = 0.0115F;
 
+static void fit_gauge(Block *block, const char *field, Gauge *gauge) {
+    const Path *path = bolt_of(block)->along;
+    if (glms_vec3_eq(gauge->direction, 0))
+        return;
+    *gauge = (Gauge){glms_vec3_normalize(gauge->direction), INFINITY, -INFINITY};
+    for (int i = 0; i < path->point_count; i++) {
+        float way = glms_vec3_dot(path->points[i], gauge->direction);
+        gauge->first = fminf(gauge->first, way);
+        gauge->last = fmaxf(gauge->last, way);
+    }
+    if (gauge->last - gauge->first <= 1e-4F * glms_vec3_distance(path->least, path->greatest))
+        block_error(block, field, "the path '%s' is flat in the direction of '%s'", path->name,
+                    field);
+}
+
 static void finish_on_path(Block *block) {
     static const char *const defaults[][2] = {
         {"rate", "24"},           {"strands", "3"},       {"branches", "9"},
@@ -299,6 +320,8 @@ static void finish_on_path(Block *block) {
         bolt->width = block_constant(block, glms_vec3_broadcast(WIDTH_ON_PATH * bolt->along->size));
     for (const char *const *name = NAMES("spread", "reach"); *name; name++)
         refuse_field(block, *name, without_path.words, without_path.depends_on);
+    fit_gauge(block, "progress_direction", &bolt->progress_gauge);
+    fit_gauge(block, "erase_direction", &bolt->erase_gauge);
     // --set may have left these behind.
     bolt->through_count = 0;
     bolt->growth = GROWTH_FRACTAL;
