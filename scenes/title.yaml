@@ -5,7 +5,7 @@ bloom: {strength: 0.3, radius: 0.6}
 camera: {position: {keys: {0: [-1.2, 0.4, 11], 6.2: [0.6, -0.2, 9.4]}}}
 light: {color: black, ambient: black}
 paths:
-  title: {text: THUNDER, height: 1.45, letter_spacing: 0.04}
+  title: {text: THUNDER, capital_height: 1.42, width: 11.5, letter_spacing: 0.04}
 lightning:
   writing: {type: arc, along: title, progress: {keys: {0.1: 0, 1.7: 1}}, order: 1, intensity: 16,
             erase: {keys: {2.82: 0, 4.72: 1}}, erase_direction: [1, 0, 0]}

@@ -35,7 +35,7 @@ typedef struct {
     const vec3s *points;
     int point_count;
     bool closed, smooth;
-    float height, width;
+    float height, width, capital_height;
     vec3s position, rotation;
 } PathSource;
 

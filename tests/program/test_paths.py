@@ -95,6 +95,17 @@ def test_text_is_centred_and_fits_its_height_and_width():
     assert bounds(red(traced({"text": "WIDE", "height": 8, "width": 12})))[:2] == near([-6, 6])
 
 
+@pytest.mark.parametrize("font", ["DejaVu Sans Bold", "DejaVu Serif"])
+def test_capitals_keep_their_height_until_the_text_does_not_fit(font):
+    def extent(text, **fields):
+        path = {"text": text, "font": font, "capital_height": 5, "width": 16, **fields}
+        return bounds(red(traced(path)))
+    assert extent("HE")[2:] == near([-2.5, 2.5])
+    assert extent("HÉ")[:2] == near(extent("HE")[:2], 0.11) == extent("HE\nHE")[:2]
+    assert extent("THE LONG ONE")[:2] == near([-8, 8])
+    assert extent("HE\nHE", height=6)[2:] == near([-3, 3])
+
+
 @pytest.mark.parametrize("text, side", [("NORTH", -1), ("שלום", 1), ("بحر كبير", 1)])
 def test_text_is_written_the_way_it_is_read(text, side):
     assert side * centroid(red(traced({"text": text, "width": 16}, arc={"progress": 0.1})))[0] > 3

@@ -21,6 +21,7 @@
     X(hb_draw_funcs_set_line_to_func)                                                              \
     X(hb_draw_funcs_set_move_to_func)                                                              \
     X(hb_font_get_glyph_extents)                                                                   \
+    X(hb_font_get_nominal_glyph)                                                                   \
     X(hb_font_get_glyph_shape)                                                                     \
     X(pango_attr_letter_spacing_new)                                                               \
     X(pango_attr_list_insert)                                                                      \

@@ -65,10 +65,11 @@ void patch_clear(void *patch);
 
 // What text or a drawing comes to.
 typedef struct {
-    Outline *lines;     // in the order of writing
-    GArray *patches;    // which do not overlap; NULL for none
-    GError *unfilled;   // why there are none, if the inside is past a limit
-    double letter_size; // 0 unless it is text
+    Outline *lines;        // in the order of writing
+    GArray *patches;       // which do not overlap; NULL for none
+    GError *unfilled;      // why there are none, if the inside is past a limit
+    double letter_size;    // 0 unless it is text
+    double capital_height; // likewise
 } Figure;
 
 // Takes over the region.

@@ -76,6 +76,11 @@ static const Field path_fields[] = {
     {SOURCE(width, type_number), NULL,
      "The width of the outline's bounds. With `height` too, the path is as large as fits both.",
      "units", ABOVE(0, MOST_MAGNITUDE), .otherwise = "as `height` makes it", .only = &when_flat},
+    {SOURCE(capital_height, type_number), NULL,
+     "The height of the font's capital H, whatever the text. `width` and `height` are then the "
+     "most that the text may take.",
+     "units", ABOVE(0, MOST_MAGNITUDE), .otherwise = "as `height` or `width` makes it",
+     .only = &with_text},
     {FIELDS_AS("points", source.points, source.point_count, type_vector), NULL,
      "Places that the path joins, in order."},
     {SOURCE(closed, type_bool), "false", "Joins the last point to the first.",

@@ -167,13 +167,15 @@ static void fill(const Shaping *shaping, const Plane *plane, const Figure *figur
     path->rim = rim;
 }
 
-static double scale_to_fit(const PathSource *source, double width, double height) {
+static double scale_to_fit(const PathSource *source, Point size, double capital_height) {
     // A level line has no height to go by.
-    bool is_level = height <= 1e-6 * width;
-    double by_width = source->width > 0 ? source->width / width : INFINITY;
-    if (isfinite(by_width) && (is_level || source->height == 0))
-        return by_width;
-    return fmin(by_width, (source->height > 0 ? source->height : 1) / (is_level ? width : height));
+    bool is_level = size.y <= 1e-6 * size.x;
+    double scale = source->width > 0 ? source->width / size.x : INFINITY;
+    if (source->capital_height > 0 && capital_height > 0)
+        scale = fmin(scale, source->capital_height / capital_height);
+    if (isfinite(scale) && (is_level || source->height == 0))
+        return scale;
+    return fmin(scale, (source->height > 0 ? source->height : 1) / (is_level ? size.x : size.y));
 }
 
 bool path_from_figure(Arena *arena, Path *path, const Figure *figure, GError **error) {
@@ -182,7 +184,7 @@ bool path_from_figure(Arena *arena, Path *path, const Figure *figure, GError **e
     if (!(fmax(size.x, size.y) > 1e-15))
         return error_set(error, STATUS_BAD_INPUT, "it has no length");
     Plane plane = {{extent.least.x + size.x / 2, extent.least.y + size.y / 2},
-                   scale_to_fit(&path->source, size.x, size.y),
+                   scale_to_fit(&path->source, size, figure->capital_height),
                    .right = {{1, 0, 0}},
                    .up = {{0, 1, 0}}};
     Shaping shaping = shaping_new(arena, path);

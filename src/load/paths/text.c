@@ -16,6 +16,7 @@ typedef struct {
     Outline *glyphs;
     Point origin;          // of the glyph that is being drawn
     GArray *right_to_left; // a bool for each line
+    double capital_height;
 } Typesetter;
 
 static Point from_glyph(const Typesetter *setter, float x, float y) {
@@ -54,11 +55,21 @@ static bool report_character(const Typesetter *setter, gunichar character, const
                      setter->font_name, lack, text, character);
 }
 
+static void measure_capital(Typesetter *setter, hb_font_t *font) {
+    hb_codepoint_t glyph = 0;
+    hb_glyph_extents_t ink = {0};
+    if (setter->library->hb_font_get_nominal_glyph(font, 'H', &glyph) &&
+        setter->library->hb_font_get_glyph_extents(font, glyph, &ink) && ink.y_bearing > 0)
+        setter->capital_height = ink.y_bearing;
+}
+
 // Draws a run of glyphs, and moves the pen past it.
 static bool draw_run(Typesetter *setter, const PangoGlyphItem *run, Point *pen, GError **error) {
     const FontLibrary *library = setter->library;
     PangoFont *pango_font = run->item->analysis.font;
     hb_font_t *font = pango_font ? library->pango_font_get_hb_font(pango_font) : NULL;
+    if (font)
+        measure_capital(setter, font);
     for (int i = 0; i < run->glyphs->num_glyphs; i++) {
         const PangoGlyphInfo *info = &run->glyphs->glyphs[i];
         setter->origin =
@@ -223,8 +234,12 @@ bool text_figure(const PathSource *source, const Font *font, const char *font_na
                  GError **error) {
     g_autoptr(Outline) glyphs = outline_new();
     g_autoptr(GArray) right_to_left = g_array_new(false, false, sizeof(bool));
-    Typesetter setter = {font_library(error), source, font_name, .glyphs = glyphs,
-                         .right_to_left = right_to_left};
+    Typesetter setter = {font_library(error),
+                         source,
+                         font_name,
+                         .glyphs = glyphs,
+                         .right_to_left = right_to_left,
+                         .capital_height = LETTER_EMS * EM};
     if (!setter.library || !draw_glyphs(&setter, font, error))
         return false;
     RegionWork work = {0};
@@ -232,6 +247,7 @@ bool text_figure(const PathSource *source, const Font *font, const char *font_na
     figure_add_patch(figure, merged, glms_vec3_one());
     figure->lines = in_order_of_writing(&setter, merged);
     figure->letter_size = LETTER_EMS * EM;
+    figure->capital_height = setter.capital_height;
     return region_work_check(&work, error) &&
            (figure->lines->lines->len > 0 ||
             error_set(error, STATUS_BAD_INPUT, "the text has nothing but spaces"));

@@ -19,7 +19,7 @@ CASES = [
     of_path({"text": "ONE\nI", "height": 10},
             {"text": "TWO", "font": "DejaVu Serif", "align": "left", "line_spacing": 2,
              "letter_spacing": 0.4, "height": 6, "width": 5, "position": [3, 0, 0],
-             "rotation": 30}),
+             "rotation": 30, "capital_height": 2}),
     of_path({"file": "two.svg", "height": 10}, {"file": "one.svg", "part": "dot"}),
     of_path({"points": [[-5, -5], [5, -5], [5, 5]]},
             {"points": [[0, 0], [5, 5]], "closed": True, "smooth": True}),
