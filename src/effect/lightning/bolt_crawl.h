@@ -3,6 +3,7 @@
 
 #include "effect/lightning/bolt_pen.h"
 #include "effect/lightning/bolt_writing.h"
+#include "effect/lightning/lightning.h"
 
 Written crawl_written(const Discharge *discharge, double time);
 

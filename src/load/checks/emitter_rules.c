@@ -77,7 +77,8 @@ static bool faces_upright(const Block *block) {
 
 static bool has_colored_shape(const Block *block) {
     ShapeType type = emitter_of(block)->shape.type;
-    return type == SHAPE_IMAGE || type == SHAPE_POINTS;
+    return type == SHAPE_IMAGE || type == SHAPE_POINTS ||
+           (emitter_of(block)->shape.type == SHAPE_PATH && emitter_of(block)->shape.fill);
 }
 
 const Condition with_parent = {"with `parent`", has_parent, NAMES("parent")};
@@ -95,8 +96,8 @@ const Condition with_motion = {"when `position` or `follow` has keys, and with n
                                has_motion, NAMES("position", "follow", "parent")};
 const Condition with_velocity = {"with `parent`, or when `position` or `follow` has keys",
                                  has_velocity, NAMES("position", "follow", "parent")};
-const Condition with_colored_shape = {"when `shape` is an image or points", has_colored_shape,
-                                      NAMES("shape")};
+const Condition with_colored_shape = {"when `shape` is an image, points or a filled path",
+                                      has_colored_shape, NAMES("shape")};
 const Condition with_rotation = {"with `rotation`", has_rotation, NAMES("rotation")};
 const Condition with_forces = {"with `forces`", has_forces, NAMES("forces")};
 const Condition with_temperature = {"with `temperature`", has_temperature, NAMES("temperature")};
