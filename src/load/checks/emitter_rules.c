@@ -78,7 +78,7 @@ static bool faces_upright(const Block *block) {
 static bool has_colored_shape(const Block *block) {
     ShapeType type = emitter_of(block)->shape.type;
     return type == SHAPE_IMAGE || type == SHAPE_POINTS ||
-           (emitter_of(block)->shape.type == SHAPE_PATH && emitter_of(block)->shape.fill);
+           (type == SHAPE_PATH && emitter_of(block)->shape.fill);
 }
 
 const Condition with_parent = {"with `parent`", has_parent, NAMES("parent")};

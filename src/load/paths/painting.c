@@ -69,13 +69,13 @@ static Outline *filled_by(Painting *painting, const Outline *shape, const Brushw
 }
 
 // A white stroke round a coloured fill is its border, and no cut.
-static void lay_stroke(Inks *inks, const Brushwork *brushwork) {
+static void lay_stroke(Inks *inks, const Brushwork *brushwork, bool has_fill) {
     g_autoptr(Outline) cut =
         may_cut(brushwork->clip, brushwork->stroke)
             ? region_make(&inks->work, brushwork->stroke, REGION_WITHIN, brushwork->clip)
             : NULL;
     inks_add(inks, cut ? cut : brushwork->stroke, brushwork->stroke_color,
-             cuts(brushwork->stroke_color) && (!brushwork->paint || cuts(brushwork->color)));
+             cuts(brushwork->stroke_color) && (!has_fill || cuts(brushwork->color)));
 }
 
 void painting_add(Painting *painting, const Outline *shape, Brushwork brushwork) {
@@ -85,7 +85,7 @@ void painting_add(Painting *painting, const Outline *shape, Brushwork brushwork)
         add_stroke(painting, shape, brushwork.clip);
         if (region)
             inks_add(&painting->inks, region, brushwork.color, cuts(brushwork.color));
-        lay_stroke(&painting->inks, &brushwork);
+        lay_stroke(&painting->inks, &brushwork, region && region->points->len > 0);
         return;
     }
     if (!region)
