@@ -24,11 +24,13 @@ typedef struct {
     const char *const *other_files; // plain paths that the caller will write, such as reports
     FILE *stream;
     const char *stream_format;
-    const char *const *layers; // names, or "all", "glow" and "depth"; commas separate them too
+    const char *const *layers; // names, or "all", "effect", "glow" and "depth"; commas separate
     int depth;                 // bits a sample
     Encoding alpha;
     ColorSpace color_space;
     int quality, columns;
+    bool has_sheet_fade;
+    int sheet_fade;    // a percentage of a cell's shorter side
     int contact_cells; // makes each output a contact sheet of at most this many frames
     bool guides;       // draws on its cells what cannot be seen
     bool smallest, skip_existing, report_strokes;
