@@ -76,6 +76,11 @@ static const Field path_fields[] = {
     {SOURCE(width, type_number), NULL,
      "The width of the outline's bounds. With `height` too, the path is as large as fits both.",
      "units", ABOVE(0, MOST_MAGNITUDE), .otherwise = "as `height` makes it", .only = &when_flat},
+    {SOURCE(capital_height, type_number), NULL,
+     "The height of the font's capital H, whatever the text. `width` and `height` are then the "
+     "most that the text may take.",
+     "units", ABOVE(0, MOST_MAGNITUDE), .otherwise = "as `height` or `width` makes it",
+     .only = &with_text},
     {FIELDS_AS("points", source.points, source.point_count, type_vector), NULL,
      "Places that the path joins, in order."},
     {SOURCE(closed, type_bool), "false", "Joins the last point to the first.",
@@ -136,9 +141,12 @@ bool spend_path_points(Block *block, int count) {
 static void identify_shape(Loader *loader, const Path *path) {
     loader_identify_content(loader, path->points, path->points,
                             (size_t)path->point_count * sizeof *path->points);
-    if (path->inside)
-        loader_identify_content(loader, path->points, path->inside->vertices,
-                                (size_t)path->inside->vertex_count * sizeof(MeshVertex));
+    if (!path->inside)
+        return;
+    loader_identify_content(loader, path->points, path->colors,
+                            (size_t)path->inside->triangle_count * sizeof *path->colors);
+    loader_identify_content(loader, path->points, path->inside->vertices,
+                            (size_t)path->inside->vertex_count * sizeof(MeshVertex));
 }
 
 static void finish_path(Block *block) {
