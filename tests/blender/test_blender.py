@@ -1,6 +1,5 @@
 """What Blender exports lands, to a fifth of a pixel, where Blender itself sees it."""
 import json
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -8,19 +7,7 @@ import pytest
 
 from harness import STILL, light_frames, mismatch, stage
 
-
-@pytest.fixture(scope="module")
-def exports(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exports")
-    subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1",
-                    "--python", Path(__file__).with_name("export_shots.py")],
-                   cwd=folder, check=True, timeout=300)
-    return folder
-
-
-@pytest.fixture(autouse=True)
-def beside_the_exports(exports, monkeypatch):
-    monkeypatch.chdir(exports)
+EXPORT_SCRIPT = "export_shots.py"
 
 
 def read_shot(name):

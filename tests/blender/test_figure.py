@@ -1,28 +1,14 @@
 """An animated export hides what Blender's own vertices hide, frame for frame."""
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness import STILL, fulmen, light_frame, mismatch, stage, write_scene
 
+EXPORT_SCRIPT = "export_figure.py"
 FILES = ["figure.glb", "figure.fbx", "one-take.fbx"]
 CAMERA = {"position": [2, 1, 6], "fov": 55}
-
-
-@pytest.fixture(scope="module")
-def exports(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("figure")
-    subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1",
-                    "--python", Path(__file__).with_name("export_figure.py")],
-                   cwd=folder, check=True, timeout=300)
-    return folder
-
-
-@pytest.fixture(autouse=True)
-def beside_the_exports(exports, monkeypatch):
-    monkeypatch.chdir(exports)
 
 
 def hole(shape, frame):

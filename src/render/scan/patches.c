@@ -81,15 +81,11 @@ static bool box_may_show(const Walk *walk, const TreeNode *node) {
 
 SHARED Triple point_in_poses(const Solid *solid, int point) {
     uint32_t vertex = g_array_index(solid->tree->point_vertices, uint32_t, point);
-    Triple own = {0};
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++) {
-        const vec4s *place = &solid->poses[lane][vertex];
-        own.x[lane] = place->x;
-        own.y[lane] = place->y;
-        own.z[lane] = place->z;
-    }
-    return own;
+    vec4s a = solid->poses[0][vertex];
+    vec4s b = solid->poses[1][vertex];
+    vec4s c = solid->poses[2][vertex];
+    vec4s d = solid->poses[3][vertex];
+    return (Triple){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
 }
 
 SHARED Corner project(const Walk *walk, Triple own) {
