@@ -17,7 +17,7 @@ typedef struct {
     const Bolt *bolt;
     Lightning *lightning;
     GArray *segments, *lights, *strokes;
-} Rig;
+} BoltRig;
 
 // `settings` are lines of the scene, and `fields` the inside of the bolt's map.
 static inline Scene *load_bolt(const char *settings, const char *fields, GError **error) {
@@ -26,35 +26,35 @@ static inline Scene *load_bolt(const char *settings, const char *fields, GError 
     return scene_load(&(SceneSource){.path = "bolt.yaml", .text = bytes}, error);
 }
 
-static inline Rig rig_of(const char *settings, const char *fields) {
+static inline BoltRig rig_of(const char *settings, const char *fields) {
     g_autoptr(GError) error = NULL;
     Scene *scene = load_bolt(settings, fields, &error);
     if (!scene)
         g_error("%s: %s", fields, error->message);
-    return (Rig){.scene = scene,
-                 .bolt = scene->bolts,
-                 .lightning = lightning_new(scene),
-                 .segments = g_array_new(false, false, sizeof(BoltSegment)),
-                 .lights = g_array_new(false, false, sizeof(FlashLight)),
-                 .strokes = g_array_new(false, false, sizeof(Stroke))};
+    return (BoltRig){.scene = scene,
+                     .bolt = scene->bolts,
+                     .lightning = lightning_new(scene),
+                     .segments = g_array_new(false, false, sizeof(BoltSegment)),
+                     .lights = g_array_new(false, false, sizeof(FlashLight)),
+                     .strokes = g_array_new(false, false, sizeof(Stroke))};
 }
 
-static inline Rig rig_seeded(int seed, const char *fields) {
+static inline BoltRig rig_seeded(int seed, const char *fields) {
     g_autofree char *settings = g_strdup_printf("seed: %d", seed);
     return rig_of(settings, fields);
 }
 
-static inline void rig_clear(Rig *rig) {
+static inline void rig_clear(BoltRig *rig) {
     lightning_free(rig->lightning);
     scene_free(rig->scene);
     g_array_unref(rig->segments);
     g_array_unref(rig->lights);
     g_array_unref(rig->strokes);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rig, rig_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BoltRig, rig_clear)
 
 // Returns the number of segments.
-static inline int draw_at(const Rig *rig, double time) {
+static inline int draw_at(const BoltRig *rig, double time) {
     Scene sharp = *rig->scene;
     sharp.shutter = 0;
     Shutter shutter = shutter_at(&sharp, time);
@@ -64,16 +64,16 @@ static inline int draw_at(const Rig *rig, double time) {
 }
 
 // Returns their number.
-static inline int find_strokes(const Rig *rig, double from, double to) {
+static inline int find_strokes(const BoltRig *rig, double from, double to) {
     lightning_strokes(rig->lightning, rig->bolt, from, to, g_array_set_size(rig->strokes, 0));
     return (int)rig->strokes->len;
 }
 
-static inline const BoltSegment *segment_at(const Rig *rig, int index) {
+static inline const BoltSegment *segment_at(const BoltRig *rig, int index) {
     return &g_array_index(rig->segments, BoltSegment, index);
 }
 
-static inline const Stroke *stroke_at(const Rig *rig, int index) {
+static inline const Stroke *stroke_at(const BoltRig *rig, int index) {
     return &g_array_index(rig->strokes, Stroke, index);
 }
 
@@ -83,7 +83,7 @@ static inline double segment_light(const BoltSegment *segment) {
            (segment->width[0] + segment->width[1]) / 2;
 }
 
-static inline double light_at(const Rig *rig, double time) {
+static inline double light_at(const BoltRig *rig, double time) {
     double light = 0;
     for (int i = draw_at(rig, time) - 1; i >= 0; i--)
         light += segment_light(segment_at(rig, i));
@@ -91,7 +91,7 @@ static inline double light_at(const Rig *rig, double time) {
 }
 
 // Stands for all that a frame shows.
-static inline char *frame_digest(const Rig *rig, double time) {
+static inline char *frame_digest(const BoltRig *rig, double time) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     for (int i = draw_at(rig, time) - 1; i >= 0; i--)
         g_checksum_update(sum, (const guchar *)segment_at(rig, i), offsetof(BoltSegment, flat));

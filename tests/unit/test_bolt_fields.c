@@ -74,7 +74,7 @@ static const struct {
 };
 
 static char *film_digest(const char *fields) {
-    g_auto(Rig) rig =
+    g_auto(BoltRig) rig =
         rig_of("size: [64, 64]\npaths: {p: {points: [[0, 0], [3, 0], [0, 3]]}}", fields);
     GString *digests = g_string_new("");
     for (int frame = 0; frame < 15; frame++) {
@@ -156,7 +156,7 @@ static void degenerate_bolts_stay_finite(G_GNUC_UNUSED void **state) {
         "start: -1e7, rate: 30"};
     for (size_t i = 0; i < G_N_ELEMENTS(types) * G_N_ELEMENTS(oddities); i++) {
         g_autofree char *fields = g_strconcat(types[i % 4], ", ", oddities[i / 4], NULL);
-        g_auto(Rig) rig = rig_of("", fields);
+        g_auto(BoltRig) rig = rig_of("", fields);
         for (int frame = 0; frame < 3; frame++) {
             for (int s = draw_at(&rig, frame / 24.0) - 1; s >= 0; s--)
                 require_finite(segment_at(&rig, s), offsetof(BoltSegment, flat));

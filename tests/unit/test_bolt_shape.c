@@ -22,7 +22,7 @@ static double mean_turn(const char *fields, float step) {
     for (int seed = 0; seed < SEEDS; seed++) {
         g_autofree char *settings = g_strdup_printf("size: [3840, 2160]\nseed: %d", seed);
         g_autofree char *bare = g_strconcat("branches: 0, sheath: 0, width: 0.001, ", fields, NULL);
-        g_auto(Rig) rig = rig_of(settings, bare);
+        g_auto(BoltRig) rig = rig_of(settings, bare);
         vec3s last = {0};
         vec3s next = {0};
         for (int i = draw_at(&rig, FIRST_STROKE) - 1; i >= 0; i--) {
@@ -57,7 +57,7 @@ static void forks_have_natural_angles(G_GNUC_UNUSED void **state) {
     double trunk_turn = 0;
     int forks = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
-        g_auto(Rig) rig = rig_seeded(seed, "branches: 6");
+        g_auto(BoltRig) rig = rig_seeded(seed, "branches: 6");
         Discharge discharge = discharge_with_id(rig.scene, rig.bolt, 0);
         Channel *channel = channel_grow_fractal(&discharge);
         for (int i = channel->trunk_count; i < (int)channel->nodes->len; i++) {
@@ -78,7 +78,7 @@ static void forks_have_natural_angles(G_GNUC_UNUSED void **state) {
 static void branches_head_on_thinner_and_dimmer(G_GNUC_UNUSED void **state) {
     int deepest = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
-        g_auto(Rig) rig = rig_seeded(seed, "");
+        g_auto(BoltRig) rig = rig_seeded(seed, "");
         Discharge discharge = discharge_with_id(rig.scene, rig.bolt, 0);
         Channel *channel = channel_grow_fractal(&discharge);
         double onward = 0;
@@ -98,7 +98,7 @@ static void branches_head_on_thinner_and_dimmer(G_GNUC_UNUSED void **state) {
     assert_int_equal(deepest, 4);
 }
 
-static double boxes_touched(const Rig *rig, float side) {
+static double boxes_touched(const BoltRig *rig, float side) {
     g_autoptr(GHashTable) boxes = g_hash_table_new(NULL, NULL);
     for (int i = 0; i < (int)rig->segments->len; i++) {
         vec3s point = glms_vec3_adds(segment_at(rig, i)->to, 20);
@@ -112,7 +112,7 @@ static double boxes_touched(const Rig *rig, float side) {
 static double mean_dimension(const char *fields, int seeds) {
     double sum = 0;
     for (int seed = 0; seed < seeds; seed++) {
-        g_auto(Rig) rig = rig_seeded(seed, fields);
+        g_auto(BoltRig) rig = rig_seeded(seed, fields);
         draw_at(&rig, FIRST_STROKE);
         sum += log2(boxes_touched(&rig, 6.0F / 128) / boxes_touched(&rig, 6.0F / 8)) / 4;
     }
@@ -132,7 +132,7 @@ static void an_unbranched_channel_joins_its_ends_exactly(G_GNUC_UNUSED void **st
     for (int i = 0; i < SEEDS; i++) {
         g_autofree char *fields =
             g_strconcat("from: [-2, 3, 1], to: [1.1, -3, 0], ", kinds[i % 4], NULL);
-        g_auto(Rig) rig = rig_seeded(i, fields);
+        g_auto(BoltRig) rig = rig_seeded(i, fields);
         int count = draw_at(&rig, FIRST_STROKE);
         vec3s reached = {{-2, 3, 1}};
         for (int s = 0; s < count; s++) {
@@ -144,12 +144,12 @@ static void an_unbranched_channel_joins_its_ends_exactly(G_GNUC_UNUSED void **st
 }
 
 static void detail_follows_the_image_size_and_keeps_the_light(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) small = rig_of("size: [320, 180]", "width: 0.005");
-    g_auto(Rig) large = rig_of("size: [3840, 2160]", "width: 0.005");
+    g_auto(BoltRig) small = rig_of("size: [320, 180]", "width: 0.005");
+    g_auto(BoltRig) large = rig_of("size: [3840, 2160]", "width: 0.005");
     assert_close(light_at(&large, FIRST_STROKE) / light_at(&small, FIRST_STROKE), 1, 0.005);
     assert_true(large.segments->len > 2 * small.segments->len);
 
-    g_auto(Rig) core = rig_of("size: [3840, 2160]", "width: 0.005, sheath: 0, branches: 0");
+    g_auto(BoltRig) core = rig_of("size: [3840, 2160]", "width: 0.005, sheath: 0, branches: 0");
     const double pixel = 2 * 10 * tan(G_PI / 9) / 2160;
     for (int i = draw_at(&core, FIRST_STROKE) - 1; i >= 0; i--)
         assert_between(glms_vec3_norm(seen_from_the_front(segment_at(&core, i))) / pixel, 0, 6.5);
@@ -157,8 +157,8 @@ static void detail_follows_the_image_size_and_keeps_the_light(G_GNUC_UNUSED void
 
 static void breakdown_finds_the_nearest_target(G_GNUC_UNUSED void **state) {
     for (int seed = 0; seed < 10; seed++) {
-        g_auto(Rig) rig = rig_seeded(seed, "growth: breakdown, segments: 400, to: [0, -6, 0], "
-                                           "targets: [[7, -3, 0], [-3, -1, 0], [0, 12, 0]]");
+        g_auto(BoltRig) rig = rig_seeded(seed, "growth: breakdown, segments: 400, to: [0, -6, 0], "
+                                               "targets: [[7, -3, 0], [-3, -1, 0], [0, 12, 0]]");
         find_strokes(&rig, 0, 1);
         assert_at(stroke_at(&rig, 0)->impact, -3, -1, 0);
     }
@@ -167,7 +167,7 @@ static void breakdown_finds_the_nearest_target(G_GNUC_UNUSED void **state) {
 static void breakdown_goes_round_obstacles(G_GNUC_UNUSED void **state) {
     for (int seed = 0; seed < 10; seed++) {
         // The nearer target lies in a closed box, and `to` under a thin roof.
-        g_auto(Rig) rig = rig_seeded(
+        g_auto(BoltRig) rig = rig_seeded(
             seed, "growth: breakdown, segments: 800, targets: [[3, 3, 0]], obstacles: {"
                   "ball: {position: [0, 1, 0], size: 2}, safe: {shape: box, position: [3, 3, 0]},"
                   "roof: {shape: box, position: [0, -2, 0], size: [4, 0.01, 4]}}");
@@ -183,15 +183,15 @@ static void breakdown_goes_round_obstacles(G_GNUC_UNUSED void **state) {
 }
 
 static void breakdown_stops_at_a_wall_that_it_cannot_pass(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", "growth: breakdown, segments: 800, "
-                                 "obstacles: {shell: {position: [0, -3, 0], size: 2}}");
+    g_auto(BoltRig) rig = rig_of("", "growth: breakdown, segments: 800, "
+                                     "obstacles: {shell: {position: [0, -3, 0], size: 2}}");
     find_strokes(&rig, 0, 1);
     assert_between(glms_vec3_distance(stroke_at(&rig, 0)->impact, (vec3s){{0, -3, 0}}), 0.98, 1.25);
 }
 
 static void strands_fan_out_evenly(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", "type: arc, from: [0, 0, 0], to: [0, 4, 0], strands: 64, "
-                                 "spread: 180, reach: 0.5, rate: 0");
+    g_auto(BoltRig) rig = rig_of("", "type: arc, from: [0, 0, 0], to: [0, 4, 0], strands: 64, "
+                                     "spread: 180, reach: 0.5, rate: 0");
     assert_int_equal(find_strokes(&rig, 0, 1), 64);
     vec3s sum = {0};
     for (int i = 0; i < 64; i++) {
@@ -203,19 +203,19 @@ static void strands_fan_out_evenly(G_GNUC_UNUSED void **state) {
 
 #define ASCENSION "type: ribbon, from: [0, 0, 0], to: [0, 15, 0]"
 
-static float corner_x(const Rig *rig, double time) {
+static float corner_x(const BoltRig *rig, double time) {
     draw_at(rig, time);
     return segment_at(rig, 7)->from.x;
 }
 
-static float middle_width(const Rig *rig, double time) {
+static float middle_width(const BoltRig *rig, double time) {
     return draw_at(rig, time) ? segment_at(rig, 7)->width[0] : 0;
 }
 
 static void a_ribbon_has_15_jittered_points_and_tapers(G_GNUC_UNUSED void **state) {
     vec3s furthest = {0};
     for (int seed = 0; seed < SEEDS; seed++) {
-        g_auto(Rig) rig = rig_seeded(seed, ASCENSION ", swell: {amount: 0}");
+        g_auto(BoltRig) rig = rig_seeded(seed, ASCENSION ", swell: {amount: 0}");
         assert_int_equal(draw_at(&rig, 0), 14);
         for (int i = 0; i < 14; i++) {
             assert_true(segment_at(&rig, i)->flat);
@@ -229,7 +229,7 @@ static void a_ribbon_has_15_jittered_points_and_tapers(G_GNUC_UNUSED void **stat
 }
 
 static void a_ribbon_morphs_swells_and_fades_on_time(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", ASCENSION ", swell: {amount: 0}");
+    g_auto(BoltRig) rig = rig_of("", ASCENSION ", swell: {amount: 0}");
     float first = corner_x(&rig, 0);
     float second = corner_x(&rig, 0.6);
     assert_close(corner_x(&rig, 0.1), first, 1e-6);
@@ -239,7 +239,7 @@ static void a_ribbon_morphs_swells_and_fades_on_time(G_GNUC_UNUSED void **state)
     assert_close(middle_width(&rig, 0.625), 0.3 * (1 - 4 * pow(0.25, 3)), 1e-6);
     assert_close(middle_width(&rig, 1), 0, 1e-6);
 
-    g_auto(Rig) swollen = rig_of("", ASCENSION ", swell: {amount: 0.5, speed: 2}");
+    g_auto(BoltRig) swollen = rig_of("", ASCENSION ", swell: {amount: 0.5, speed: 2}");
     assert_close(middle_width(&swollen, 0), 0.15, 1e-6);
     assert_close(middle_width(&swollen, 0.25), 0.3, 1e-6);
 }

@@ -3,7 +3,7 @@
 
 static void strokes_have_natural_counts_intervals_and_strengths(G_GNUC_UNUSED void **state) {
     enum { FLASHES = 3000 };
-    g_auto(Rig) rig = rig_of("", "rate: 0.01");
+    g_auto(BoltRig) rig = rig_of("", "rate: 0.01");
     int total = 0;
     int single = 0;
     double later_strength = 0;
@@ -32,7 +32,7 @@ static void strokes_have_natural_counts_intervals_and_strengths(G_GNUC_UNUSED vo
 }
 
 static void strokes_that_were_asked_for_all_fit_in_the_flash(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", "start: 2, duration: 0.1, strokes: 9");
+    g_auto(BoltRig) rig = rig_of("", "start: 2, duration: 0.1, strokes: 9");
     assert_int_equal(find_strokes(&rig, 2, 2.1), 9);
     assert_at(lightning_channel_point(rig.lightning, rig.bolt, stroke_at(&rig, 3), 0), 0, 3, 0);
     assert_at(lightning_channel_point(rig.lightning, rig.bolt, stroke_at(&rig, 3), 1), 0, -3, 0);
@@ -41,7 +41,7 @@ static void strokes_that_were_asked_for_all_fit_in_the_flash(G_GNUC_UNUSED void 
 // The light of all frames, times their length.
 static double energy(int fps, const char *fields) {
     g_autofree char *settings = g_strdup_printf("fps: %d\nsize: [64, 64]", fps);
-    g_auto(Rig) rig = rig_of(settings, fields);
+    g_auto(BoltRig) rig = rig_of(settings, fields);
     double sum = 0;
     for (int frame = 0; frame <= fps; frame++)
         sum += light_at(&rig, (double)frame / fps) / fps;
@@ -63,7 +63,7 @@ static void the_briefest_bolts_show_in_the_nearest_frame(G_GNUC_UNUSED void **st
                                         "start: 0.26, duration: 0.01, type: arc",
                                         "start: 0.33, duration: 0.01, type: ribbon"};
     for (size_t i = 0; i < G_N_ELEMENTS(bolts); i++) {
-        g_auto(Rig) rig = rig_of("fps: 10\nshutter: 0", bolts[i]);
+        g_auto(BoltRig) rig = rig_of("fps: 10\nshutter: 0", bolts[i]);
         for (int frame = 0; frame < 6; frame++)
             assert_int_equal(light_at(&rig, frame / 10.0) > 0, frame == 3);
     }
@@ -73,7 +73,7 @@ static void the_briefest_bolts_show_in_the_nearest_frame(G_GNUC_UNUSED void **st
 
 static void a_strike_shows_at_once_and_through_most_of_its_duration(G_GNUC_UNUSED void **state) {
     for (int seed = 0; seed < 20; seed++) {
-        g_auto(Rig) rig = rig_seeded(seed, "duration: 0.6, branches: 0, sheath: 0");
+        g_auto(BoltRig) rig = rig_seeded(seed, "duration: 0.6, branches: 0, sheath: 0");
         // The light of a straight line of the default width whose axis is just white.
         const double white_line = 6 * 0.03;
         assert_between(light_at(&rig, 0) / white_line, 4, 12);
@@ -85,7 +85,7 @@ static void a_strike_shows_at_once_and_through_most_of_its_duration(G_GNUC_UNUSE
 }
 
 // The span of heights at which a channel is brighter than `least`.
-static vec2s lit_heights(const Rig *rig, double time, float least) {
+static vec2s lit_heights(const BoltRig *rig, double time, float least) {
     vec2s span = {{INFINITY, -INFINITY}};
     for (int i = draw_at(rig, time) - 1; i >= 0; i--) {
         const BoltSegment *segment = segment_at(rig, i);
@@ -96,7 +96,7 @@ static vec2s lit_heights(const Rig *rig, double time, float least) {
 }
 
 static void the_leader_steps_down_and_the_stroke_runs_up(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("fps: 1000", "leader: 0.1, branches: 0, sheath: 0");
+    g_auto(BoltRig) rig = rig_of("fps: 1000", "leader: 0.1, branches: 0, sheath: 0");
     int steps = 0;
     float tip = 3;
     for (int frame = 0; frame < 100; frame++) {
@@ -114,8 +114,8 @@ static void the_leader_steps_down_and_the_stroke_runs_up(G_GNUC_UNUSED void **st
 }
 
 static void later_strokes_reuse_the_channel_without_branches(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) branched = rig_of("", "strokes: 2, interval: 0.2, afterglow: 0");
-    g_auto(Rig) bare = rig_of("", "strokes: 2, interval: 0.2, afterglow: 0, branches: 0");
+    g_auto(BoltRig) branched = rig_of("", "strokes: 2, interval: 0.2, afterglow: 0");
+    g_auto(BoltRig) bare = rig_of("", "strokes: 2, interval: 0.2, afterglow: 0, branches: 0");
     assert_true(draw_at(&branched, 0.02) > 2 * draw_at(&bare, 0.02));
     vec3s first = segment_at(&bare, 50)->to;
     assert_int_equal(draw_at(&branched, 0.22), draw_at(&bare, 0.22));
@@ -123,7 +123,8 @@ static void later_strokes_reuse_the_channel_without_branches(G_GNUC_UNUSED void 
 }
 
 static void a_storm_keeps_its_rate_and_region_for_an_hour(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", "rate: 2, strokes: 1, region: [10, 0, 4], start: 5, end: 3605");
+    g_auto(BoltRig) rig =
+        rig_of("", "rate: 2, strokes: 1, region: [10, 0, 4], start: 5, end: 3605");
     assert_int_equal(find_strokes(&rig, 0, 4000), 7200);
     vec3s furthest = {0};
     for (int i = 1; i < 7200; i++) {
@@ -135,7 +136,7 @@ static void a_storm_keeps_its_rate_and_region_for_an_hour(G_GNUC_UNUSED void **s
     assert_between(furthest.z, 1.95, 2);
     assert_true(light_at(&rig, stroke_at(&rig, 7199)->time) > 1);
 
-    g_auto(Rig) brief = rig_of("", "rate: 0.001, end: 0.001");
+    g_auto(BoltRig) brief = rig_of("", "rate: 0.001, end: 0.001");
     assert_int_equal(find_strokes(&brief, 0, 4000), 0);
 }
 
@@ -144,9 +145,9 @@ static void a_frame_does_not_depend_on_the_frames_before(G_GNUC_UNUSED void **st
         "rate: 9, region: [4, 0, 4], growth: breakdown, segments: 100",
         "type: arc, strands: 3, to: {keys: {0: [0, -3, 0], 1: [4, 2, 0]}}"};
     for (size_t i = 0; i < G_N_ELEMENTS(bolts); i++) {
-        g_auto(Rig) sequence = rig_of("", bolts[i]);
+        g_auto(BoltRig) sequence = rig_of("", bolts[i]);
         for (int frame = 0; frame < 20; frame++) {
-            g_auto(Rig) alone = rig_of("", bolts[i]);
+            g_auto(BoltRig) alone = rig_of("", bolts[i]);
             find_strokes(&sequence, 0, 2);
             g_autofree char *expected = frame_digest(&alone, frame / 24.0);
             g_autofree char *actual = frame_digest(&sequence, frame / 24.0);
@@ -155,7 +156,7 @@ static void a_frame_does_not_depend_on_the_frames_before(G_GNUC_UNUSED void **st
     }
 }
 
-static vec3s middle_of(const Rig *rig, double time) {
+static vec3s middle_of(const BoltRig *rig, double time) {
     return segment_at(rig, draw_at(rig, time) / 2)->from;
 }
 
@@ -163,7 +164,7 @@ static vec3s middle_of(const Rig *rig, double time) {
 #define BARE_ARC "type: arc, branches: 0, sheath: 0, width: 1, "
 
 static void an_arc_writhes_smoothly_and_snaps_at_its_rate(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("fps: 1000", BARE_ARC "rate: 5");
+    g_auto(BoltRig) rig = rig_of("fps: 1000", BARE_ARC "rate: 5");
     for (int frame = 1; frame <= 1000; frame++) {
         float moved = glms_vec3_distance(middle_of(&rig, frame / 1000.0),
                                          middle_of(&rig, (frame - 1) / 1000.0));
@@ -176,15 +177,16 @@ static void an_arc_writhes_smoothly_and_snaps_at_its_rate(G_GNUC_UNUSED void **s
 }
 
 static void an_arc_bows_and_follows_its_ends(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", BARE_ARC "jaggedness: 0, writhe: 0, rate: 0, bow: [0, 0, 2], "
-                                          "to: {keys: {0: [0, -3, 0], 1: [6, 3, 0]}}");
+    g_auto(BoltRig) rig = rig_of("", BARE_ARC "jaggedness: 0, writhe: 0, rate: 0, bow: [0, 0, 2], "
+                                              "to: {keys: {0: [0, -3, 0], 1: [6, 3, 0]}}");
     int count = draw_at(&rig, 0.5);
     assert_at(segment_at(&rig, count - 1)->to, 3, 0, 0);
     assert_close(middle_of(&rig, 0.5).z, 2, 0.25);
 }
 
 static void a_chain_hops_from_point_to_point(G_GNUC_UNUSED void **state) {
-    g_auto(Rig) rig = rig_of("", "type: arc, through: [[1, 1, 0], [2, 0, 0]], hop: 0.25, rate: 0");
+    g_auto(BoltRig) rig =
+        rig_of("", "type: arc, through: [[1, 1, 0], [2, 0, 0]], hop: 0.25, rate: 0");
     assert_int_equal(find_strokes(&rig, 0, 9), 3);
     assert_at(stroke_at(&rig, 0)->impact, 1, 1, 0);
     assert_at(stroke_at(&rig, 1)->impact, 2, 0, 0);
@@ -202,7 +204,7 @@ static void loops_repeat_every_type_and_its_strokes(G_GNUC_UNUSED void **state) 
                                         "type: arc, rate: 0",
                                         "type: arc, start: 0.7, duration: 0.6"};
     for (size_t i = 0; i < G_N_ELEMENTS(bolts); i++) {
-        g_auto(Rig) rig = rig_of("loop: true\nduration: 1\nsize: [64, 64]", bolts[i]);
+        g_auto(BoltRig) rig = rig_of("loop: true\nduration: 1\nsize: [64, 64]", bolts[i]);
         assert_true(light_at(&rig, 0.013) + light_at(&rig, 0.1) + light_at(&rig, 0.2) > 0);
         for (int frame = 0; frame < 24; frame++)
             assert_close(light_at(&rig, frame / 24.0 - 1), light_at(&rig, frame / 24.0), 1e-3);
@@ -213,7 +215,8 @@ static void loops_repeat_every_type_and_its_strokes(G_GNUC_UNUSED void **state) 
             assert_int_equal(stroke_at(&rig, s + count)->key, stroke_at(&rig, s)->key);
         }
     }
-    g_auto(Rig) steady = rig_of("loop: true\nduration: 1", BARE_ARC "rate: 0, writhe_speed: 1.3");
+    g_auto(BoltRig) steady =
+        rig_of("loop: true\nduration: 1", BARE_ARC "rate: 0, writhe_speed: 1.3");
     assert_close(glms_vec3_distance(middle_of(&steady, 0.9999), middle_of(&steady, 0)), 0, 0.002);
 }
 

@@ -9,8 +9,8 @@ from harness import write_scene
 
 
 def of_effect(base, changes, *emitters):
-    return (scene(*emitters, effects={"a": {"file": "spray.json", **base}}),
-            {f"effects.a.{field}": value for field, value in changes.items()})
+    return (scene(*emitters, effects={"e": {"file": "spray.json", **base}}),
+            {f"effects.e.{field}": value for field, value in changes.items()})
 
 
 def of_camera(base, changes):
