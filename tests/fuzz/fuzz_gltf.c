@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AssetFile file = {.path = "build/fuzz/camera.gltf", .content = text->str, .size = size};
     g_autoptr(GPtrArray) arena = arena_new();
     g_auto(Loader) loader;
-    loader_init(&loader, arena, ".");
+    loader_init(&loader, arena);
     loader.as_declared.fps = (FrameRate){24000, 1001};
     g_autoptr(GError) error = NULL;
     g_auto(Gltf) gltf;

@@ -32,7 +32,7 @@ const Node *find_override(const Loader *loader, const Entry *entry) {
     if (is_override(loader, entry->key))
         return entry->key;
     const Node *found = is_override(loader, value) ? value : NULL;
-    for (int i = 0; !found && i < value->count; i++)
+    for (int i = 0; value && !found && i < value->count; i++)
         found = find_override(loader, &value->entries[i]);
     return found;
 }
