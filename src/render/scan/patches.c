@@ -88,15 +88,19 @@ SHARED Triple point_in_poses(const Solid *solid, int point) {
     return (Triple){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
 }
 
-SHARED Corner project(const Walk *walk, Triple own) {
+SHARED Corner project(const Walk *walk, int point, bool snaps) {
+    const Solid *solid = walk->solid;
+    Triple own = solid->poses[0]
+                     ? point_in_poses(solid, point)
+                     : triple_splat(g_array_index(solid->tree->points, vec3s, point).raw);
     const ToPixels *to = &walk->projection;
     Floats x = linear_at(&to->x, own);
     Floats y = linear_at(&to->y, own);
     Floats w = linear_at(&to->w, own);
     Floats nearness = linear_at(&to->nearness, own);
     Floats weight = 1 / w;
-    Corner corner = {rounded(x * weight, 1.0F / 256),
-                     rounded(y * weight, 1.0F / 256),
+    Corner corner = {snaps ? rounded(x * weight, 1.0F / 256) : x * weight,
+                     snaps ? rounded(y * weight, 1.0F / 256) : y * weight,
                      splat(1),
                      nearness * weight,
                      weight,
@@ -111,14 +115,12 @@ SHARED Corner project(const Walk *walk, Triple own) {
 
 static void draw_patch(Walk *walk, const TreeNode *node) {
     const Solid *solid = walk->solid;
-    const vec3s *points = &g_array_index(solid->tree->points, vec3s, node->first_point);
     Corner corners[MOST_PATCH_POINTS];
     Extent extent = {splat(FLT_MAX), splat(FLT_MAX), splat(-FLT_MAX), splat(-FLT_MAX),
                      splat(NOTHING)};
     Flags ahead = ~(Flags){0};
     for (int i = 0; i < node->point_count; i++) {
-        Corner corner = project(walk, solid->poses[0] ? point_in_poses(solid, node->first_point + i)
-                                                      : triple_splat(points[i].raw));
+        Corner corner = project(walk, node->first_point + i, true);
         corners[i] = corner;
         extent = (Extent){lesser(corner.x, extent.left), lesser(corner.y, extent.top),
                           greater(corner.x, extent.right), greater(corner.y, extent.bottom),
@@ -133,6 +135,9 @@ static void draw_patch(Walk *walk, const TreeNode *node) {
                    walk->tile->window};
     if (patch.all_ahead && !may_show(walk, extent, &patch.window))
         return;
+    // Snapping a far corner would lift a ground that passes the camera, maybe across the lens.
+    for (int i = 0; !patch.all_ahead && i < node->point_count; i++)
+        corners[i] = project(walk, node->first_point + i, false);
     tile_prepare(walk->tile, cells_of(patch.window));
     shader_begin_patch(&walk->shader, node);
     triangles_draw(walk->tile, &walk->shader, &patch);

@@ -150,3 +150,8 @@ def test_set_is_the_same_whatever_earlier_frames_needed_of_it():
 def test_camera_inside_a_closed_holdout_sees_nothing_beyond_it(draw):
     room = {"room": {"shape": "sphere", "size": 8, "position": [0, 0, 9]}}
     assert not draw(stage({**STILL, "size": 30}, holdouts=room)).any()
+
+
+def test_a_ground_that_the_camera_lies_in_hides_nothing(draw):
+    scene = stage({**STILL, "size": 18}, shutter=0.5, camera={"roll": {"keys": {0: 0, 1: 20}}})
+    assert misplaced(draw({**scene, "holdouts": GROUND}, 8), draw(scene, 8)) < 0.005
