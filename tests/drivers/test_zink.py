@@ -11,7 +11,8 @@ LAVAPIPE = ":".join(map(str, Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json
 ZINK = {**os.environ, "GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1",
         "VK_ICD_FILENAMES": LAVAPIPE}
 IN_A_SHOT = ["--set", "shutter=0.5", "--set", "camera.roll={keys: {0: 0, 1: 20}}", "--set",
-             "holdouts={ground: {shape: plane, rotation: [-90, 0, 0], size: 90}}"]
+             "holdouts={ground: {shape: plane, rotation: [-90, 0, 0], size: 90,"
+             " position: [0, -1, 0]}}"]
 
 
 def frame(preset, *options, **settings):

@@ -308,6 +308,21 @@ SHARED void draw_large(Triangle *triangle, SolidRole role, float winding, bool i
     }
 }
 
+// Whether the eye lies in a triangle's plane, to within rounding. Which side it is on is then
+// noise.
+SHARED Flags holds_the_eye(const Corner *a, const Corner *b, const Corner *c) {
+    const Corner *corners[] = {a, b, c, a, b};
+    Floats volume = splat(0);
+    Floats terms = splat(0);
+    for (int i = 0; i < 3; i++) {
+        Floats first = corners[i]->w * corners[i + 1]->x * corners[i + 2]->y;
+        Floats second = corners[i]->w * corners[i + 2]->x * corners[i + 1]->y;
+        volume += first - second;
+        terms += magnitude(first) + magnitude(second);
+    }
+    return magnitude(volume) <= 4 * FLT_EPSILON * terms;
+}
+
 SHARED void draw_triangle(Triangle *triangle, SolidRole role, const Patch *patch) {
     const Corner *a = triangle->corners[0];
     const Corner *b = triangle->corners[1];
@@ -339,7 +354,7 @@ SHARED void draw_triangle(Triangle *triangle, SolidRole role, const Patch *patch
         bottom = rounded_down(lesser(greatest_y, bottom));
         live &= (left <= right) & (top <= bottom);
     } else {
-        live &= a->is_ahead | b->is_ahead | c->is_ahead;
+        live &= (a->is_ahead | b->is_ahead | c->is_ahead) & ~holds_the_eye(a, b, c);
     }
     if (!lanes_in(live))
         return;

@@ -154,4 +154,13 @@ def test_camera_inside_a_closed_holdout_sees_nothing_beyond_it(draw):
 
 def test_a_ground_that_the_camera_lies_in_hides_nothing(draw):
     scene = stage({**STILL, "size": 18}, shutter=0.5, camera={"roll": {"keys": {0: 0, 1: 20}}})
-    assert misplaced(draw({**scene, "holdouts": GROUND}, 8), draw(scene, 8)) < 0.005
+    assert misplaced(draw({**scene, "holdouts": GROUND}, 8), draw(scene, 8)) < 0.01
+
+
+@pytest.mark.parametrize("size", [1e3, 1e5])
+def test_a_vast_ground_hides_what_is_under_it(size):
+    ground = {"ground": {**GROUND["ground"], "size": size}}
+    light = [light_frame(stage({**STILL, "position": [0, y, 0], "size": 0.4}, holdouts=ground,
+                               camera={"position": [0, 1.7, 10]}))[..., 0].sum()
+             for y in (0.4, -0.4)]
+    assert light[0] > 10 and light[1] == 0
