@@ -46,6 +46,7 @@ emitters:
     speed: 1.6
     turbulence: {strength: 0.2, size: 1.1, speed: 0.2, octaves: 3}
     lifetime: 4.5
+    order: -1
     size: 0.26
     size_over_life: {0: 0.15, 1: 1}
     color: [0.13, 0.135, 0.145]
