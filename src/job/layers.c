@@ -5,56 +5,75 @@
 #include "base/suggest.h"
 #include "scene/span.h"
 
+typedef struct {
+    const char *name;
+    bool is_measurement;
+    bool (*is_in_all)(const Scene *scene); // NULL for one that must be asked for by name
+} LayerType;
+
+static bool always(G_GNUC_UNUSED const Scene *scene) {
+    return true;
+}
+
+// In the order in which they are written, after the elements.
+static const LayerType LAYER_TYPES[LAYER_COUNT] = {
+    [LAYER_ALL] = {"full"},
+    [LAYER_GLOW] = {"glow", .is_in_all = always},
+    [LAYER_DEPTH] = {"depth", .is_measurement = true, .is_in_all = always},
+    [LAYER_EFFECT] = {"effect"},
+    [LAYER_LIGHT] = {"light"},
+    [LAYER_SHADOW] = {"shadow"},
+    [LAYER_MOTION] = {"motion", .is_measurement = true},
+    [LAYER_NORMAL] = {"normal", .is_measurement = true},
+    [LAYER_DISTORTION] = {"distortion", .is_measurement = true},
+};
+
 const char *layer_name(const Picture *picture) {
-    static const char *const names[] = {[LAYER_ALL] = "full",
-                                        [LAYER_GLOW] = "glow",
-                                        [LAYER_DEPTH] = "depth",
-                                        [LAYER_EFFECT] = "effect"};
-    return picture->layer == LAYER_ELEMENT ? picture->element : names[picture->layer];
+    return picture->layer == LAYER_ELEMENT ? picture->element : LAYER_TYPES[picture->layer].name;
 }
 
 bool layer_is_light(Layer layer) {
-    return layer != LAYER_DEPTH;
+    return !LAYER_TYPES[layer].is_measurement;
 }
 
 typedef struct {
     Layer layer;
     char *name;
-    bool is_sum; // `all` leaves it out, as other layers add up to it
+    bool is_in_all;
 } Choice;
 
 static void clear_choice(void *choice) {
     g_free(((Choice *)choice)->name);
 }
 
-static void add_layer(GArray *layers, Layer layer) {
-    Choice choice = {layer, g_strdup(layer_name(&(Picture){.layer = layer})),
-                     layer == LAYER_EFFECT};
-    g_array_append_val(layers, choice);
-}
-
+// `all` leaves out an effect, as its elements add up to it.
 static void add_part(const ScenePart *part, void *layers) {
-    Choice choice = {LAYER_ELEMENT, g_strdup(part->name), part->effect != NULL};
+    Choice choice = {LAYER_ELEMENT, g_strdup(part->name), !part->effect};
     g_array_append_val(layers, choice);
 }
 
-static bool is_name_taken(const GArray *layers, Layer layer) {
+static bool is_name_taken(const GArray *layers, const char *name) {
     for (guint i = 0; i < layers->len; i++)
-        if (g_str_equal(g_array_index(layers, Choice, i).name,
-                        layer_name(&(Picture){.layer = layer})))
+        if (g_str_equal(g_array_index(layers, Choice, i).name, name))
             return true;
     return false;
+}
+
+// An element keeps its name from a layer that `all` does not need.
+static void add_layer(GArray *layers, const Scene *scene, Layer layer) {
+    const LayerType *type = &LAYER_TYPES[layer];
+    bool is_in_all = type->is_in_all && type->is_in_all(scene);
+    if (is_in_all || !is_name_taken(layers, type->name))
+        g_array_append_vals(layers, &(Choice){layer, g_strdup(type->name), is_in_all}, 1);
 }
 
 static GArray *all_layers(const Scene *scene) {
     GArray *layers = g_array_new(false, false, sizeof(Choice));
     g_array_set_clear_func(layers, clear_choice);
-    add_layer(layers, LAYER_ALL);
+    add_layer(layers, scene, LAYER_ALL);
     scene_visit(scene, add_part, layers);
-    if (!is_name_taken(layers, LAYER_EFFECT))
-        add_layer(layers, LAYER_EFFECT);
-    add_layer(layers, LAYER_GLOW);
-    add_layer(layers, LAYER_DEPTH);
+    for (Layer layer = LAYER_ELEMENT + 1; layer < LAYER_COUNT; layer++)
+        add_layer(layers, scene, layer);
     return layers;
 }
 
@@ -71,8 +90,8 @@ static bool check_known(const GArray *layers, char *const *wanted, GError **erro
             return error_set(error, STATUS_BAD_INPUT, "unknown layer '%s' (did you mean '%s'?)",
                              *wanted, nearest);
         return error_set(error, STATUS_BAD_INPUT,
-                         "unknown layer '%s' (name an emitter, a bolt or an effect, or write "
-                         "effect, glow, depth or all)",
+                         "unknown layer '%s' (name an element or an effect, or write all, effect, "
+                         "glow, light, shadow, depth, motion, normal or distortion)",
                          *wanted);
     }
     return true;
@@ -92,7 +111,7 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
     for (guint i = 0; i < layers->len; i++) {
         const Choice *layer = &g_array_index(layers, Choice, i);
         const char *name = layer->name;
-        if (i > 0 && (layer->is_sum || !g_strv_contains((const char **)wanted, "all")) &&
+        if (i > 0 && (!layer->is_in_all || !g_strv_contains((const char **)wanted, "all")) &&
             !g_strv_contains((const char **)wanted, name))
             continue;
         if (!g_hash_table_add(taken, (char *)name)) {

@@ -14,6 +14,13 @@ typedef enum {
     LAYER_DEPTH,   // the mean distance along the view axis of what a pixel shows, in R, G and B;
                    // 0 where it shows nothing. ENCODING_SCENE_LINEAR only
     LAYER_EFFECT,  // LAYER_ALL without its background or plate
+    LAYER_LIGHT,   // what holdouts catch, to add to the plate,
+    LAYER_SHADOW,  // and to multiply it by
+    // These hold a vector, right and up, and are ENCODING_SCENE_LINEAR only.
+    LAYER_MOTION,     // pixels a frame
+    LAYER_NORMAL,     // with its third part, towards the camera
+    LAYER_DISTORTION, // pixels from each pixel to the one that it shows
+    LAYER_COUNT,
 } Layer;
 
 typedef struct {
