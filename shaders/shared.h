@@ -18,6 +18,9 @@
 #define FETCH_MESH_SLOTS 14
 #define FETCH_MESH_LAYERS 15 // and one more for each further layer
 #define FETCH_STRIPS 20
+#define FETCH_SUN_DEPTHS 21
+#define FETCH_SHADE 22
+#define FETCH_WARP 23
 
 // Storage buffer bindings.
 #define STORE_OUTPUT 0
@@ -91,6 +94,7 @@
 #define RUN_TEXELS 7
 #define STATE_TEXELS 3
 #define BOLT_SEGMENT_TEXELS 4
+#define BLOB_TEXELS 2
 
 // What a record shows. The cards are those from FIGURE_SQUARE to FIGURE_RELIEF.
 #define FIGURE_ROUND 0U
@@ -109,7 +113,11 @@
 #define STRIP_REPEATS 0x1000000U
 #define STRIP_IN_COLOR 0x2000000U
 
-#define MOST_LIGHTS 32
+// Of bolts, of emitters, and of gas.
+#define MOST_BOLT_LIGHTS 32
+#define MOST_SPARK_LIGHTS 16
+#define MOST_FIRE_LIGHTS 8
+#define MOST_LIGHTS (MOST_BOLT_LIGHTS + MOST_SPARK_LIGHTS + MOST_FIRE_LIGHTS)
 #define MOST_TAPS 32
 #define MOST_PIECES 512
 #define LIFE_CHANGE_STEPS 128

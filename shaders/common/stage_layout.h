@@ -17,7 +17,9 @@ LAYOUT(StageBlock) {
     float camera_turn, camera_travel; // radians and units, while the shutter is open
     FLAG orthographic;
     int flash_count;
-    float hue, gain; // of the effects that hold the element; the hue in sixths of a turn
+    float hue, gain;         // of the effects that hold the element; the hue in sixths of a turn
+    float motion_gain;       // from what moves in the slice to what moves in a frame
+    int flash_count_for_gas; // the rest are its own
 };
 
 LAYOUT(Flashes) {

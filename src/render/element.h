@@ -2,6 +2,7 @@
 // sort of element fills in an ElementType, and elements.c lists it.
 #pragma once
 
+#include "effect/blobs.h"
 #include "render/meshes/instances.h"
 #include "render/raster/records.h"
 #include "render/stage.h"
@@ -20,6 +21,8 @@ typedef struct {
     // Writes that slice's records and instances, once for each layer. It enters each copy's stage.
     void (*evaluate)(void *state, const GPtrArray *copies, const Output *output);
     GDestroyNotify free;
+    // Appends what it throws and blocks in that slice, before anything is evaluated. May be NULL.
+    void (*survey)(void *state, const GPtrArray *copies, const Survey *survey);
 } ElementType;
 
 typedef struct {

@@ -40,7 +40,7 @@ static void fill_lights(Stage *stage) {
     block->sun_direction = glms_mat4_mulv(view->world_to_eye, glms_vec4(sun->direction, 0));
     block->sun_color = glms_vec4(sun->color, 0);
     block->ambient = glms_vec4(sun->ambient, 0);
-    block->flash_count = (int)stage->lights->len;
+    block->flash_count = block->flash_count_for_gas = (int)stage->lights->len;
     Flashes *flashes = &stage->flashes;
     *flashes = (Flashes){.places[0].w = 1}; // the shader always reads the first
     for (int i = 0; i < block->flash_count; i++) {
@@ -111,8 +111,11 @@ void stage_begin(Gpu *gpu, Stage *stage, const Shutter *shutter) {
                      .camera_turn = view_turn_between(&stage->views[0], &stage->views[2]),
                      .camera_travel = view_travel_between(&stage->views[0], &stage->views[2]),
                      .orthographic = middle->orthographic};
+    if (stage->blurs)
+        stage->block.motion_gain = (float)(scene_frame_seconds(stage->scene) /
+                                           (shutter->part.closes - shutter->part.opens));
     fill_space(stage, (Placement[]){IN_PLACE, IN_PLACE, IN_PLACE});
-    lights_merge(stage->lights, MOST_LIGHTS);
+    lights_merge(stage->lights, MOST_BOLT_LIGHTS);
     fill_lights(stage);
     buffer_give_block(gpu, &stage->flashes_buffer, UNIFORM_LIGHTS, &stage->flashes,
                       sizeof stage->flashes);

@@ -251,6 +251,7 @@ struct Emitter {
     float stretch;   // FACING_VELOCITY: seconds of travel added to the length
     MeshChoice mesh; // `mesh: plane` arrives as no mesh, FACING_WORLD and by default SPRITE_SQUARE
     bool lit;
+    float flash; // scales the light that it throws
     Blend blend;
     int order; // higher is drawn in front, whatever the depth
     Trail trail;

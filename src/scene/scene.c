@@ -28,3 +28,10 @@ double elements_period(const Scene *scene) {
     return fabs(clock->keys.form == VALUE_KEYS ? loop_gain(&clock->keys, period)
                                                : period * value_number_at(&clock->scale, 0));
 }
+
+bool scene_has_catcher(const Scene *scene) {
+    for (int i = 0; i < scene->holdout_count; i++)
+        if (scene->holdouts[i].catches)
+            return true;
+    return false;
+}

@@ -24,6 +24,9 @@ typedef struct {
 typedef struct {
     vec3s direction; // towards the light
     vec3s color, ambient;
+    bool shadows;  // what covers shades `lit` particles
+    float density; // multiplies the optical depth that light meets
+    float forward; // the share of light that particles scatter forwards
 } Sun;
 
 // An unseen object that hides what is behind it. Its Values are constant or keyed.
@@ -35,6 +38,8 @@ typedef struct {
     int part_count;
     const Rig *rig;     // moves the parts; NULL for a whole shape
     double time_offset; // the rig's time when the scene's is 0
+    bool catches;       // the effect's light and shadow
+    float catch_light, catch_shadow;
 } Holdout;
 
 // One entry under `points:`. What names it has its own copy of the place.
@@ -79,6 +84,8 @@ struct Scene {
     const NamedPoint *points; // in the file's order; only guides use them
     int point_count;
 };
+
+bool scene_has_catcher(const Scene *scene);
 
 // ceil(duration * fps)
 int scene_frame_count(const Scene *scene);

@@ -193,7 +193,11 @@ static const Field emitter_fields[] = {
      .help = "Draws each particle as a 3D shape in place of a sprite. `plane` is a sprite that is "
              "free to turn."},
     {FIELD(lit, type_bool), "false",
-     .help = "Particles are shaded by the scene's `light` and by lightning."},
+     .help = "Particles are shaded by the scene's `light` and by what throws light."},
+    {FIELD(flash, type_number), "0",
+     "Scales the light that it throws on `lit` particles and on holdouts with `catch`. At 1, that "
+     "is the light that its particles show.",
+     RANGE(0, 1e6)},
     {FIELD(blend, type_choice), "add",
      "With `add`, a particle's light is added and it hides nothing. With `over`, it hides what is "
      "behind it according to its opacity. With `opaque`, it hides that wholly.",

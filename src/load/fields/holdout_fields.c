@@ -15,6 +15,12 @@ static bool has_nodes(const Block *block) {
 
 static const Condition with_nodes = {"with a glTF or FBX `shape`", has_nodes, NAMES("shape")};
 
+static bool catches(const Block *block) {
+    return ((const Holdout *)block->object)->catches;
+}
+
+static const Condition with_catch = {"with `catch`", catches, NAMES("catch")};
+
 #define OWNER Holdout
 static const Field holdout_fields[] = {
     {FIELD(shape, type_mesh), NULL,
@@ -34,6 +40,13 @@ static const Field holdout_fields[] = {
     {FIELD(time_offset, type_number), "0", "The file's time when the scene's is 0.", "seconds",
      RANGE(-MOST_SECONDS, MOST_SECONDS), .only = &with_nodes,
      .otherwise = "as for a camera from that file"},
+    {FIELD_AS("catch", catches, type_bool), "false",
+     .help = "The plate takes the effect's light and shadow where the holdout is."},
+    {FIELD(catch_light, type_number), "1",
+     "Multiplies the light that it catches. A dark plate needs more.", RANGE(0, 1e6),
+     .only = &with_catch},
+    {FIELD(catch_shadow, type_number), "1", "How much of the effect's shadow it shows.",
+     RANGE(0, 1), .only = &with_catch},
     {0},
 };
 static const FieldType type_parts = {.is_pointer = true};

@@ -33,12 +33,27 @@ static const Field bloom_fields[] = {
 
 static const Table bloom_table = {sizeof(Bloom), bloom_fields, .shorthand = "strength"};
 
+static bool has_shadows(const Block *block) {
+    return ((const Sun *)block->object)->shadows;
+}
+
+static const Condition with_shadows = {"with `shadows`", has_shadows, NAMES("shadows")};
+
 #define OWNER Sun
 static const Field light_fields[] = {
     {FIELD(direction, type_axis), "[-0.4, 0.8, 0.45]",
      .help = "The direction from the scene towards the light."},
     {FIELD(color, type_color), "[0.8, 0.8, 0.8]", .help = "The light on a surface that faces it."},
     {FIELD(ambient, type_color), "[0.2, 0.2, 0.2]", .help = "The light that comes from all sides."},
+    {FIELD(shadows, type_bool), "false",
+     .help = "Particles that cover shade `lit` particles, and those scatter light forwards."},
+    {FIELD(density, type_number), "1",
+     "Multiplies how much light is blocked on its way to `lit` particles. Less lets it in deeper.",
+     RANGE(0, 1000), .only = &with_shadows},
+    {FIELD(forward, type_number), "0.4",
+     "The share of light that `lit` particles scatter forwards, which gives backlit smoke its "
+     "bright rim.",
+     RANGE(0, 1), .only = &with_shadows},
     {0},
 };
 #undef OWNER
@@ -56,12 +71,12 @@ static bool holds_lit_emitter(const Scene *scene) {
 }
 
 static bool has_lit_emitter(const Block *block) {
-    return holds_lit_emitter(block->object);
+    return holds_lit_emitter(block->object) || scene_has_catcher(block->object);
 }
 
 static const Condition with_lit = {
-    "when one of the `emitters` is `lit`", has_lit_emitter,
-    NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit", "effects")};
+    "when one of the `emitters` is `lit`, or a holdout has `catch`", has_lit_emitter,
+    NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit", "effects", "holdouts.*.catch")};
 
 static bool has_matte(const Block *block) {
     return block_get(block, "matte");

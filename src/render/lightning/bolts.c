@@ -91,7 +91,7 @@ static void free_state(void *state) {
 }
 
 Element bolt_element(Stage *stage, Lightning *lightning, const EffectNode *node, const Bolt *bolt) {
-    static const ElementType type = {begin, evaluate, free_state};
+    static const ElementType type = {begin, evaluate, .free = free_state};
     RecordFeatures features = WITH_LINES | (bolt->type == BOLT_RIBBON ? WITH_RIBBONS : 0) |
                               (stage->has_surfaces ? WITH_DEPTH : 0);
     BoltState state = {stage,

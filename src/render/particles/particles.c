@@ -225,7 +225,7 @@ static void free_state(void *state) {
 }
 
 Element particles_element(Spawning *spawning, const EmitterSetup *setup) {
-    static const ElementType type = {NULL, evaluate, free_state};
+    static const ElementType type = {NULL, evaluate, .free = free_state};
     Particles state = {spawning, setup, spawners_of(spawning, setup)};
     return (Element){&type,
                      g_memdup2(&state, sizeof state),

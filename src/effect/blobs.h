@@ -1,0 +1,20 @@
+// How an element says what light it throws and what light it blocks: as balls, each of which stands
+// for a particle, a stretch of a trail or a cell of gas. All are means over the shutter.
+#pragma once
+
+#include <glib.h>
+
+#include "base/vector.h"
+
+typedef struct {
+    vec3s position;
+    float radius;
+    vec3s light; // what it gives to a surface that faces it from afar, times the distance squared
+    float area;  // its optical depth, summed over its outline
+} Blob;
+
+// Blobs in the eye space of the middle of the shutter's time. A list that nothing needs is NULL.
+typedef struct {
+    GArray *sparks, *fires; // throw light: those of particles, and those of gas
+    GArray *blockers;
+} Survey;
