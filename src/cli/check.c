@@ -49,7 +49,10 @@ static void check_footage(const Scene *scene, FootageRole role, Warnings *warnin
 }
 
 static void add_name(const ScenePart *part, void *report) {
-    const char *list = part->effect ? "effects" : part->bolt ? "bolts" : "emitters";
+    const char *list = part->effect ? "effects"
+                       : part->bolt ? "bolts"
+                       : part->gas  ? "gas"
+                                    : "emitters";
     json_array_append_new(json_object_get(report, list), json_of_bytes(part->name));
 }
 
@@ -66,10 +69,11 @@ static void print_report(const Arguments *arguments, const Shot *shot, json_t *r
 static void report_sound_scene(const Arguments *arguments, const Shot *shot, const Scene *scene,
                                const Warnings *warnings) {
     int last_frame = scene->first_frame + scene_frame_count(scene) - 1;
-    json_auto_t *report = json_pack("{s:o, s:b, s:[i,i], s:[i,i], s:[], s:[], s:[], s:O}", "scene",
-                                    json_of_bytes(shot->path), "ok", true, "size", scene->size[0],
-                                    scene->size[1], "frames", scene->first_frame, last_frame,
-                                    "emitters", "bolts", "effects", "warnings", warnings->lines);
+    json_auto_t *report =
+        json_pack("{s:o, s:b, s:[i,i], s:[i,i], s:[], s:[], s:[], s:[], s:O}", "scene",
+                  json_of_bytes(shot->path), "ok", true, "size", scene->size[0], scene->size[1],
+                  "frames", scene->first_frame, last_frame, "emitters", "bolts", "gas", "effects",
+                  "warnings", warnings->lines);
     scene_visit(scene, add_name, report);
     if (arguments_has(arguments, "json")) {
         print_report(arguments, shot, json_incref(report));
@@ -77,6 +81,8 @@ static void report_sound_scene(const Arguments *arguments, const Shot *shot, con
         printf("%s: ok (size %dx%d, frames %d-%d, emitters %zu, bolts %zu", warnings->name,
                scene->size[0], scene->size[1], scene->first_frame, last_frame,
                count_of(report, "emitters"), count_of(report, "bolts"));
+        if (count_of(report, "gas") > 0)
+            printf(", gas %zu", count_of(report, "gas"));
         if (scene->effect_count > 0)
             printf(", effects %zu", count_of(report, "effects"));
         printf(")%s\n", count_of(report, "warnings") ? ", but with warnings" : "");

@@ -218,7 +218,8 @@ static void bind_inner(const Block *block, const Document *document, InnerScene 
         within_values(block) &&
         scene_document_bind(inner, without_outermost_fields(inner, root), &loaded->scene);
     loaded->origin = &document->origin;
-    loaded->parts = inner->parts + loaded->scene.emitter_count + loaded->scene.bolt_count;
+    loaded->parts = inner->parts + loaded->scene.emitter_count + loaded->scene.bolt_count +
+                    loaded->scene.gas_count;
     loaded->height = inner->height;
     if (loaded->valid && problems_are_none(inner->problems))
         loader_identify(holder, &loaded->scene,
@@ -266,7 +267,8 @@ static bool within_parts(const Block *block) {
     Loader *loader = block->loader;
     int parts = 0;
     for (const Loader *open = loader; open; open = open->holder)
-        parts += open->parts + open->scene->emitter_count + open->scene->bolt_count;
+        parts += open->parts + open->scene->emitter_count + open->scene->bolt_count +
+                 open->scene->gas_count;
     if (parts <= MOST_ELEMENTS)
         return true;
     loader->spent->gave_up = true;

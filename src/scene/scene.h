@@ -6,6 +6,7 @@
 #include "scene/camera.h"
 #include "scene/effect.h"
 #include "scene/emitter.h"
+#include "scene/gas.h"
 #include "scene/path.h"
 #include "scene/rig.h"
 
@@ -70,13 +71,15 @@ struct Scene {
     Sun light;
 
     // Each sorted by name, so that their order in the file changes no byte of a frame.
-    // No emitter shares its name with a bolt.
+    // No two elements share a name.
     const Path *paths;
     int path_count;
     const Emitter *emitters;
     int emitter_count;
     const Bolt *bolts;
     int bolt_count;
+    const Gas *gases;
+    int gas_count;
     const Holdout *holdouts;
     int holdout_count;
     const Effect *effects;

@@ -91,6 +91,19 @@ static Span emitter_span(const Emitter *emitter) {
     return emitter->parent_bolt ? set_off(bolt_span(emitter->parent_bolt), own) : own;
 }
 
+static Span gas_span(const Gas *gas) {
+    // The most that a source can give has gone once it has fallen by e this often.
+    const double fallings = 20;
+    double lingers =
+        fallings / gas->fade + fallings / (gas->cooling / 4) + fallings / (gas->burn / 4);
+    double last = gas->start;
+    for (const GasSource *source = gas->sources; source < gas->sources + gas->source_count;
+         source++)
+        last = fmax(last, fmin(source->start + source->duration,
+                               source->emitter ? emitter_span(source->emitter).end : INFINITY));
+    return (Span){gas->start, last + lingers, last, lingers, isfinite(lingers) ? lingers : 0};
+}
+
 static bool shows_at(Span span, const Key *key) {
     return key->value.x >= span.begin && key->value.x <= span.end;
 }
@@ -173,6 +186,8 @@ Span scene_span_once(const Scene *scene) {
         span = joined(span, emitter_span(&scene->emitters[i]));
     for (int i = 0; i < scene->bolt_count; i++)
         span = joined(span, bolt_span(&scene->bolts[i]));
+    for (int i = 0; i < scene->gas_count; i++)
+        span = joined(span, gas_span(&scene->gases[i]));
     g_autofree KnownSpan *known = g_new0(KnownSpan, (size_t)scene->effect_count);
     for (int i = 0; i < scene->effect_count; i++)
         span = joined(span, span_in_holder(scene, &scene->effects[i], known));
@@ -214,6 +229,9 @@ static void visit_scene(const Walk *walk, const Scene *scene) {
     for (int i = 0; i < scene->bolt_count; i++)
         visit_part(walk, prefix, scene->bolts[i].name,
                    (ScenePart){.scene = scene, .bolt = &scene->bolts[i]});
+    for (int i = 0; i < scene->gas_count; i++)
+        visit_part(walk, prefix, scene->gases[i].name,
+                   (ScenePart){.scene = scene, .gas = &scene->gases[i]});
     for (int i = 0; i < scene->effect_count; i++) {
         const Effect *effect = &scene->effects[i];
         visit_part(walk, prefix, effect->name, (ScenePart){.scene = scene, .effect = effect});

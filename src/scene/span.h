@@ -43,16 +43,17 @@ static inline bool emitter_covers(const Emitter *emitter) {
 // How much a sweep adds to a lifetime, from when a birth is due until nothing of it shows.
 double emitter_sweep_seconds(const Emitter *emitter);
 
-// An emitter, a bolt or an effect: just one of the three is set.
+// An element or an effect: just one of the four is set.
 typedef struct {
     const char *name;   // in full, as "camp.left.flames"; it lasts only for the call
     const Scene *scene; // that holds it
     const Emitter *emitter;
     const Bolt *bolt;
+    const Gas *gas;
     const Effect *effect;
 } ScenePart;
 
-// Visits a scene's emitters, its bolts, and then each effect followed by all that is inside it.
-// An effect is entered once, however many copies it has.
+// Visits a scene's emitters, its bolts, its gases, and then each effect followed by all that is
+// inside it. An effect is entered once, however many copies it has.
 void scene_visit(const Scene *scene, void (*visit)(const ScenePart *part, void *context),
                  void *context);

@@ -2,6 +2,7 @@
 
 #include "load/checks/bolt_budget.h"
 #include "load/checks/effect_spans.h"
+#include "load/checks/gas_rules.h"
 #include "load/checks/particle_budget.h"
 #include "load/inner_scenes.h"
 #include "load/yaml/spelling.h"
@@ -79,6 +80,7 @@ static BoltCost check_scene(Budget *budget, const Reach *reach, const Branch *br
                             const Inclusion *inclusion) {
     const Scene *scene = reach->scene;
     count_particles(budget->loader, reach, branch, &budget->particles);
+    check_gas_budget(budget->loader, reach);
     g_autofree BoltCost *of_effects = g_new0(BoltCost, (size_t)scene->effect_count);
     Multiplier outer = budget->multiplier;
     for (int i = 0; i < scene->effect_count && budget->copies <= MOST_LIVE_COPIES; i++) {

@@ -10,7 +10,7 @@ typedef struct {
 // `name` and `path` lead to the scene. Returns whether it holds nothing else.
 static bool find_everlasting(const Scene *scene, const char *name, const char *path,
                              Everlasting *found) {
-    bool is_all = scene->bolt_count == 0;
+    bool is_all = scene->bolt_count == 0 && scene->gas_count == 0;
     for (int i = 0; i < scene->emitter_count; i++) {
         const Emitter *emitter = &scene->emitters[i];
         if (!emitter_lives_forever(emitter)) {

@@ -5,6 +5,7 @@
 
 #include "load/binding/mistakes.h"
 #include "load/binding/relevance.h"
+#include "load/checks/gas_rules.h"
 #include "scene/limits.h"
 #include "scene/span.h"
 
@@ -223,6 +224,15 @@ static void check_names(Loader *loader, const Scene *scene) {
             block_error(block, NULL, "an emitter is named '%s' too", name);
         check_apart_from_effects(block, scene, name);
     }
+    for (int i = 0; i < scene->gas_count; i++) {
+        const char *name = scene->gases[i].name;
+        Block *block = loader_block(loader, &scene->gases[i]);
+        const Emitter *emitter = NULL;
+        const Bolt *bolt = NULL;
+        if (find_element(scene, name, &emitter, &bolt))
+            block_error(block, NULL, "%s is named '%s' too", bolt ? "a bolt" : "an emitter", name);
+        check_apart_from_effects(block, scene, name);
+    }
 }
 
 static void link_emitters(Loader *loader, const Scene *scene) {
@@ -257,4 +267,6 @@ void link_parents(Loader *loader, const Scene *scene) {
     check_names(loader, scene);
     link_emitters(loader, scene);
     link_effects(loader, scene);
+    for (int i = 0; i < scene->gas_count; i++)
+        link_gas_sources(loader, scene, &scene->gases[i]);
 }

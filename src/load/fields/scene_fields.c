@@ -7,6 +7,7 @@
 #include "load/fields/clock_fields.h"
 #include "load/fields/effect_fields.h"
 #include "load/fields/emitter_fields.h"
+#include "load/fields/gas_fields.h"
 #include "load/fields/holdout_fields.h"
 #include "load/fields/points_and_kinds.h"
 #include "load/paths/path_fields.h"
@@ -61,6 +62,8 @@ static const Field light_fields[] = {
 static const Table light_table = {sizeof(Sun), .fields = light_fields};
 
 static bool holds_lit_emitter(const Scene *scene) {
+    if (scene->gas_count > 0)
+        return true;
     for (int i = 0; i < scene->emitter_count; i++)
         if (scene->emitters[i].lit)
             return true;
@@ -75,8 +78,10 @@ static bool has_lit_emitter(const Block *block) {
 }
 
 static const Condition with_lit = {
-    "when one of the `emitters` is `lit`, or a holdout has `catch`", has_lit_emitter,
-    NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit", "effects", "holdouts.*.catch")};
+    "when one of the `emitters` is `lit`, there is `gas`, or a holdout has `catch`",
+    has_lit_emitter,
+    NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit", "effects", "gas",
+          "holdouts.*.catch")};
 
 static bool has_matte(const Block *block) {
     return block_get(block, "matte");
@@ -178,6 +183,8 @@ static const Field scene_fields[] = {
      .table = &emitter_table},
     {FIELDS_AS("lightning", bolts, bolt_count, type_named), NULL,
      "The bolts: strikes, arcs and ribbons.", .table = &bolt_table},
+    {FIELDS_AS("gas", gases, gas_count, type_named), NULL,
+     "Fire and smoke that are simulated in a box.", .table = &gas_table},
     {FIELDS(effects, effect_count, type_named), NULL,
      "Other scene files and presets, placed in this scene.", .table = &effect_table},
     {FIELDS(holdouts, holdout_count, type_named), NULL,
