@@ -1,0 +1,171 @@
+#include "effect/set/set_pose.h"
+
+#include "effect/set/set_layer.h"
+
+SetPose *set_pose_new(const SetGeometry *geometry, double from, double to) {
+    SetPose *pose = g_new(SetPose, 1);
+    *pose = (SetPose){geometry, from, to,
+                      set_layer_new(geometry->scene, geometry->parts + geometry->still_count,
+                                    geometry->part_count - geometry->still_count, from, to)};
+    return pose;
+}
+
+void set_pose_free(SetPose *pose) {
+    set_layer_free(pose->moving);
+    g_free(pose);
+}
+
+Box set_pose_bounds(const SetPose *pose) {
+    return box_union(node_bounds(pose->geometry->still->tree.boxes),
+                     node_bounds(pose->moving->tree.boxes));
+}
+
+static const PlacedPart *placed_part(const SetPose *pose, int part) {
+    int still = pose->geometry->still_count;
+    return part < still ? &pose->geometry->still->parts[part] : &pose->moving->parts[part - still];
+}
+
+static inline Vec3d vertex_at(const PlacedPart *placed, int end, uint32_t vertex) {
+    vec3s own = placed->places[end] ? glms_vec3(placed->places[end][vertex])
+                                    : placed->part->shape->mesh->vertices[vertex].position;
+    return affine_point(&placed->to_world[end], d3_from(own));
+}
+
+static inline void place_triangle(const PlacedPart *placed, SetTriangle *triangle) {
+    const uint32_t *vertices = placed->part->shape->mesh->triangles[triangle->id.triangle];
+    triangle->moves = placed->moves;
+    for (int i = 0; i < 3; i++) {
+        triangle->corners[i] = vertex_at(placed, 0, vertices[i]);
+        triangle->travels[i] = placed->moves
+                                   ? d3_sub(vertex_at(placed, 1, vertices[i]), triangle->corners[i])
+                                   : (Vec3d){0};
+    }
+}
+
+SetTriangle set_triangle(const SetPose *pose, TriangleId id) {
+    SetTriangle triangle = {.id = id};
+    place_triangle(placed_part(pose, id.part), &triangle);
+    return triangle;
+}
+
+int set_winding(const SetPose *pose, TriangleId id) {
+    const PlacedPart *placed = placed_part(pose, id.part);
+    const SetMesh *shape = placed->part->shape;
+    double handedness = affine_determinant(&placed->to_world[0]);
+    return shape->shells.windings[shape->mesh->triangles[id.triangle][0]] *
+           ((handedness > 0) - (handedness < 0));
+}
+
+Box set_shell_bounds(const SetPose *pose, TriangleId id) {
+    const PlacedPart *placed = placed_part(pose, id.part);
+    const SetMesh *shape = placed->part->shape;
+    return box_mapped(
+        shape->shell_boxes[shape->shells.roots[shape->mesh->triangles[id.triangle][0]]],
+        &placed->to_world[0]);
+}
+
+typedef struct {
+    const SetPose *pose;
+    Probe *probe;
+    TriangleVisitor visit;
+    void *data;
+    const SetLayer *layer;
+    // Of the part being searched.
+    const PlacedPart *placed;
+    Vec3d slack;
+    SetTriangle triangle;
+} Search;
+
+static MovingBox box_along(Vec3d from, Vec3d to) {
+    return (MovingBox){.from = d3_round(from), .travel = d3_round(d3_sub(to, from))};
+}
+
+// Sizes the box, with room for its own rounding.
+static inline void fit_box(MovingBox *box, const Probe *probe, Vec3d stretch, double most_stretch,
+                           Vec3d slack) {
+    Vec3d rounding = d3_add(d3_abs(d3_from(box->from)), d3_abs(d3_from(box->travel)));
+    slack = d3_along(slack, rounding, 4 * FLT_EPSILON);
+    box->padding = d3_round(d3_scale(d3_along(slack, stretch, probe->radius), 1 + 1e-6));
+    box->end = (float)probe->end;
+    box->radius = (float)(probe->radius * most_stretch * (1 + 1e-6) + slack.x + slack.y + slack.z);
+}
+
+static void visit_triangle(int number, MovingBox *box, void *data) {
+    Search *search = data;
+    Probe *probe = search->probe;
+    search->triangle.id.triangle = number;
+    place_triangle(search->placed, &search->triangle);
+    double radius = probe->radius;
+    search->visit(&search->triangle, probe, search->data);
+    box->end = (float)probe->end;
+    if (probe->radius < radius && !search->placed->is_flat)
+        fit_box(box, probe, search->placed->stretch, search->placed->most_stretch, search->slack);
+}
+
+// The probe in the space of a part.
+static MovingBox box_within(Search *search) {
+    const PlacedPart *placed = search->placed;
+    const Probe *probe = search->probe;
+    Vec3d ends[2] = {probe->from, probe->to};
+    for (int end = 0; end < 2; end++) {
+        Vec3d first = affine_point(&placed->to_part[0], ends[end]);
+        ends[end] = placed->moves ? d3_lerp(first, affine_point(&placed->to_part[1], ends[end]),
+                                            probe->shares[end])
+                                  : first;
+    }
+    search->slack = affine_extent(&placed->to_part[0], probe->slack);
+    if (placed->moves) {
+        // That line, as the part carries it, strays from the probe's at its ends and bows between.
+        double stray = 0;
+        for (int end = 0; end < 2; end++) {
+            Vec3d carried =
+                d3_lerp(affine_point(&placed->to_world[0], ends[end]),
+                        affine_point(&placed->to_world[1], ends[end]), probe->shares[end]);
+            double off = d3_length(d3_sub(carried, end ? probe->to : probe->from));
+            stray = MAX(stray, off);
+        }
+        Vec3d line = d3_sub(ends[1], ends[0]);
+        double bow = d3_length(d3_sub(affine_vector(&placed->to_world[1], line),
+                                      affine_vector(&placed->to_world[0], line))) *
+                     fabs(probe->shares[1] - probe->shares[0]) / 4;
+        search->slack = d3_scale(placed->stretch, d3_length(probe->slack) + stray + bow);
+    }
+    MovingBox box = box_along(ends[0], ends[1]);
+    fit_box(&box, probe, placed->stretch, placed->most_stretch, search->slack);
+    return box;
+}
+
+static void visit_part(int number, MovingBox *outer, void *data) {
+    Search *search = data;
+    const PlacedPart *placed = search->placed = &search->layer->parts[number];
+    Probe *probe = search->probe;
+    if (probe->holdouts && !probe->holdouts[placed->part->holdout_number])
+        return;
+    search->triangle.id.part = (int)(placed->part - search->pose->geometry->parts);
+    MovingBox box =
+        placed->is_flat
+            ? (MovingBox){.padding = glms_vec3_fill(INFINITY), .end = 1, .radius = INFINITY}
+            : box_within(search);
+    const BoxTree *tree = &placed->part->shape->tree;
+    double radius = probe->radius;
+    box_tree_walk(tree, placed->boxes ? placed->boxes : tree->boxes, &box, visit_triangle, search);
+    outer->end = (float)probe->end;
+    if (probe->radius < radius)
+        fit_box(outer, probe, (Vec3d){1, 1, 1}, 1, probe->slack);
+}
+
+void set_probe(const SetPose *pose, Probe *probe, TriangleVisitor visit, void *data) {
+    Search search;
+    search.pose = pose;
+    search.probe = probe;
+    search.visit = visit;
+    search.data = data;
+    for (int moving = 0; moving < 2; moving++) {
+        search.layer = moving ? pose->moving : pose->geometry->still;
+        if (search.layer->count == 0 || probe->parts == (moving ? PARTS_STILL : PARTS_MOVING))
+            continue;
+        MovingBox box = box_along(probe->from, probe->to);
+        fit_box(&box, probe, (Vec3d){1, 1, 1}, 1, probe->slack);
+        box_tree_walk(&search.layer->tree, search.layer->tree.boxes, &box, visit_part, &search);
+    }
+}
