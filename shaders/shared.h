@@ -90,7 +90,7 @@
 #define SET_SAMPLES_AT_ONCE 4
 
 // The sizes of what particles/*.glsl and lightning/bolts.comp lay out.
-#define INSTANCE_TEXELS 8
+#define INSTANCE_TEXELS 10
 #define RUN_TEXELS 7
 #define STATE_TEXELS 3
 #define BOLT_SEGMENT_TEXELS 4
@@ -133,5 +133,10 @@
 #define SHOW_LIGHT 0
 #define SHOW_HOLE 1
 #define SHOW_DEPTH 2
+// From here on they are vectors: see common/show.glsl.
+#define SHOW_MOTION 3
+#define SHOW_NORMAL 4
+#define SHOW_DISTORTION 5
+#define MOST_MOTION 4096 // pixels a frame
 
 #endif

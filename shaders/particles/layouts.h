@@ -79,6 +79,7 @@ LAYOUT(Traits) {
     bool has_floor, is_reversed, has_ease, is_stepped;
     bool shifts_color, scatters_color, changes_over_life, twinkles;
     bool adds, covers; // both, if only those that stand cover
+    bool shows_vectors; // in this dispatch: see particles/vectors.glsl
     bool is_opaque, is_lit, faces_upright;
     bool is_mesh, is_cube, is_card, is_hard, tilts, faces_world, faces_velocity, is_lit_by_pixel;
     bool is_animated, mirrors, starts_at_random, blends_frames, blends_levels;
@@ -151,7 +152,7 @@ LAYOUT(EmitterNumbers) {
     // pixels over which a box's edge fades.
     float disc_pixels, box_pixels, box_softness;
     float period, step, eddy_size, eddy_speed;
-    float color_scatter, twinkle_amount, stretch;
+    float color_scatter, twinkle_amount, stretch, ripples;
     float trail_length, trail_width, trail_opacity;
     float strip_tile, strip_scroll, strip_twist, strip_spin; // the last two in radians
     float sweep_start, sweep_gain, sweep_seconds, sweep_ragged, sweep_scatter, rag_size;

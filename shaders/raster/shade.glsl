@@ -98,7 +98,7 @@ mat4 shade(Record record, Offsets at, vec4 shown) {
 #if WITH_STRIPS
     shares = is_strip(record) ? strip_shares(record, at) : shares;
 #endif
-#if WITH_LIT_CARDS && !DEPTH_LAYER
+#if WITH_LIT_CARDS && SHOW == SHOW_LIGHT
     shares = lit_by_pixel(record, at, shares);
 #endif
     for (int channel = 0; channel < 4; channel++)
@@ -107,7 +107,7 @@ mat4 shade(Record record, Offsets at, vec4 shown) {
     color[3] = WITH_COVERS == 0   ? vec4(0)
                : WITH_OPAQUE == 1 ? clamp(color[3], -most, most)
                                   : color[3];
-#if DEPTH_LAYER
+#if SHOW == SHOW_DEPTH
     color = as_depth_layer(record, at, shares, color[3], shown);
 #endif
     return color;

@@ -25,7 +25,7 @@ static const LayerType LAYER_TYPES[LAYER_COUNT] = {
     [LAYER_SHADOW] = {"shadow", .is_in_all = scene_has_catcher},
     [LAYER_MOTION] = {"motion", .is_measurement = true},
     [LAYER_NORMAL] = {"normal", .is_measurement = true},
-    [LAYER_DISTORTION] = {"distortion", .is_measurement = true},
+    [LAYER_DISTORTION] = {"distortion", .is_measurement = true, .is_in_all = scene_distorts},
 };
 
 const char *layer_name(const Picture *picture) {
@@ -46,9 +46,10 @@ static void clear_choice(void *choice) {
     g_free(((Choice *)choice)->name);
 }
 
-// `all` leaves out an effect, as its elements add up to it.
+// `all` leaves out an effect, as its elements add up to it, and what gives no light.
 static void add_part(const ScenePart *part, void *layers) {
-    Choice choice = {LAYER_ELEMENT, g_strdup(part->name), !part->effect};
+    bool distorts = part->emitter && part->emitter->blend == BLEND_DISTORT;
+    Choice choice = {LAYER_ELEMENT, g_strdup(part->name), !part->effect && !distorts};
     g_array_append_val(layers, choice);
 }
 

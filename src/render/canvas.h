@@ -18,7 +18,7 @@ typedef struct {
     Buffer flags_buffer;
     bool has_coverage; // else the alpha channel is not kept
     bool has_holes;    // some records are SHOW_HOLE
-    bool shows_depth;  // all are SHOW_DEPTH
+    int show;          // what the others are
 } Canvas;
 
 void canvas_init(Canvas *canvas);

@@ -33,4 +33,5 @@ typedef struct {
     int order;        // likewise
     RecordFeatures features;
     bool has_meshes;
+    bool distorts; // and shows in no other way
 } Element;

@@ -29,9 +29,10 @@ static void evaluate(Passes *passes, const Tier *tier, bool meshes) {
     for (const Element *element = tier->first; element < tier->end; element++) {
         bool other =
             passes->layer == LAYER_ELEMENT && !element_is_named(element, passes->layer_name);
-        if (element->has_meshes != meshes || (other && !(element->features & WITH_COVERS)))
+        if (element->has_meshes != meshes || element->distorts != passes->draws_distortion ||
+            (other && !(element->features & WITH_COVERS)))
             continue;
-        int show = other ? SHOW_HOLE : passes->layer == LAYER_DEPTH ? SHOW_DEPTH : SHOW_LIGHT;
+        int show = other ? SHOW_HOLE : passes->canvas->show;
         elements_evaluate(&passes->elements, element,
                           &(Output){&passes->records, &passes->instances, show});
     }
@@ -91,12 +92,20 @@ void passes_begin_frame(Passes *passes, double time) {
         begin_slice(passes, 0);
 }
 
+static int show_of(Layer layer) {
+    static const int shows[LAYER_COUNT] = {[LAYER_DEPTH] = SHOW_DEPTH,
+                                           [LAYER_MOTION] = SHOW_MOTION,
+                                           [LAYER_NORMAL] = SHOW_NORMAL,
+                                           [LAYER_DISTORTION] = SHOW_DISTORTION};
+    return shows[layer];
+}
+
 void passes_draw(Passes *passes, Layer layer, const char *name) {
     Canvas *canvas = passes->canvas;
     passes->layer = layer;
     passes->layer_name = name;
     canvas->has_holes = canvas->has_coverage && layer == LAYER_ELEMENT;
-    canvas->shows_depth = layer == LAYER_DEPTH;
+    canvas->show = show_of(layer);
     for (int slice = 0; slice < passes->slice_count; slice++) {
         if (passes->slice_count > 1)
             begin_slice(passes, slice);

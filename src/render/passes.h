@@ -24,6 +24,7 @@ typedef struct {
     int slice_count;
     Layer layer;
     const char *layer_name;
+    bool draws_distortion; // the elements that distort, in place of the others
 } Passes;
 
 void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles);

@@ -131,7 +131,7 @@ typedef struct {
 } Flipbook;
 
 typedef enum { FACING_CAMERA, FACING_VELOCITY, FACING_WORLD, FACING_UPRIGHT } Facing;
-typedef enum { BLEND_ADD, BLEND_OVER, BLEND_OPAQUE } Blend;
+typedef enum { BLEND_ADD, BLEND_OVER, BLEND_OPAQUE, BLEND_DISTORT } Blend;
 typedef enum { TRAIL_RIBBON, TRAIL_LINE } TrailStyle; // a ribbon tapers and fades; a line is even
 
 typedef enum { STRIP_SOFT, STRIP_BAND, STRIP_WISPS, STRIP_PLASMA } StripSprite;
@@ -253,6 +253,7 @@ struct Emitter {
     bool lit;
     float flash; // scales the light that it throws
     Blend blend;
+    float ripples; // across a particle of BLEND_DISTORT; 0 is a smooth lens
     int order; // higher is drawn in front, whatever the depth
     Trail trail;
     Beam beam;

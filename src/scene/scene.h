@@ -43,6 +43,16 @@ typedef struct {
     float catch_light, catch_shadow;
 } Holdout;
 
+typedef enum { DEPTH_PLANAR, DEPTH_RADIAL, DEPTH_INVERSE } DepthMeasure;
+
+// The depth of the footage at each pixel, which hides what is behind it as a holdout does.
+typedef struct {
+    const char *file;    // as a plate's, or NULL
+    const char *channel; // or NULL
+    DepthMeasure measure;
+    float scale;
+} DepthPass;
+
 // One entry under `points:`. What names it has its own copy of the place.
 typedef struct {
     const char *name;
@@ -63,6 +73,7 @@ struct Scene {
     vec3s background;
     const char *plate, *matte; // paths that may hold a frame mark, ready to open; or NULL
     MaskChannel matte_channel;
+    DepthPass depth_pass;
     Value exposure; // stops; constant or keyed
     Tonemap tonemap;
     bool dither;

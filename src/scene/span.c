@@ -245,3 +245,13 @@ void scene_visit(const Scene *scene, void (*visit)(const ScenePart *part, void *
     g_autoptr(GString) name = g_string_new(NULL);
     visit_scene(&(Walk){visit, context, name}, scene);
 }
+
+static void note_distortion(const ScenePart *part, void *found) {
+    *(bool *)found |= part->emitter && part->emitter->blend == BLEND_DISTORT;
+}
+
+bool scene_distorts(const Scene *scene) {
+    bool found = false;
+    scene_visit(scene, note_distortion, &found);
+    return found;
+}

@@ -37,7 +37,8 @@ bool emitter_shows_forever(const Emitter *emitter);
 
 // Whether any of its particles hides what is behind it.
 static inline bool emitter_covers(const Emitter *emitter) {
-    return emitter->blend != BLEND_ADD || emitter->sweep.hold.present;
+    return emitter->blend == BLEND_OVER || emitter->blend == BLEND_OPAQUE ||
+           emitter->sweep.hold.present;
 }
 
 // How much a sweep adds to a lifetime, from when a birth is due until nothing of it shows.
@@ -57,3 +58,6 @@ typedef struct {
 // inside it. An effect is entered once, however many copies it has.
 void scene_visit(const Scene *scene, void (*visit)(const ScenePart *part, void *context),
                  void *context);
+
+// Whether any emitter in it, or in its effects, has BLEND_DISTORT.
+bool scene_distorts(const Scene *scene);

@@ -76,6 +76,10 @@ static bool faces_upright(const Block *block) {
     return emitter_of(block)->facing == FACING_UPRIGHT;
 }
 
+static bool distorts(const Block *block) {
+    return emitter_of(block)->blend == BLEND_DISTORT;
+}
+
 static bool has_colored_shape(const Block *block) {
     ShapeType type = emitter_of(block)->shape.type;
     return type == SHAPE_IMAGE || type == SHAPE_POINTS ||
@@ -99,6 +103,7 @@ const Condition with_velocity = {"with `parent`, or when `position` or `follow` 
                                  has_velocity, NAMES("position", "follow", "parent")};
 const Condition with_colored_shape = {"when `shape` is an image, points or a filled path",
                                       has_colored_shape, NAMES("shape")};
+const Condition with_distortion = {"with `blend: distort`", distorts, NAMES("blend")};
 const Condition with_rotation = {"with `rotation`", has_rotation, NAMES("rotation")};
 const Condition with_forces = {"with `forces`", has_forces, NAMES("forces")};
 const Condition with_temperature = {"with `temperature`", has_temperature, NAMES("temperature")};
@@ -233,6 +238,19 @@ static void finish_flare(Block *block, Emitter *emitter) {
                     "'flare' cannot go with a `mesh`; give the flare an emitter of its own");
 }
 
+static void finish_distortion(Block *block, Emitter *emitter) {
+    if (emitter->sprite == SPRITE_RING && !block_get(block, "ripples"))
+        emitter->ripples = 0;
+    if (emitter->mesh.type != MESH_NONE)
+        block_error(block, "mesh", "a `mesh` cannot have `blend: distort`; use a sprite");
+    if (emitter->sweep.hold.present)
+        block_error(block, "sweep.hold", "a `hold` cannot have `blend: distort`, as it covers");
+    for (const char *const *name = NAMES("flare", "lit", "flash"); *name; name++)
+        refuse_field(block, *name, "without `blend: distort`, which gives no light",
+                     NAMES("blend"));
+    emitter->flare.present = emitter->lit = false;
+}
+
 static void burst_all_points(Block *block, Emitter *emitter) {
     if (emitter->shape.cloud)
         emitter->burst = emitter->shape.cloud->count;
@@ -259,6 +277,8 @@ void finish_emitter(Block *block) {
         finish_beam(block, emitter);
     if (block_get(block, "flare") && emitter->flare.intensity > 0)
         finish_flare(block, emitter);
+    if (distorts(block))
+        finish_distortion(block, emitter);
     if (block_has_keyword(block, "lifetime"))
         live_forever(block, emitter);
     if (emitter->force_count > 0)

@@ -200,8 +200,13 @@ static const Field emitter_fields[] = {
      RANGE(0, 1e6)},
     {FIELD(blend, type_choice), "add",
      "With `add`, a particle's light is added and it hides nothing. With `over`, it hides what is "
-     "behind it according to its opacity. With `opaque`, it hides that wholly.",
-     CHOICES("add", "over", "opaque")},
+     "behind it according to its opacity. With `opaque`, it hides that wholly. With `distort`, it gives "
+     "no light, but bends the plate and what is behind it, by its `intensity` and `opacity`.",
+     CHOICES("add", "over", "opaque", "distort")},
+    {FIELD(ripples, type_number), "6",
+     "How many ripples of hot air lie across a particle that distorts. With 0 it bends outwards, as "
+     "a shock wave does, which is the default with `sprite: ring`.",
+     RANGE(0, 100), .only = &with_distortion},
     {FIELD(order, type_integer), "0",
      "A higher order is drawn in front, whatever the depth. Holdouts hide what is behind them at "
      "any order.",

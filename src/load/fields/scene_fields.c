@@ -83,6 +83,26 @@ static const Condition with_lit = {
     NAMES("emitters.*.lit", "emitters.*.kind", "particles.*.lit", "effects", "gas",
           "holdouts.*.catch")};
 
+#define OWNER DepthPass
+static const Field depth_pass_fields[] = {
+    {FIELD(file, type_sequence), NULL, .help = "An EXR file, or a sequence of them.",
+     .required = true},
+    {FIELD(channel, type_name), NULL, "The channel that holds the depth.",
+     .otherwise = "the one that is named as a depth, or else the picture's first"},
+    {FIELD(measure, type_choice), "planar",
+     "What the file holds. `planar` is the distance along the camera's axis, as Blender writes "
+     "it. `radial` is the distance from the camera. `inverse` is 1 over `planar`, as Nuke writes "
+     "it.",
+     CHOICES("planar", "radial", "inverse")},
+    {FIELD(scale, type_number), "1",
+     "The scene's units in one of the file's: 0.01 for centimetres in a scene of metres.",
+     ABOVE(0, 1e9)},
+    {0},
+};
+#undef OWNER
+
+static const Table depth_pass_table = {sizeof(DepthPass), depth_pass_fields, .shorthand = "file"};
+
 static bool has_matte(const Block *block) {
     return block_get(block, "matte");
 }
@@ -153,6 +173,9 @@ static const Field scene_fields[] = {
      "What holds the matte: its `grey` times its alpha, or its `alpha` alone. `auto` takes the "
      "alpha if the matte is all black and partly transparent.",
      CHOICES("auto", "grey", "alpha"), .only = &with_matte, .outermost_only = true},
+    {FIELD(depth_pass, type_block), NULL,
+     "The depth pass of a 3D render of the footage. It hides what is behind it, as a holdout does.",
+     .table = &depth_pass_table, .outermost_only = true},
     {FIELD(exposure, type_number), "0",
      "Brightens or darkens the effect. Each stop doubles its light.", "stops", RANGE(-40, 40),
      .forms = KEYED, .outermost_only = true},

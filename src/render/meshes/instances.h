@@ -19,6 +19,11 @@ typedef struct {
     versors first_turn, last_turn;
     vec3s scale;
     float unused;
+    // These are written only for SHOW_MOTION, as Motion in particles/vectors.glsl.
+    vec3s velocity;
+    float growth;
+    vec3s spin;
+    float padding;
 } Instance;
 
 BlockRange instance_blocks(const Instance *instance, const Canvas *canvas);

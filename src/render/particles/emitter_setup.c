@@ -135,7 +135,8 @@ static void set_appearance(EmitterSetup *setup, LookupTables *tables) {
         numbers->life_change_table = table_numbers(tables_add_life_change(tables, emitter));
     traits->twinkles = emitter->twinkle.amount > 0;
     numbers->twinkle_amount = emitter->twinkle.amount;
-    traits->adds = emitter->blend == BLEND_ADD;
+    traits->adds = emitter->blend == BLEND_ADD || emitter->blend == BLEND_DISTORT;
+    numbers->ripples = emitter->ripples;
     traits->covers = emitter_covers(emitter);
     traits->is_opaque = emitter->blend == BLEND_OPAQUE;
     traits->is_lit = emitter->lit;

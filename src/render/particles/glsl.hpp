@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "image/halves.h"
+
 namespace glsl {
 
 #define INLINE inline __attribute__((always_inline))
@@ -231,6 +233,10 @@ INLINE vec3 cross(vec3 a, vec3 b) {
 INLINE uint packSnorm2x16(vec2 v) {
     uvec2 halves = uvec2(floor(clamp(v, -1, 1) * 32767 + 0.5F)) & 0xffffU;
     return halves[0] | halves[1] << 16;
+}
+
+INLINE uint packHalf2x16(vec2 v) {
+    return half_of_float(v[0]) | half_of_float(v[1]) << 16;
 }
 
 template <int N> struct Matrix {

@@ -101,7 +101,9 @@ static Wish *dispatch(const Evaluation *evaluation, const Piece *pieces, int cou
         store_reserve(gpu, &spawning->instances, setup,
                       has_instances ? (size_t)count * sizeof(Instance) : 0);
     store_fill(gpu, &spawning->pieces, setup, pieces, pieces ? (size_t)count * sizeof *pieces : 0);
-    Work work = births_bind(spawning, &evaluation->births, KERNEL_PARTICLES, &setup->traits);
+    Traits traits = setup->traits;
+    traits.shows_vectors = evaluation->output->show >= SHOW_MOTION;
+    Work work = births_bind(spawning, &evaluation->births, KERNEL_PARTICLES, &traits);
     work.trail_slots = slots[PART_TRAIL];
     work.sprite_slots = slots[PART_SPRITE];
     work.flare_slots = slots[PART_FLARE];
@@ -233,5 +235,6 @@ Element particles_element(Spawning *spawning, const EmitterSetup *setup) {
                      setup->emitter->name,
                      setup->emitter->order,
                      setup->features,
-                     setup->traits.is_mesh};
+                     setup->traits.is_mesh,
+                     setup->emitter->blend == BLEND_DISTORT};
 }

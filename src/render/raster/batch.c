@@ -51,7 +51,7 @@ void batch_use_program(Gpu *gpu, const Canvas *canvas, const Batch *batch, const
     define_int(defines, "WITH_SET", batch->set->layer_count > 0);
     define_int(defines, "MESH_LAYERS", batch->meshes->layer_count);
     define_int(defines, "WITH_HOLES", canvas->has_holes);
-    define_int(defines, "DEPTH_LAYER", canvas->shows_depth);
+    define_int(defines, "SHOW", canvas->show);
     canvas_use_program(gpu, canvas, name, defines);
     surfaces_bind(batch->set, FETCH_SET_SLOTS, FETCH_SET);
     surfaces_bind(batch->meshes, FETCH_MESH_SLOTS, FETCH_MESH_LAYERS);
