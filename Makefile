@@ -24,7 +24,8 @@ SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 CXX_SOURCES := $(wildcard src/*/*/*.cpp)
 EMBEDDED := $(sort $(wildcard shaders/*.* shaders/*/*.* scenes/*.* src/*/*/*.html))
 NATIVE_SHADERS := $(patsubst shaders/%,$(BUILD)/native/%,$(wildcard shaders/*.h shaders/common/*.* \
-	shaders/particles/*.h shaders/particles/*.glsl shaders/raster/record.glsl shaders/raster/write_*))
+	shaders/particles/*.h shaders/particles/*.glsl shaders/light/*.glsl \
+	shaders/raster/record.glsl shaders/raster/write_*))
 # All that decides what the program draws. Make sorts by bytes, whatever the locale.
 HASHED := $(sort Makefile scripts/glsl-to-cpp.sh $(EMBEDDED) $(CXX_SOURCES) \
 	$(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.hpp))

@@ -118,6 +118,10 @@
 #define MOST_SPARK_LIGHTS 16
 #define MOST_FIRE_LIGHTS 8
 #define MOST_LIGHTS (MOST_BOLT_LIGHTS + MOST_SPARK_LIGHTS + MOST_FIRE_LIGHTS)
+// In cells along the sun's rays: how far a solid's shadow is put behind it, and how far towards the
+// sun a particle looks, so that neither shades itself.
+#define SOLID_CLEARANCE 1.25F
+#define SHADOW_BIAS 0.75F
 #define MOST_TAPS 32
 #define MOST_PIECES 512
 #define LIFE_CHANGE_STEPS 128

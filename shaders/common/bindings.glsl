@@ -3,6 +3,7 @@
 #ifdef GL_core_profile
 #define CONSTANT const
 #define FETCHED(unit, type, name) layout(binding = unit) uniform type name
+#define SAMPLED(unit, name) FETCHED(unit, sampler3D, name)
 
 #define STORED(index, type, name)                                                                  \
     layout(std430, binding = index) writeonly buffer name##_block {                                \

@@ -3,9 +3,10 @@
 #define FULMEN_STAGE_LAYOUT_H
 
 LAYOUT(StageBlock) {
-    MAT4 to_eye[3]; // from the element's space, at the moments 0, 0.5 and 1
-    VEC4 turn;      // the middle one's rotation
-    VEC4 scales;    // what each does to widths
+    MAT4 to_eye[3];      // from the element's space, at the moments 0, 0.5 and 1
+    MAT4 to_shadow_grid; // see render/light/grid_frame.h
+    VEC4 turn;           // the middle one's rotation
+    VEC4 scales;         // what each does to widths
     VEC4 sun_direction, sun_color, ambient;
     VEC2 canvas_size, picture_centre;
     VEC2 shutter; // the first and the last that it sees, in the element's seconds from the frame's
@@ -20,11 +21,13 @@ LAYOUT(StageBlock) {
     float hue, gain;         // of the effects that hold the element; the hue in sixths of a turn
     float motion_gain;       // from what moves in the slice to what moves in a frame
     int flash_count_for_gas; // the rest are its own
+    FLAG has_shadows;
+    float shadow_bias, shadow_density, forward;
 };
 
 LAYOUT(Flashes) {
     VEC4 places[MOST_LIGHTS]; // w is the radius
-    VEC4 axes[MOST_LIGHTS];
+    VEC4 axes[MOST_LIGHTS];   // w is the blur
     VEC4 colors[MOST_LIGHTS];
 };
 

@@ -19,6 +19,7 @@ UNIFORMS(UNIFORM_WORK, Work, work);
 // For the code that lightning shares.
 #define CAMERA_BLURS traits.camera_blurs
 #define DEFOCUS traits.defocus
+#define HAS_SHADOWS traits.has_shadows
 #define SHOWS_VECTORS traits.shows_vectors
 #define RECORD_TEXELS forms.record_texels
 

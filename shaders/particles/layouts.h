@@ -78,9 +78,9 @@ LAYOUT(Traits) {
     bool is_forever_in_loop;  // its own scene's or a holder's
     bool has_floor, is_reversed, has_ease, is_stepped;
     bool shifts_color, scatters_color, changes_over_life, twinkles;
-    bool adds, covers; // both, if only those that stand cover
+    bool adds, covers;  // both, if only those that stand cover
     bool shows_vectors; // in this dispatch: see particles/vectors.glsl
-    bool is_opaque, is_lit, faces_upright;
+    bool is_opaque, is_lit, has_shadows, faces_upright;
     bool is_mesh, is_cube, is_card, is_hard, tilts, faces_world, faces_velocity, is_lit_by_pixel;
     bool is_animated, mirrors, starts_at_random, blends_frames, blends_levels;
     bool has_trail, trail_tapers;
@@ -113,6 +113,7 @@ LAYOUT(StripPicture) {
     UINT address, form;
     float unit; // the light that a sum of 1 stands for
     float padding;
+    VEC4 mean;
 };
 
 // Lengths are pixels.
@@ -180,6 +181,8 @@ LAYOUT(Work) {
     int events_per_parent;
     UINT child_key, child_count; // particles for each event
     float child_delay, child_interval, child_rate, child_duration;
+
+    float flash, kept_share; // see light/survey.glsl
 };
 
 #define SHUTTER_POSES 9

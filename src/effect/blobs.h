@@ -9,8 +9,13 @@
 typedef struct {
     vec3s position;
     float radius;
-    vec3s light; // what it gives to a surface that faces it from afar, times the distance squared
-    float area;  // its optical depth, summed over its outline
+    union {
+        // What it gives to a surface that faces it from afar, times the distance squared.
+        vec3s light;
+        // For a blocker: how far behind its centre a solid's shadow begins. 0 for a cloud.
+        float clearance;
+    };
+    float area; // its optical depth, summed over its outline
 } Blob;
 
 // Blobs in the eye space of the middle of the shutter's time. A list that nothing needs is NULL.

@@ -1,77 +1,214 @@
+// Clusters are split from the top down, the widest and brightest first. Three things keep that
+// continuous: a split's direction is a continuous function of the cluster's covariance, members
+// near the cut go partly to both sides, and the last splits that the budget allows are only partly
+// made, with their two halves still on the way out from their parent's place.
 #include "effect/lights.h"
 
+#include "image/wide.h"
+
+// Members within this many standard deviations of a cut are shared.
+static const float CUT_WIDTH = 0.2F;
+// A split is whole once its error is this many times that of the worst cluster left unsplit.
+static const double WHOLE_SPLIT = 1.5;
+
 typedef struct {
-    FlashLight *members;
+    vec3s position;
+    float square;   // of its radius
+    vec3s power;    // its light times that
+    uint32_t index; // among the given lights
+} Member;
+
+typedef struct {
+    Member *members; // NULL once it is split
     guint count;
-    FlashLight merged;
-    int widest_axis;
-    double error; // of standing in for its members
+    int parent, depth;
+    vec3s power, centre, half_axis;
+    float square;     // the mean of its members'
+    mat3s covariance; // of their positions
+    double weight, error;
 } Cluster;
 
-static double power_of(const FlashLight *light) {
-    return (double)glms_vec3_max(light->light) * light->radius * light->radius + DBL_MIN;
+INLINED float weight_of(const Member *member) {
+    return member->power.r + member->power.g + member->power.b;
 }
 
-static Cluster cluster_of(FlashLight *members, guint count) {
-    Cluster cluster = {.members = members, .count = count};
-    double power = 0;
-    for (guint i = 0; i < count; i++)
-        power += power_of(&members[i]);
-    vec3s centre = {0};
-    for (guint i = 0; i < count; i++)
-        centre =
-            glms_vec3_muladds(members[i].position, (float)(power_of(&members[i]) / power), centre);
-    vec3s spread = {0};
-    vec3s half_axis = {0};
-    float softness = 0;
-    for (guint i = 0; i < count; i++) {
-        float share = (float)(power_of(&members[i]) / power);
-        vec3s offset = glms_vec3_sub(members[i].position, centre);
-        spread = glms_vec3_muladds(glms_vec3_mul(offset, offset), share, spread);
-        half_axis = glms_vec3_muladds(members[i].half_axis, share, half_axis);
-        softness += share * members[i].radius * members[i].radius;
+// Sums are taken about `near`, so that they keep their precision far from the origin.
+WIDE static void measure(Cluster *cluster, vec3s near) {
+    typedef double Doubles __attribute__((vector_size(32)));
+    Doubles firsts = {0};
+    Doubles squares = {0};
+    Doubles products = {0};
+    Doubles power = {0};
+    for (const Member *member = cluster->members; member < cluster->members + cluster->count;
+         member++) {
+        Doubles offset = {member->position.x - near.x, member->position.y - near.y,
+                          member->position.z - near.z, 1};
+        Doubles weighted = offset * (double)weight_of(member);
+        firsts += weighted;
+        squares += weighted * offset;
+        products += weighted * (Doubles){offset[1], offset[2], offset[0], member->square};
+        power += (Doubles){member->power.r, member->power.g, member->power.b, 0};
     }
-    float square = fmaxf(softness + glms_vec3_hadd(spread), FLT_MIN);
-    cluster.merged =
-        (FlashLight){.position = centre, .radius = sqrtf(square), .half_axis = half_axis};
-    for (guint i = 0; i < count; i++)
-        cluster.merged.light = glms_vec3_muladds(
-            members[i].light, members[i].radius * members[i].radius / square, cluster.merged.light);
-    for (int axis = 1; axis < 3; axis++)
-        if (spread.raw[axis] > spread.raw[cluster.widest_axis])
-            cluster.widest_axis = axis;
-    cluster.error = count > 1 ? power * glms_vec3_hadd(spread) : -1;
-    return cluster;
+    cluster->weight = firsts[3];
+    double each = 1 / fmax(cluster->weight, DBL_MIN);
+    for (int i = 0; i < 3; i++) {
+        int next = (i + 1) % 3;
+        double mean = firsts[i] * each;
+        cluster->power.raw[i] = (float)power[i];
+        cluster->centre.raw[i] = (float)(near.raw[i] + mean);
+        cluster->covariance.raw[i][i] = (float)fmax(squares[i] * each - mean * mean, 0);
+        cluster->covariance.raw[i][next] = cluster->covariance.raw[next][i] =
+            (float)(products[i] * each - mean * firsts[next] * each);
+    }
+    cluster->square = (float)(products[3] * each);
+    cluster->error =
+        cluster->count > 1 ? cluster->weight * glms_mat3_trace(cluster->covariance) : 0;
 }
 
-// Moves the members before the centre on the widest axis to the front, and returns their number.
-static guint partition(const Cluster *cluster) {
-    guint before = 0;
-    for (guint i = 0; i < cluster->count; i++) {
-        FlashLight member = cluster->members[i];
-        if (member.position.raw[cluster->widest_axis] <
-            cluster->merged.position.raw[cluster->widest_axis]) {
-            cluster->members[i] = cluster->members[before];
-            cluster->members[before++] = member;
+// Leans towards the longest axis. That axis itself would jump where two are equally long.
+static vec3s direction_of_cut(const Cluster *cluster, mat3s axes) {
+    // No line that a scene is likely to hold is at right angles to any of these.
+    static const vec3s seeds[] = {
+        {{0.82F, 0.33F, 0.47F}}, {{-0.51F, 0.79F, 0.34F}}, {{-0.26F, -0.52F, 0.81F}}};
+    mat3s shape = glms_mat3_scale(cluster->covariance, 1 / glms_mat3_trace(cluster->covariance));
+    vec3s direction = glms_mat3_mulv(axes, seeds[cluster->depth % 3]);
+    for (int i = 0; i < 2; i++)
+        direction = glms_vec3_normalize(
+            glms_vec3_muladds(direction, 0.01F, glms_mat3_mulv(shape, direction)));
+    return direction;
+}
+
+INLINED float along(const Member *member, vec3s from, vec3s direction) {
+    return (member->position.x - from.x) * direction.x +
+           (member->position.y - from.y) * direction.y +
+           (member->position.z - from.z) * direction.z;
+}
+
+INLINED void give_share(Cluster *half, const Member *member, float share) {
+    Member *given = &half->members[half->count];
+    *given = *member;
+    given->power = glms_vec3_scale(member->power, share);
+    half->count += share > 0;
+}
+
+// The third moment puts the cut halfway between two lights, however much brighter one is.
+static void split(Cluster *cluster, mat3s axes, Cluster halves[2]) {
+    vec3s direction = direction_of_cut(cluster, axes);
+    const Member *end = cluster->members + cluster->count;
+    double second = DBL_MIN;
+    double third = 0;
+    for (const Member *member = cluster->members; member < end; member++) {
+        double distance = along(member, cluster->centre, direction);
+        double term = weight_of(member) * distance * distance;
+        second += term;
+        third += term * distance;
+    }
+    float cut = (float)(third / (2 * second));
+    float steepness = (float)fmin(0.5 / (CUT_WIDTH * sqrt(second / cluster->weight)), 1e30);
+    // The first half takes the parent's memory, as it never overtakes the reading.
+    halves[0].members = cluster->members;
+    halves[1].members = g_new(Member, cluster->count);
+    for (const Member *place = cluster->members; place < end; place++) {
+        Member member = *place;
+        float share =
+            saturated((along(&member, cluster->centre, direction) - cut) * steepness + 0.5F);
+        give_share(&halves[0], &member, 1 - share);
+        give_share(&halves[1], &member, share);
+    }
+    cluster->members = NULL;
+}
+
+static Cluster *worst_unsplit(Cluster *clusters, int count) {
+    Cluster *worst = NULL;
+    for (Cluster *cluster = clusters; cluster < clusters + count; cluster++)
+        if (cluster->members && (!worst || cluster->error > worst->error))
+            worst = cluster;
+    return worst;
+}
+
+static void find_half_axis(Cluster *cluster, const FlashLight *given) {
+    for (guint i = 0; given && i < cluster->count; i++) {
+        const Member *member = &cluster->members[i];
+        cluster->half_axis =
+            glms_vec3_muladds(given[member->index].half_axis,
+                              (float)(weight_of(member) / cluster->weight), cluster->half_axis);
+    }
+}
+
+static void move_towards_parent(Cluster *cluster, const Cluster *parent, double worst_error) {
+    float made = worst_error > 0 ? glm_smoothstep(1, (float)WHOLE_SPLIT,
+                                                  (float)fmin(parent->error / worst_error, 2))
+                                 : 1;
+    if (made == 1)
+        return;
+    cluster->centre = glms_vec3_lerp(parent->centre, cluster->centre, made);
+    cluster->half_axis = glms_vec3_lerp(parent->half_axis, cluster->half_axis, made);
+    cluster->square = glm_lerp(parent->square, cluster->square, made);
+    for (int i = 0; i < 3; i++)
+        cluster->covariance.col[i] =
+            glms_vec3_lerp(parent->covariance.col[i], cluster->covariance.col[i], made);
+}
+
+// A blob shines from all of its ball, and a given light from its centre.
+static FlashLight light_of(const Cluster *cluster, bool of_blobs) {
+    float square = fmaxf(cluster->square + glms_mat3_trace(cluster->covariance), 1e-24F);
+    FlashLight light = {cluster->centre, sqrtf(square), glms_vec3_divs(cluster->power, square),
+                        cluster->half_axis, cluster->covariance};
+    for (int i = 0; of_blobs && i < 3; i++)
+        light.spread.raw[i][i] += cluster->square / 6;
+    return light;
+}
+
+// Takes `all`'s members. `given` are the lights that they were made from, or NULL.
+static void append_clusters(GArray *lights, Cluster all, const FlashLight *given, guint most,
+                            mat3s axes) {
+    g_autofree Cluster *clusters = g_new0(Cluster, (size_t)2 * most);
+    measure(&all, glms_vec3_zero());
+    measure(&all, all.centre);
+    find_half_axis(&all, given);
+    clusters[0] = all;
+    int count = 1;
+    Cluster *worst = clusters;
+    for (guint leaves = 1; leaves < most && worst->error > 0; leaves++) {
+        split(worst, axes, &clusters[count]);
+        for (int end = count + 2; count < end; count++) {
+            clusters[count].parent = (int)(worst - clusters);
+            clusters[count].depth = worst->depth + 1;
+            measure(&clusters[count], worst->centre);
+            find_half_axis(&clusters[count], given);
         }
+        worst = worst_unsplit(clusters, count);
     }
-    return CLAMP(before, 1, cluster->count - 1);
+    for (Cluster *cluster = clusters; cluster < clusters + count; cluster++) {
+        if (cluster > clusters)
+            move_towards_parent(cluster, &clusters[cluster->parent], worst->error);
+        FlashLight light = light_of(cluster, !given);
+        if (cluster->members && cluster->weight > 0)
+            g_array_append_val(lights, light);
+        g_free(cluster->members);
+    }
 }
 
 void lights_merge(GArray *lights, guint most) {
     if (lights->len <= most)
         return;
-    g_autofree Cluster *clusters = g_new(Cluster, most);
-    clusters[0] = cluster_of(&g_array_index(lights, FlashLight, 0), lights->len);
-    for (guint count = 1; count < most; count++) {
-        Cluster *worst = clusters;
-        for (guint i = 1; i < count; i++)
-            worst = clusters[i].error > worst->error || worst->count == 1 ? &clusters[i] : worst;
-        guint before = partition(worst);
-        clusters[count] = cluster_of(worst->members + before, worst->count - before);
-        *worst = cluster_of(worst->members, before);
+    Cluster all = {g_new(Member, lights->len), .count = lights->len};
+    g_autofree FlashLight *given = g_memdup2(lights->data, lights->len * sizeof *given);
+    for (guint i = 0; i < all.count; i++) {
+        float square = given[i].radius * given[i].radius;
+        all.members[i] =
+            (Member){given[i].position, square, glms_vec3_scale(given[i].light, square), i};
     }
-    for (guint i = 0; i < most; i++)
-        g_array_index(lights, FlashLight, i) = clusters[i].merged;
-    g_array_set_size(lights, most);
+    append_clusters(g_array_set_size(lights, 0), all, given, most, glms_mat3_identity());
+}
+
+void lights_from_blobs(GArray *lights, const GArray *blobs, guint most, mat3s axes) {
+    if (blobs->len == 0)
+        return;
+    Cluster all = {g_new(Member, blobs->len), .count = blobs->len};
+    for (guint i = 0; i < all.count; i++) {
+        const Blob *blob = &g_array_index(blobs, Blob, i);
+        all.members[i] = (Member){blob->position, blob->radius * blob->radius, blob->light, i};
+    }
+    append_clusters(lights, all, NULL, most, axes);
 }

@@ -17,6 +17,7 @@ typedef struct {
     uint8_t *flags; // BLOCK_ flags
     Buffer flags_buffer;
     bool has_coverage; // else the alpha channel is not kept
+    bool has_shadows;  // on `lit` particles
     bool has_holes;    // some records are SHOW_HOLE
     int show;          // what the others are
 } Canvas;

@@ -100,7 +100,14 @@ void elements_begin(Elements *elements, const Shutter *shutter) {
             element->type->begin(element->state, shutter,
                                  copies_of(&elements->copies, element->node), lights);
     }
-    stage_begin(elements->gpu, elements->stage, shutter);
+    stage_begin(elements->stage, shutter);
+    for (guint i = 0; i < elements->sequence->len && !elements->gpu->error; i++) {
+        const Element *element = &g_array_index(elements->sequence, Element, i);
+        if (element->type->survey)
+            element->type->survey(element->state, copies_of(&elements->copies, element->node),
+                                  &elements->stage->survey);
+    }
+    stage_light(elements->gpu, elements->stage);
 }
 
 void elements_evaluate(Elements *elements, const Element *element, const Output *output) {

@@ -3,6 +3,7 @@
 void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles) {
     *passes = (Passes){.gpu = gpu, .canvas = canvas};
     stage_init(&passes->stage, scene, canvas);
+    canvas->has_shadows = passes->stage.has_shadows;
     elements_init(&passes->elements, gpu, &passes->stage);
     set_init(&passes->set, gpu, &passes->stage, &passes->targets,
              by_tiles ? &passes->scanner : NULL);

@@ -2,27 +2,79 @@
 
 #include "scene/span.h"
 
+bool emitter_throws_light(const Emitter *emitter) {
+    return emitter->flash > 0 && emitter->blend != BLEND_DISTORT;
+}
+
+bool emitter_casts_shadow(const Emitter *emitter) {
+    return emitter_covers(emitter) && emitter->blend != BLEND_DISTORT;
+}
+
+// What a scene holds.
+typedef struct {
+    bool meshes, bolt_light, sparks, fires, gas, lit;
+    double blockers; // how many particles cover
+} Contents;
+
 static void take_note(const ScenePart *part, void *context) {
-    Stage *stage = context;
-    stage->has_surfaces |= part->emitter && part->emitter->mesh.type != MESH_NONE;
-    stage->has_flashes |= part->bolt && part->bolt->flash > 0;
+    Contents *contents = context;
+    const Emitter *emitter = part->emitter;
+    contents->bolt_light |= part->bolt && part->bolt->flash > 0;
+    contents->gas |= part->gas != NULL;
+    contents->fires |= part->gas && part->gas->look.flash > 0;
+    if (!emitter)
+        return;
+    contents->meshes |= emitter->mesh.type != MESH_NONE;
+    contents->sparks |= emitter_throws_light(emitter);
+    contents->lit |= emitter->lit;
+    if (emitter_casts_shadow(emitter))
+        contents->blockers += fmax(fmax(emitter->most_alive, emitter->most_alive_in_all), 1);
+}
+
+static GArray *blobs_if(bool wanted) {
+    return wanted ? g_array_new(false, false, sizeof(Blob)) : NULL;
+}
+
+// Nothing is surveyed unless something takes its light or its shadow.
+static void plan_light(Stage *stage, const Contents *contents) {
+    const Scene *scene = stage->scene;
+    bool catches = scene_has_catcher(scene);
+    stage->has_shadows = scene->light.shadows && contents->lit;
+    stage->has_flashes =
+        contents->bolt_light || contents->sparks || contents->fires || stage->has_shadows;
+    stage->survey = (Survey){
+        .sparks = blobs_if(contents->sparks && (contents->lit || catches || contents->gas)),
+        .fires = blobs_if(contents->fires && (contents->lit || catches)),
+        .blockers =
+            blobs_if(stage->has_shadows || (catches && (contents->blockers > 0 || contents->gas)))};
+    if (stage->survey.blockers)
+        stage->shadows = shadows_new(&scene->light, stage->has_shadows, contents->blockers);
 }
 
 void stage_init(Stage *stage, const Scene *scene, const Canvas *canvas) {
+    Contents contents = {0};
+    scene_visit(scene, take_note, &contents);
     *stage = (Stage){.scene = scene,
                      .canvas = canvas,
                      .blurs = scene->shutter > 0,
                      .camera_blurs = scene->shutter > 0 && view_is_animated(scene),
                      .defocus = value_is_used(&scene->camera.aperture),
-                     .has_surfaces = scene->holdout_count > 0,
+                     .has_surfaces = scene->holdout_count > 0 || contents.meshes || contents.gas ||
+                                     scene->depth_pass.file || scene_distorts(scene),
                      .lights = g_array_new(false, false, sizeof(FlashLight)),
+                     .seen_lights = g_array_new(false, false, sizeof(FlashLight)),
                      .block_buffer.format = GL_RGBA32F,
                      .flashes_buffer.format = GL_RGBA32F};
-    scene_visit(scene, take_note, stage);
+    plan_light(stage, &contents);
 }
 
 void stage_clear(Stage *stage) {
     g_clear_pointer(&stage->lights, g_array_unref);
+    g_clear_pointer(&stage->seen_lights, g_array_unref);
+    g_clear_pointer(&stage->survey.sparks, g_array_unref);
+    g_clear_pointer(&stage->survey.fires, g_array_unref);
+    g_clear_pointer(&stage->survey.blockers, g_array_unref);
+    g_clear_pointer(&stage->shadows, shadows_free);
     buffer_clear(&stage->block_buffer);
     buffer_clear(&stage->flashes_buffer);
 }
@@ -31,25 +83,6 @@ vec2s stage_picture_centre(const Stage *stage) {
     const Canvas *canvas = stage->canvas;
     return (vec2s){{(float)canvas->margin + (float)canvas->picture_width / 2,
                     (float)canvas->margin + (float)canvas->picture_height / 2}};
-}
-
-static void fill_lights(Stage *stage) {
-    const Sun *sun = &stage->scene->light;
-    const View *view = stage_view(stage);
-    StageBlock *block = &stage->block;
-    block->sun_direction = glms_mat4_mulv(view->world_to_eye, glms_vec4(sun->direction, 0));
-    block->sun_color = glms_vec4(sun->color, 0);
-    block->ambient = glms_vec4(sun->ambient, 0);
-    block->flash_count = block->flash_count_for_gas = (int)stage->lights->len;
-    Flashes *flashes = &stage->flashes;
-    *flashes = (Flashes){.places[0].w = 1}; // the shader always reads the first
-    for (int i = 0; i < block->flash_count; i++) {
-        const FlashLight *flash = &g_array_index(stage->lights, FlashLight, i);
-        flashes->places[i] =
-            glms_vec4(view_to_eye(view, flash->position), fmaxf(flash->radius, 1e-12F));
-        flashes->axes[i] = glms_mat4_mulv(view->world_to_eye, glms_vec4(flash->half_axis, 0));
-        flashes->colors[i] = glms_vec4(glms_vec3_clamp(flash->light, 0, 1e12F), 0);
-    }
 }
 
 static void fill_space(Stage *stage, const Placement placements[3]) {
@@ -96,7 +129,7 @@ void stage_upload(Gpu *gpu, Stage *stage) {
     stage->is_uploaded = true;
 }
 
-void stage_begin(Gpu *gpu, Stage *stage, const Shutter *shutter) {
+void stage_begin(Stage *stage, const Shutter *shutter) {
     stage->shutter = *shutter;
     for (int i = 0; i < 3; i++)
         stage->views[i] = shutter_view(shutter, i / 2.0);
@@ -115,8 +148,58 @@ void stage_begin(Gpu *gpu, Stage *stage, const Shutter *shutter) {
         stage->block.motion_gain = (float)(scene_frame_seconds(stage->scene) /
                                            (shutter->part.closes - shutter->part.opens));
     fill_space(stage, (Placement[]){IN_PLACE, IN_PLACE, IN_PLACE});
+    const Sun *sun = &stage->scene->light;
+    stage->block.sun_direction = glms_mat4_mulv(middle->world_to_eye, glms_vec4(sun->direction, 0));
+    stage->block.sun_color = glms_vec4(sun->color, 0);
+    stage->block.ambient = glms_vec4(sun->ambient, 0);
+    stage->is_uploaded = false;
+    GArray *lists[] = {stage->survey.sparks, stage->survey.fires, stage->survey.blockers};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (lists[i])
+            g_array_set_size(lists[i], 0);
+}
+
+// Bolts, particles and gas are clustered apart, so that one's coming does not move the others.
+static void gather_lights(Stage *stage, mat3s axes) {
+    GArray *seen = g_array_set_size(stage->seen_lights, 0);
     lights_merge(stage->lights, MOST_BOLT_LIGHTS);
-    fill_lights(stage);
+    for (guint i = 0; i < stage->lights->len; i++) {
+        FlashLight flash = flash_moved(g_array_index(stage->lights, FlashLight, i),
+                                       stage_view(stage)->world_to_eye);
+        g_array_append_val(seen, flash);
+    }
+    if (stage->survey.sparks)
+        lights_from_blobs(seen, stage->survey.sparks, MOST_SPARK_LIGHTS, axes);
+    stage->block.flash_count_for_gas = (int)seen->len;
+    if (stage->survey.fires)
+        lights_from_blobs(seen, stage->survey.fires, MOST_FIRE_LIGHTS, axes);
+    stage->block.flash_count = (int)seen->len;
+    Flashes *flashes = &stage->flashes;
+    *flashes = (Flashes){.places[0].w = 1}; // the shader always reads the first
+    for (guint i = 0; i < seen->len; i++) {
+        FlashLight *flash = &g_array_index(seen, FlashLight, i);
+        flash->radius = fmaxf(flash->radius, 1e-12F);
+        flash->light = glms_vec3_clamp(flash->light, 0, 1e12F);
+        flashes->places[i] = glms_vec4(flash->position, flash->radius);
+        flashes->axes[i] = glms_vec4(flash->half_axis, flash_blur(flash));
+        flashes->colors[i] = glms_vec4(flash->light, 0);
+    }
+}
+
+void stage_light(Gpu *gpu, Stage *stage) {
+    mat3s axes = glms_mat4_pick3(stage_view(stage)->world_to_eye);
+    gather_lights(stage, axes);
+    StageBlock *block = &stage->block;
+    if (stage->shadows) {
+        shadows_cast(gpu, stage->shadows, stage->survey.blockers, stage->seen_lights, axes);
+        block->has_shadows = stage->has_shadows;
+        block->to_shadow_grid = stage->shadows->frame.to_offsets;
+        block->shadow_bias = SHADOW_BIAS / (float)stage->shadows->sun_depths.size[2];
+        block->shadow_density = stage->scene->light.density;
+        block->forward = stage->scene->light.forward;
+    }
+    // The survey has been in the elements' spaces.
+    fill_space(stage, (Placement[]){IN_PLACE, IN_PLACE, IN_PLACE});
     buffer_give_block(gpu, &stage->flashes_buffer, UNIFORM_LIGHTS, &stage->flashes,
                       sizeof stage->flashes);
     stage->is_uploaded = false;

@@ -4,6 +4,7 @@
 #include "effect/camera/shutter.h"
 #include "effect/lights.h"
 #include "render/canvas.h"
+#include "render/light/shadows.h"
 #include "shaders/common/stage_layout.h"
 
 typedef struct {
@@ -11,11 +12,15 @@ typedef struct {
     const Canvas *canvas;
     bool blurs, camera_blurs, defocus;
     bool has_surfaces; // holdouts or meshes
-    bool has_flashes;
+    bool has_flashes;  // or shadows: the light differs from place to place
+    bool has_shadows;  // on `lit` particles
 
     Shutter shutter;
     View views[3];  // as it opens, at its middle, and as it closes
-    GArray *lights; // FlashLights in the scene's space
+    GArray *lights; // the bolts' FlashLights, in the scene's space
+    Survey survey;
+    GArray *seen_lights; // all the FlashLights, in eye space
+    Shadows *shadows;    // NULL if nothing takes them
 
     StageBlock block; // for the element being evaluated
     bool is_uploaded;
@@ -26,8 +31,13 @@ typedef struct {
 void stage_init(Stage *stage, const Scene *scene, const Canvas *canvas);
 void stage_clear(Stage *stage);
 
-// Call it once `lights` is filled.
-void stage_begin(Gpu *gpu, Stage *stage, const Shutter *shutter);
+void stage_begin(Stage *stage, const Shutter *shutter);
+
+// Call it once `lights` and `survey` are filled, and before anything is drawn.
+void stage_light(Gpu *gpu, Stage *stage);
+
+bool emitter_throws_light(const Emitter *emitter);
+bool emitter_casts_shadow(const Emitter *emitter);
 
 // Kernels then work in the space and the time of a copy. That space moves while the shutter is
 // open if it `follows`, and otherwise stands as it does at the frame's time.

@@ -85,8 +85,7 @@ static const Condition with_lit = {
 
 #define OWNER DepthPass
 static const Field depth_pass_fields[] = {
-    {FIELD(file, type_sequence), NULL, .help = "An EXR file, or a sequence of them.",
-     .required = true},
+    {FIELD(file, type_sequence), NULL, .help = "An EXR file, or a sequence of them."},
     {FIELD(channel, type_name), NULL, "The channel that holds the depth.",
      .otherwise = "the one that is named as a depth, or else the picture's first"},
     {FIELD(measure, type_choice), "planar",

@@ -25,7 +25,8 @@ static void place_lights(const Shutter *shutter, GArray *lights, guint first) {
         *flash = (FlashLight){
             placement_apply(placement, flash->position), flash->radius * placement.scale,
             glms_vec3_scale(color_turn_hue(flash->light, shutter->copy->node->hue), intensity),
-            glms_vec3_scale(glms_quat_rotatev(placement.turn, flash->half_axis), placement.scale)};
+            .half_axis = glms_vec3_scale(glms_quat_rotatev(placement.turn, flash->half_axis),
+                                         placement.scale)};
     }
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "image/halves.h"
+#include "render/light/voxels.h"
 
 namespace glsl {
 
@@ -304,6 +305,13 @@ template <class T> INLINE Vector<T, 4> texelFetch(TexelBuffer<T> buffer, int add
         std::memcpy(texel.components,
                     static_cast<const char *>(buffer.texels) + sizeof texel * address,
                     sizeof texel);
+    return texel;
+}
+
+INLINE vec4 textureLod(const Voxels *voxels, vec3 place, float /* level */) {
+    vec4 texel;
+    for (int channel = 0; channel < voxels->channels; channel++)
+        texel[channel] = voxels_at(voxels, place.components, channel);
     return texel;
 }
 

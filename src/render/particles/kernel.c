@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-G_STATIC_ASSERT(FETCH_JOBS < NATIVE_BINDINGS);
+G_STATIC_ASSERT(FETCH_WARP < NATIVE_BINDINGS);
 
 void store_clear(Store *store) {
     buffer_clear(&store->buffer);
@@ -85,9 +85,15 @@ static void fetch_array(Kernels *kernels, int unit, const GArray *texels) {
     kernels->bindings.fetched_texels[unit] = texels->len;
 }
 
+static void fetch_shadows(Kernels *kernels, const Shadows *shadows) {
+    kernels->bindings.fetched[FETCH_WARP] = &shadows->warp;
+    kernels->bindings.fetched[FETCH_SUN_DEPTHS] = &shadows->sun_depths;
+    kernels->bindings.fetched[FETCH_SHADE] = &shadows->shade;
+}
+
 void kernel_use(Kernels *kernels, Kernel kernel, const EmitterSetup *setup, const Traits *traits) {
     static const char *const names[KERNEL_COUNT] = {"particles/particles", "particles/events",
-                                                    "particles/settle"};
+                                                    "particles/settle", "light/survey"};
     Gpu *gpu = kernels->gpu;
     kernels->setup = setup;
     kernels->kernel = kernel;
@@ -100,6 +106,8 @@ void kernel_use(Kernels *kernels, Kernel kernel, const EmitterSetup *setup, cons
     if (setup->is_native) {
         fetch_array(kernels, FETCH_TABLES, kernels->emitters->tables.texels);
         fetch_array(kernels, FETCH_FRAMES, kernels->emitters->atlas.table);
+        if (traits->has_shadows)
+            fetch_shadows(kernels, kernels->stage->shadows);
         return;
     }
     g_autofree char *defines = defines_of(traits, &setup->forms);

@@ -5,6 +5,7 @@
 // As common/bindings.glsl has them for a shader.
 #define CONSTANT static constexpr
 #define FETCHED(unit, type, name) type name = {bound.fetched[unit], bound.fetched_texels[unit]}
+#define SAMPLED(unit, name) const Voxels *name = static_cast<const Voxels *>(bound.fetched[unit])
 #define STORED(index, type, name) type *name = static_cast<type *>(bound.stored[index])
 #define UNIFORMS(index, type, name)                                                                \
     const type &name = *static_cast<const type *>(bound.uniforms[index])
@@ -33,6 +34,8 @@ struct Invocation {
 #include <particles/events.glsl>
 #include <particles/particles.glsl>
 #include <particles/settle.glsl>
+
+#include <light/survey.glsl>
 };
 
 } // namespace
@@ -45,6 +48,8 @@ void native_run(Kernel kernel, const NativeBindings *bindings, int invocations) 
             invocation.evaluate_particle(number);
         else if (kernel == KERNEL_EVENTS)
             invocation.find_events(number);
+        else if (kernel == KERNEL_SURVEY)
+            invocation.survey_particle(number);
         else
             invocation.settle_particle(number);
 }

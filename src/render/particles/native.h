@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-typedef enum { KERNEL_PARTICLES, KERNEL_EVENTS, KERNEL_SETTLE, KERNEL_COUNT } Kernel;
+typedef enum { KERNEL_PARTICLES, KERNEL_EVENTS, KERNEL_SETTLE, KERNEL_SURVEY, KERNEL_COUNT } Kernel;
 
-enum { NATIVE_BINDINGS = 16 };
+enum { NATIVE_BINDINGS = 32 };
 
 // Each array is indexed by the binding that the shaders have in shaders/shared.h.
 typedef struct {

@@ -1,5 +1,6 @@
 #include "render/particles/particles.h"
 
+#include "render/light/particle_survey.h"
 #include "render/particles/carriage.h"
 #include "render/particles/flares.h"
 
@@ -195,18 +196,10 @@ static int trail_slots_of(const EmitterSetup *setup) {
     return trail->length > 0 ? trail->segments + (setup->traits.blurs ? swept_slots : 0) : 0;
 }
 
-static void evaluate(void *state, const GPtrArray *copies, const Output *output) {
-    const Particles *particles = state;
+static void visit_copies(const Particles *particles, const GPtrArray *copies,
+                         BirthsConsumer consumer, void *data) {
     Kernels *kernels = &particles->spawning->kernels;
     Stage *stage = kernels->stage;
-    const Flare *flare = &particles->setup->emitter->flare;
-    // A flare is in the lens, so it has no depth and hides nothing.
-    bool shows_flare = flare->present && output->show == SHOW_LIGHT;
-    Evaluation evaluation = {
-        particles, output,
-        .slots = {[PART_TRAIL] = trail_slots_of(particles->setup),
-                  [PART_SPRITE] = !particles->setup->traits.is_beam,
-                  [PART_FLARE] = shows_flare ? FLARE_SLOTS + flare->ghosts : 0}};
     for (guint number = 0; number < copies->len; number++) {
         Shutter shutter = shutter_within(&stage->shutter, copies->pdata[number]);
         stage_enter(stage, shutter.copy, false);
@@ -217,8 +210,28 @@ static void evaluate(void *state, const GPtrArray *copies, const Output *output)
                          fmaxf(block->shutter.y, block->shutter_from_zero.y)};
         for (guint i = 0; i < particles->spawners->len; i++)
             spawner_visit(particles->spawning, particles->spawners->pdata[i], shutter.copy, seen,
-                          consume, &evaluation);
+                          consumer, data);
     }
+}
+
+static void evaluate(void *state, const GPtrArray *copies, const Output *output) {
+    const Particles *particles = state;
+    const Flare *flare = &particles->setup->emitter->flare;
+    // A flare is in the lens, so it has no depth and hides nothing.
+    bool shows_flare = flare->present && output->show == SHOW_LIGHT;
+    Evaluation evaluation = {
+        particles, output,
+        .slots = {[PART_TRAIL] = trail_slots_of(particles->setup),
+                  [PART_SPRITE] = !particles->setup->traits.is_beam,
+                  [PART_FLARE] = shows_flare ? FLARE_SLOTS + flare->ghosts : 0}};
+    visit_copies(particles, copies, consume, &evaluation);
+}
+
+static void survey(void *state, const GPtrArray *copies, const Survey *wanted) {
+    const Particles *particles = state;
+    Survey lists = *wanted;
+    if (survey_wants(wanted, particles->setup))
+        visit_copies(particles, copies, survey_births, &lists);
 }
 
 static void free_state(void *state) {
@@ -227,7 +240,7 @@ static void free_state(void *state) {
 }
 
 Element particles_element(Spawning *spawning, const EmitterSetup *setup) {
-    static const ElementType type = {NULL, evaluate, .free = free_state};
+    static const ElementType type = {NULL, evaluate, free_state, survey};
     Particles state = {spawning, setup, spawners_of(spawning, setup)};
     return (Element){&type,
                      g_memdup2(&state, sizeof state),

@@ -57,7 +57,9 @@ static StripPicture sum_picture(GArray *texels, const Image *image, bool repeats
     StripPicture picture = {texels->len,
                             (uint32_t)image->width | (uint32_t)image->height << STRIP_WIDTH_SHIFT |
                                 (repeats ? STRIP_REPEATS : 0) | (is_grey ? 0 : STRIP_IN_COLOR),
-                            (float)unit, 0};
+                            .unit = (float)unit};
+    for (int channel = 0; channel < 4; channel++)
+        picture.mean.raw[channel] = (float)(totals[channel] / (double)image_pixel_count(image));
     int columns = image->width * (repeats ? 2 : 1);
     for (int channel = 0; channel < (is_grey ? 1 : 4) && texels->len <= MOST_TEXELS; channel++) {
         guint first = texels->len;

@@ -1,0 +1,106 @@
+#include "render/light/shadows.h"
+
+#include "render/light/shade_grid.h"
+#include "render/light/sun_depths.h"
+
+// With fewer, the fine grid's cells would show the single particles.
+static const double FEWEST_FOR_FINE_GRID = 200e3;
+
+static Voxels voxels_new(int side, int depth, int channels) {
+    Voxels voxels = {{side, side, depth}, channels, NULL};
+    voxels.values = g_new(float, voxels_count(&voxels) * (size_t)channels);
+    return voxels;
+}
+
+Shadows *shadows_new(const Sun *sun, bool on_particles, double most_blockers) {
+    Shadows *shadows = g_new0(Shadows, 1);
+    shadows->sun = sun;
+    shadows->warp = (Voxels){{WARP_STEPS, 1, 1}, 4, shadows->frame.warp[0].raw};
+    bool is_fine = most_blockers >= FEWEST_FOR_FINE_GRID;
+    shadows->sun_depths = voxels_new(is_fine ? MOST_GRID_SIDE : 128,
+                                     !on_particles ? 24
+                                     : is_fine     ? 72
+                                                   : 48,
+                                     1);
+    if (on_particles)
+        shadows->shade = voxels_new(32, 24, 4);
+    return shadows;
+}
+
+void shadows_free(Shadows *shadows) {
+    glDeleteTextures(G_N_ELEMENTS(shadows->textures), shadows->textures);
+    g_free(shadows->sun_depths.values);
+    g_free(shadows->shade.values);
+    g_free(shadows);
+}
+
+static void upload(GLuint *texture, const Voxels *voxels, GLuint unit) {
+    const int *size = voxels->size;
+    if (!*texture) {
+        glCreateTextures(GL_TEXTURE_3D, 1, texture);
+        glTextureStorage3D(*texture, 1, voxels->channels == 1 ? GL_R32F : GL_RGBA32F, size[0],
+                           size[1], size[2]);
+        glTextureParameteri(*texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        const GLenum wraps[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+        for (int axis = 0; axis < 3; axis++)
+            glTextureParameteri(*texture, wraps[axis], GL_CLAMP_TO_EDGE);
+    }
+    glTextureSubImage3D(*texture, 0, 0, 0, 0, size[0], size[1], size[2],
+                        voxels->channels == 1 ? GL_RED : GL_RGBA, GL_FLOAT, voxels->values);
+    glBindTextureUnit(unit, *texture);
+}
+
+// One axis is level, since clouds are mostly wide or tall.
+static mat3s axes_for_sun(vec3s towards_sun) {
+    vec3s away = glms_vec3_negate(towards_sun);
+    vec3s level = glms_vec3_crossn(away, fabsf(away.y) > 0.999F ? GLMS_ZUP : GLMS_YUP);
+    return (mat3s){.col = {level, glms_vec3_cross(away, level), away}};
+}
+
+void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const GArray *lights,
+                  mat3s axes) {
+    const Sun *sun = shadows->sun;
+    GridFrame *frame = &shadows->frame;
+    Voxels *depths = &shadows->sun_depths;
+    shadows->has_blockers = blockers->len > 0;
+    memset(depths->values, 0, voxels_count(depths) * sizeof(float));
+    if (shadows->has_blockers) {
+        grid_frame_fit(frame, blockers, glms_mat3_mul(axes, axes_for_sun(sun->direction)));
+        sun_depths_add(depths, frame, blockers, BLOCKERS_CLOUDY);
+        // The coarse grid could not keep a solid from shading its own lit side.
+        if (shadows->shade.values)
+            shade_grid_fill(&shadows->shade, frame, depths, sun->density, lights);
+        sun_depths_add(depths, frame, blockers, BLOCKERS_SOLID);
+        sun_depths_sum(depths);
+    } else {
+        memset(frame, 0, sizeof *frame);
+        for (size_t i = 0; i < 4 * voxels_count(&shadows->shade); i++)
+            shadows->shade.values[i] = 1;
+    }
+    if (!shadows->shade.values || gpu->error)
+        return;
+    upload(&shadows->textures[0], &shadows->warp, FETCH_WARP);
+    upload(&shadows->textures[1], depths, FETCH_SUN_DEPTHS);
+    upload(&shadows->textures[2], &shadows->shade, FETCH_SHADE);
+}
+
+static float sun_depth(const Shadows *shadows, vec3s place, float cells_further) {
+    place.z += cells_further / (float)shadows->sun_depths.size[2];
+    return voxels_at(&shadows->sun_depths, place.raw, 0);
+}
+
+// It looks further along the ray, to find the shadow of a solid that lies on it.
+float shadows_on_holdout(const Shadows *shadows, vec3s eye) {
+    if (!shadows->has_blockers)
+        return 1;
+    return expf(-sun_depth(shadows, grid_place(&shadows->frame, eye), SOLID_CLEARANCE + 0.5F));
+}
+
+Shade shadows_on_particle(const Shadows *shadows, vec3s eye) {
+    vec3s place = grid_place(&shadows->frame, eye);
+    vec4s shares;
+    for (int channel = 0; channel < 4; channel++)
+        shares.raw[channel] = voxels_at(&shadows->shade, place.raw, channel);
+    return (Shade){glms_vec3(shares), shares.a,
+                   expf(-shadows->sun->density * sun_depth(shadows, place, -SHADOW_BIAS))};
+}

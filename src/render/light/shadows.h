@@ -1,0 +1,37 @@
+// What the blockers of one slice let through to any place, for holdouts and for `lit` particles.
+// shaders/common/lighting.glsl reads the same grids.
+#pragma once
+
+#include "effect/lights.h"
+#include "gpu/buffer.h"
+#include "render/light/grid_frame.h"
+#include "scene/scene.h"
+
+typedef struct {
+    const Sun *sun;
+    bool has_blockers; // in this slice
+    GridFrame frame;
+    Voxels warp;       // the frame's
+    Voxels sun_depths; // see sun_depths.h
+    Voxels shade;      // see shade_grid.h; only for particles
+    GLuint textures[3];
+} Shadows;
+
+// The grids are finer for more particles.
+Shadows *shadows_new(const Sun *sun, bool on_particles, double most_blockers);
+void shadows_free(Shadows *shadows);
+
+// All is in eye space, and `axes` are the world's. For particles, it binds the grids.
+void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const GArray *lights,
+                  mat3s axes);
+
+// The share of the sun's light that reaches a holdout.
+float shadows_on_holdout(const Shadows *shadows, vec3s eye);
+
+// The shares of each sort of light that reach a `lit` particle.
+typedef struct {
+    vec3s flashes;
+    float ambient, sun;
+} Shade;
+
+Shade shadows_on_particle(const Shadows *shadows, vec3s eye);
