@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/value.h"
+#include "scene/holdout_choice.h"
 #include "scene/path.h"
 
 typedef enum { BOLT_STRIKE, BOLT_ARC, BOLT_RIBBON } BoltType;
@@ -64,6 +65,10 @@ typedef struct {
     int target_count;
     const Obstacle *obstacles;
     int obstacle_count;
+    bool avoid; // a breakdown goes round the holdouts
+    float seek; // how far from `from` a surface of the set takes the place of `to`; may be INFINITY
+    float wander; // how far from the nearest place it may land, as a share of the way there
+    HoldoutChoice holdouts;
 
     // Strikes.
     double leader; // seconds before the first return stroke
@@ -92,3 +97,7 @@ typedef struct {
     Swell swell;
     Transition morph, fade;
 } Bolt;
+
+static inline bool bolt_meets_set(const Bolt *bolt) {
+    return bolt->avoid || bolt->seek > 0;
+}

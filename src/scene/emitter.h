@@ -9,6 +9,7 @@
 #include "scene/mesh.h"
 #include "scene/path.h"
 #include "scene/point_cloud.h"
+#include "scene/rig.h"
 
 typedef enum {
     SHAPE_POINT,
@@ -33,6 +34,11 @@ typedef struct {
     const Path *path;
     const PointCloud *cloud;
     bool fill;
+    // An emitter's mesh plays if it has a rig. `mesh` is then one pose of all the parts in turn.
+    const Rig *rig;
+    const RigPart *parts;
+    int part_count;
+    double time_offset; // the rig's time when the scene's is 0
 } Shape;
 
 // Particles stand still and show the shape until their turn or, with `reverse`, once they land.
@@ -88,6 +94,25 @@ typedef struct {
     Value bounce;   // share of the speed into the plane that comes back, 0 to 1
     Value friction; // share of the speed along the plane that each hit takes, 0 to 1
 } Floor;
+
+typedef enum { HIT_BOUNCE, HIT_STICK, HIT_KILL } HitResponse;
+
+// How particles meet the set.
+typedef struct {
+    bool present;
+    HitResponse on_hit;
+    Value bounce, friction; // as a floor's
+    Value radius;           // absent for half the size
+    HoldoutChoice holdouts;
+} Collide;
+
+// The flow of a gas carries particles.
+typedef struct {
+    const char *gas_name; // or NULL
+    const struct Gas *gas;
+    Value strength;
+    Value lag; // seconds
+} Ride;
 
 typedef enum {
     FORCE_ATTRACTOR, // accelerates towards `position` by strength / (1 + (distance / radius)^2)
@@ -226,6 +251,8 @@ struct Emitter {
     Orbit orbit;
     Turbulence turbulence;
     Floor floor;
+    Collide collide;
+    Ride ride;
     Ease ease;           // of the progress along the path
     bool reverse;        // runs the path from its end to its start
     const Force *forces; // sorted by name
@@ -254,7 +281,7 @@ struct Emitter {
     float flash; // scales the light that it throws
     Blend blend;
     float ripples; // across a particle of BLEND_DISTORT; 0 is a smooth lens
-    int order; // higher is drawn in front, whatever the depth
+    int order;     // higher is drawn in front, whatever the depth
     Trail trail;
     Beam beam;
     Flare flare;

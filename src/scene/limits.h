@@ -15,6 +15,7 @@ enum {
     MOST_FRAMES = 10000000,
     MOST_LIVE_PARTICLES = 100000000,
     MOST_LIVE_COSTLY_PARTICLES = 20000000, // when any are sorted or stepped
+    MOST_TRACED_PARTICLES = 2000000,       // alive at once, that collide, ride or have a rig
     MOST_PARTICLES_AN_EVENT = 1000000,
     MOST_EVENTS_A_PARENT = 4000, // within the lifetime of its children
     MOST_STEPS = 1000000,        // in one life

@@ -1,6 +1,39 @@
 #include "scene/scene.h"
 
+#include <glib.h>
 #include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool scene_has_solid(const Scene *scene) {
+    for (int i = 0; i < scene->holdout_count; i++)
+        if (scene->holdouts[i].solid)
+            return true;
+    return false;
+}
+
+static int compare_with_holdout(const void *name, const void *holdout) {
+    return strcmp(name, ((const Holdout *)holdout)->name);
+}
+
+const Holdout *scene_find_holdout(const Scene *scene, const char *name) {
+    if (scene->holdout_count == 0)
+        return NULL;
+    return bsearch(name, scene->holdouts, (size_t)scene->holdout_count, sizeof(Holdout),
+                   compare_with_holdout);
+}
+
+bool *scene_choose_holdouts(const Scene *scene, HoldoutChoice choice) {
+    bool *chosen = g_new(bool, (size_t)scene->holdout_count + 1);
+    for (int i = 0; i < scene->holdout_count; i++)
+        chosen[i] = scene->holdouts[i].solid && choice.count == 0;
+    for (int i = 0; i < choice.count; i++) {
+        const Holdout *holdout = scene_find_holdout(scene, choice.names[i]);
+        if (holdout)
+            chosen[holdout - scene->holdouts] = holdout->solid;
+    }
+    return chosen;
+}
 
 int scene_frame_count(const Scene *scene) {
     // 0.1 s at 30 frames a second comes to a hair above 3.

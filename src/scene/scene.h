@@ -39,6 +39,7 @@ typedef struct {
     int part_count;
     const Rig *rig;     // moves the parts; NULL for a whole shape
     double time_offset; // the rig's time when the scene's is 0
+    bool solid;         // particles, bolts and gas meet it
     bool catches;       // the effect's light and shadow
     float catch_light, catch_shadow;
 } Holdout;
@@ -100,6 +101,13 @@ struct Scene {
 };
 
 bool scene_has_catcher(const Scene *scene);
+bool scene_has_solid(const Scene *scene);
+
+// Or NULL.
+const Holdout *scene_find_holdout(const Scene *scene, const char *name);
+
+// Whether each of the scene's holdouts is chosen and solid. The caller frees it with g_free.
+bool *scene_choose_holdouts(const Scene *scene, HoldoutChoice choice);
 
 // ceil(duration * fps)
 int scene_frame_count(const Scene *scene);

@@ -74,14 +74,16 @@ static const void *read_mesh(Loader *loader, const AssetFile *file, GError **err
     return mesh;
 }
 
-// Only a holdout's `shape` plays glTF and FBX.
+// A holdout's `shape` and a shape's `file` see to glTF and FBX themselves.
 static void warn_if_frozen(Loader *loader, const Field *field, const Node *node) {
     const char *path = asset_path(loader, node);
-    if (rig_is_named(path) && g_str_equal(field->name, "shape"))
+    if (rig_is_named(path) && !g_str_equal(field->name, "mesh"))
         return;
     const Rig *rig = rig_is_named(path) ? rig_load(loader, path, 0, NULL) : NULL;
-    g_autofree char *message = g_strdup_printf(
-        "%s is animated, but stands still here; only holdouts play, from glTF or FBX", path);
+    g_autofree char *message =
+        g_strdup_printf("%s is animated, but stands still here; only holdouts and emitters' shapes "
+                        "play, from glTF or FBX",
+                        path);
     if (!rig || rig_moves_any_mesh(rig))
         problems_warn(loader->problems, node->place, message);
 }

@@ -94,3 +94,16 @@ bool playback_open(Block *block, const char *file_field, Playback *playback, GEr
                    path, rig->motion.first);
     return true;
 }
+
+const RigParts *playback_open_parts(Block *block, const char *file_field, Playback *playback,
+                                    GError **error) {
+    if (!playback_open(block, file_field, playback, error) ||
+        (playback->node == NO_NODE && !rig_moves_any_mesh(playback->rig)))
+        return NULL;
+    const RigParts *parts =
+        rig_parts_load(block->loader, playback->path, playback->rig, playback->node, error);
+    if (parts && parts->count == 0)
+        block_error(block, "node", "%s: there are no triangles in or under that node",
+                    playback->path);
+    return parts && parts->count > 0 ? parts : NULL;
+}

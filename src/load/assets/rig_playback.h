@@ -1,8 +1,8 @@
 // Joins a glTF or FBX file's nodes to the scene's time, by the clock that its camera has too.
 #pragma once
 
+#include "load/assets/rig_parts.h"
 #include "load/binding/block.h"
-#include "scene/rig.h"
 
 typedef struct {
     const char *path;
@@ -14,3 +14,8 @@ typedef struct {
 // For a block with the fields `node` and `time_offset`, whose `file_field` names the file.
 // A wrong `node` is reported, and leaves `error` unset.
 bool playback_open(Block *block, const char *file_field, Playback *playback, GError **error);
+
+// The same, and the parts that the block takes. It gives NULL also where the whole file serves, as
+// no node is named and no mesh moves.
+const RigParts *playback_open_parts(Block *block, const char *file_field, Playback *playback,
+                                    GError **error);

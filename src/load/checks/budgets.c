@@ -1,6 +1,7 @@
 #include "load/checks/budgets.h"
 
 #include "load/checks/bolt_budget.h"
+#include "load/checks/contact_rules.h"
 #include "load/checks/effect_spans.h"
 #include "load/checks/gas_rules.h"
 #include "load/checks/particle_budget.h"
@@ -79,6 +80,7 @@ static BoltCost check_effect(Budget *budget, const Reach *holder, const Branch *
 static BoltCost check_scene(Budget *budget, const Reach *reach, const Branch *branch,
                             const Inclusion *inclusion) {
     const Scene *scene = reach->scene;
+    check_holdout_choices(budget->loader, scene);
     count_particles(budget->loader, reach, branch, &budget->particles);
     check_gas_budget(budget->loader, reach);
     g_autofree BoltCost *of_effects = g_new0(BoltCost, (size_t)scene->effect_count);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "load/binding/relevance.h"
+#include "load/checks/contact_rules.h"
 #include "load/checks/single_burst.h"
 
 static const Emitter *emitter_of(const Block *block) {
@@ -41,7 +42,7 @@ static bool has_motion(const Block *block) {
 }
 
 static bool has_velocity(const Block *block) {
-    return may_move(block) || has_parent(block);
+    return may_move(block) || has_parent(block) || emitter_of(block)->shape.rig;
 }
 
 static bool has_rotation(const Block *block) {
@@ -49,7 +50,8 @@ static bool has_rotation(const Block *block) {
 }
 
 static bool has_forces(const Block *block) {
-    return emitter_of(block)->force_count > 0;
+    return emitter_of(block)->force_count > 0 || block_get(block, "collide") ||
+           block_get(block, "ride");
 }
 
 static bool has_temperature(const Block *block) {
@@ -99,13 +101,15 @@ const Condition with_duration_alone = {"with `duration` and no `parent`", has_du
                                        NAMES("duration", "parent")};
 const Condition with_motion = {"when `position` or `follow` has keys, and with no `parent`",
                                has_motion, NAMES("position", "follow", "parent")};
-const Condition with_velocity = {"with `parent`, or when `position` or `follow` has keys",
-                                 has_velocity, NAMES("position", "follow", "parent")};
+const Condition with_velocity = {
+    "with `parent`, or when `position` or `follow` has keys or `shape` is animated", has_velocity,
+    NAMES("position", "follow", "parent", "shape")};
 const Condition with_colored_shape = {"when `shape` is an image, points or a filled path",
                                       has_colored_shape, NAMES("shape")};
 const Condition with_distortion = {"with `blend: distort`", distorts, NAMES("blend")};
 const Condition with_rotation = {"with `rotation`", has_rotation, NAMES("rotation")};
-const Condition with_forces = {"with `forces`", has_forces, NAMES("forces")};
+const Condition with_forces = {"with `forces`, `collide` or `ride`", has_forces,
+                               NAMES("forces", "collide", "ride")};
 const Condition with_temperature = {"with `temperature`", has_temperature, NAMES("temperature")};
 const Condition with_sprites = {"without a `mesh` other than plane", draws_sprites, NAMES("mesh")};
 const Condition with_own_sprite = {"without `image`, and with no `mesh` other than plane",
@@ -288,6 +292,7 @@ void finish_emitter(Block *block) {
     if (emitter->loop && emitter->duration + emitter->delay < 1e-6 &&
         block_trusts(block, NAMES("duration", "delay")))
         block_error(block, "loop", "a loop needs a `duration` or a `delay` above 0");
+    finish_contact(block, emitter);
     emitter->floor.present = block_get(block, "floor");
     emitter->outward = block_has_keyword(block, "direction");
     if (emitter->outward && !block_get(block, "spread"))

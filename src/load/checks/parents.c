@@ -5,6 +5,7 @@
 
 #include "load/binding/mistakes.h"
 #include "load/binding/relevance.h"
+#include "load/checks/contact_rules.h"
 #include "load/checks/gas_rules.h"
 #include "scene/limits.h"
 #include "scene/span.h"
@@ -13,14 +14,16 @@
 static void check_event(Block *block, const Emitter *parent, Trigger trigger) {
     if (!parent || !loader_block(block->loader, parent)->valid)
         return;
-    if (trigger == TRIGGER_DEATH && emitter_lives_forever(parent))
+    bool is_killed = parent->collide.present && parent->collide.on_hit == HIT_KILL;
+    if (trigger == TRIGGER_DEATH && emitter_lives_forever(parent) && !is_killed)
         block_error(block, block_get(block, "trigger") ? "trigger" : "parent",
                     "'%s' lives `forever`, so it has no death; choose another `trigger`",
                     parent->name);
     if (trigger != TRIGGER_BOUNCE)
         return;
-    if (!parent->floor.present)
-        block_error(block, "trigger", "'%s' has no `floor` to bounce on", parent->name);
+    if (!parent->floor.present && !parent->collide.present)
+        block_error(block, "trigger", "'%s' has no `floor` to bounce on, and does not `collide`",
+                    parent->name);
     else if (parent->ease != EASE_LINEAR || parent->reverse)
         block_error(block, "trigger",
                     "`trigger: bounce` cannot be used while '%s' has `ease` or `reverse`",
@@ -269,4 +272,5 @@ void link_parents(Loader *loader, const Scene *scene) {
     link_effects(loader, scene);
     for (int i = 0; i < scene->gas_count; i++)
         link_gas_sources(loader, scene, &scene->gases[i]);
+    link_rides(loader, scene);
 }

@@ -30,7 +30,7 @@ static void check_emitter(const Reach *reach, Block *block) {
         check_limit(
             block, "rate", births_an_event(reach, emitter, oldest_with_sweep(reach, emitter)),
             MOST_EVENTS_A_PARENT, "live particles behind each parent (`rate` times `lifetime`)");
-    if (emitter->force_count == 0)
+    if (emitter->force_count == 0 && !emitter->collide.present && !emitter->ride.gas)
         return;
     check_limit(block, block_get(block, "step") ? "step" : "lifetime", age / emitter->step,
                 MOST_STEPS, "steps in one life (`lifetime` divided by `step`)");
@@ -52,6 +52,11 @@ void count_particles(Loader *loader, const Reach *reach, const Branch *branch,
         double particles = branch->copies * births_within(reach, emitter, age + hurried);
         if (emitter->flare.present)
             check_limit(block, "flare", particles, MOST_LIVE_FLARES, "lens flares at once");
+        if (emitter->collide.present || emitter->ride.gas || emitter->shape.rig)
+            check_limit(block, spawning_field(block), total->traced += particles,
+                        MOST_TRACED_PARTICLES,
+                        "live particles that `collide`, `ride` or have an animated `shape`, with "
+                        "those of the other emitters");
         double live = particles * records;
         ((Emitter *)block->object)->most_alive =
             fmax(emitter->most_alive, births_within(reach, emitter, age) * records);

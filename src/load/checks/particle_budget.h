@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
     double total;
-    bool costly; // some are sorted or stepped
+    double traced; // those whose paths or places of birth are kept
+    bool costly;   // some are sorted or stepped
     // The emitter that has the most, and the block that a refusal points at.
     double most;
     char *name;

@@ -43,6 +43,16 @@ static bool is_free(const Block *block) {
     return !follows_path(block);
 }
 
+static bool seeks(const Block *block) {
+    return block_get(block, "seek");
+}
+
+static bool meets_set(const Block *block) {
+    return seeks(block) || block_get(block, "avoid");
+}
+
+static const Condition with_seek = {"with `seek`", seeks, NAMES("seek")};
+static const Condition with_set = {"with `seek` or `avoid`", meets_set, NAMES("seek", "avoid")};
 static const Condition with_path = {"with `along`", follows_path, NAMES("along", "type")};
 static const Condition without_path = {"without `along`", is_free, NAMES("along")};
 static const Condition with_breakdown = {"with `growth: breakdown`", grows_by_breakdown,
@@ -191,6 +201,19 @@ static const Field bolt_fields[] = {
     {FIELDS(obstacles, obstacle_count, type_named), NULL,
      "Shapes that the path goes round. They are not drawn.", .table = &obstacle_table,
      RANGE(0, MOST_OBSTACLES), .variants = STRIKE | ARC, .only = &with_breakdown},
+    {FIELD(avoid, type_bool), "false", "The path goes round the holdouts.",
+     .variants = STRIKE | ARC, .only = &with_breakdown},
+    {FIELD(seek, type_number), "0",
+     "The bolt lands on the nearest holdout within this distance of `from`. If there is none, it "
+     "goes to `to`. `nearest` sets no limit.",
+     "units", RANGE(0, MOST_MAGNITUDE), .keyword = "nearest", .only = &without_path},
+    {FIELD(wander, type_number), "0.3",
+     "How far from the nearest place each flash or path may land, as a fraction of the distance to "
+     "it.",
+     RANGE(0, 1), .only = &with_seek},
+    {FIELDS_AS("holdouts", holdouts.names, holdouts.count, type_name), NULL,
+     "The names of the holdouts that the bolt seeks or avoids.",
+     .otherwise = "all that are `solid`", .only = &with_set},
 
     {FIELD(leader, type_number), NULL,
      "How long the leader takes. That is the faint channel which works its way down before the "
@@ -333,6 +356,8 @@ static void finish_bolt(Block *block) {
     if (bolt->along)
         finish_on_path(block);
     finish_times(block);
+    bolt->avoid &= bolt->growth == GROWTH_BREAKDOWN && bolt->type != BOLT_RIBBON;
+    bolt->seek = bolt->along ? 0 : block_has_keyword(block, "seek") ? INFINITY : bolt->seek;
     if (bolt->target_count > MOST_TARGETS)
         block_error(block, "targets", "'targets' has %d entries; the limit is %d",
                     bolt->target_count, MOST_TARGETS);

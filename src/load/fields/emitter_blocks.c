@@ -1,13 +1,23 @@
 #include "load/fields/emitter_blocks.h"
 
 #include "load/assets/asset_types.h"
+#include "load/assets/rig_nodes.h"
+#include "load/assets/rig_shape.h"
 #include "load/binding/bind.h"
 #include "load/paths/path_fields.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
 #include "scene/emitter.h"
+#include "scene/limits.h"
 
 #define FROM_FILES (VARIANT(SHAPE_MESH) | VARIANT(SHAPE_IMAGE) | VARIANT(SHAPE_POINTS))
+
+static bool has_nodes(const Block *block) {
+    const Node *file = block_get(block, "file");
+    return file && rig_is_named(file->text);
+}
+
+static const Condition with_nodes = {"with a glTF or FBX `file`", has_nodes, NAMES("file")};
 
 #define OWNER Shape
 static const Field shape_fields[] = {
@@ -38,6 +48,13 @@ static const Field shape_fields[] = {
      "are born at its opaque pixels. For points: a PLY, OBJ or CSV file. Particles are born at "
      "each in turn.",
      .required = true, .variants = FROM_FILES},
+    {UNSTORED("node", type_name_or_number), NULL,
+     "Takes only this object of the file, and those within it: its name, or its number from 0.",
+     .variants = VARIANT(SHAPE_MESH), .only = &with_nodes},
+    {FIELD(time_offset, type_number), "0",
+     "The file's time when the scene's is 0. An emitter's mesh plays its file's animation.",
+     "seconds", RANGE(-MOST_SECONDS, MOST_SECONDS), .variants = VARIANT(SHAPE_MESH),
+     .only = &with_nodes, .otherwise = "as for a camera from that file"},
     {FIELD_AS("along", path, type_path_name), NULL, "The name of an entry under `paths`.",
      .required = true, .variants = VARIANT(SHAPE_PATH)},
     {FIELD(fill, type_bool), "false", "Particles are born inside the path, not along its line.",
@@ -63,6 +80,8 @@ static void finish_shape(Block *block) {
     if (VARIANT(shape->type) & FROM_FILES)
         block->valid &=
             bind_field(block->loader, &shape_files[file], block_get(block, "file"), shape);
+    if (shape->type == SHAPE_MESH)
+        rig_shape_take(block);
     bool fills = shape->type == SHAPE_PATH && shape->fill && shape->path;
     if (fills && shape->path->unfilled)
         block_error(block, "fill", "cannot fill the path '%s': %s", shape->path->name,

@@ -4,6 +4,7 @@
 #include "load/binding/bind.h"
 #include "load/checks/emitter_rules.h"
 #include "load/fields/emitter_blocks.h"
+#include "load/fields/emitter_contact.h"
 #include "load/fields/emitter_flare.h"
 #include "load/fields/emitter_strips.h"
 #include "load/fields/emitter_sweep.h"
@@ -117,6 +118,12 @@ static const Field emitter_fields[] = {
     {FIELD(floor, type_block), NULL,
      "An endless plane that particles bounce on. There is none unless this is written.",
      .table = &floor_table},
+    {FIELD(collide, type_block), NULL,
+     "Particles bounce off the holdouts, stick to them or die on them. Without it they pass "
+     "through.",
+     .table = &collide_table},
+    {FIELD(ride, type_block), NULL, "The flow of a gas carries particles along.",
+     .table = &ride_table},
     {FIELD(ease, type_ease), "linear",
      .help = "Changes the pace at which a particle moves along its path, but not the path itself."},
     {FIELD(reverse, type_bool), "false",
@@ -126,7 +133,8 @@ static const Field emitter_fields[] = {
      "than the other motion.",
      RANGE(0, MOST_FORCES), .table = &force_table},
     {FIELD(step, type_number), "1/60",
-     "The time step with which `forces` are simulated. With a Lorenz flow the default is 1/240.",
+     "The time step with which `forces`, `ride` and the curved paths of particles that `collide` "
+     "are simulated. With a Lorenz flow the default is 1/240.",
      "seconds", RANGE(1e-6, 10), .only = &with_forces},
 
     {FIELD(size, type_size), "0.1",
@@ -200,11 +208,13 @@ static const Field emitter_fields[] = {
      RANGE(0, 1e6)},
     {FIELD(blend, type_choice), "add",
      "With `add`, a particle's light is added and it hides nothing. With `over`, it hides what is "
-     "behind it according to its opacity. With `opaque`, it hides that wholly. With `distort`, it gives "
+     "behind it according to its opacity. With `opaque`, it hides that wholly. With `distort`, it "
+     "gives "
      "no light, but bends the plate and what is behind it, by its `intensity` and `opacity`.",
      CHOICES("add", "over", "opaque", "distort")},
     {FIELD(ripples, type_number), "6",
-     "How many ripples of hot air lie across a particle that distorts. With 0 it bends outwards, as "
+     "How many ripples of hot air lie across a particle that distorts. With 0 it bends outwards, "
+     "as "
      "a shock wave does, which is the default with `sprite: ring`.",
      RANGE(0, 100), .only = &with_distortion},
     {FIELD(order, type_integer), "0",

@@ -2,7 +2,6 @@
 
 #include "load/assets/asset_types.h"
 #include "load/assets/rig_nodes.h"
-#include "load/assets/rig_parts.h"
 #include "load/assets/rig_playback.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
@@ -40,6 +39,8 @@ static const Field holdout_fields[] = {
     {FIELD(time_offset, type_number), "0", "The file's time when the scene's is 0.", "seconds",
      RANGE(-MOST_SECONDS, MOST_SECONDS), .only = &with_nodes,
      .otherwise = "as for a camera from that file"},
+    {FIELD(solid, type_bool), "true",
+     .help = "Particles that `collide`, bolts and gas meet the holdout. With false it only hides."},
     {FIELD_AS("catch", catches, type_bool), "false",
      .help = "The plate takes the effect's light and shadow where the holdout is."},
     {FIELD(catch_light, type_number), "1",
@@ -56,15 +57,8 @@ static const Field holdout_derived[] = {{FIELD(parts, type_parts)}, {0}};
 static void take_parts(Block *block, GError **error) {
     Holdout *holdout = block->object;
     Playback playback;
-    if (!playback_open(block, "shape", &playback, error) ||
-        (playback.node == NO_NODE && !rig_moves_any_mesh(playback.rig)))
-        return;
-    const RigParts *parts =
-        rig_parts_load(block->loader, playback.path, playback.rig, playback.node, error);
-    if (parts && parts->count == 0)
-        block_error(block, "node", "%s: there are no triangles in or under that node",
-                    playback.path);
-    if (!parts || parts->count == 0)
+    const RigParts *parts = playback_open_parts(block, "shape", &playback, error);
+    if (!parts)
         return;
     holdout->parts = parts->parts;
     holdout->part_count = parts->count;
