@@ -121,7 +121,7 @@ SheetLayout plan_sheet_layout(const Plan *plan, const Output *output) {
 
 int plan_sheet_fade(const Plan *plan, const Output *output) {
     Layer layer = plan_picture(plan, range_at(output->pictures, 0))->layer;
-    if (!layer_is_light(layer))
+    if (!layer_is_light(layer) || layer == LAYER_SHADOW)
         return 0;
     if (plan->request->has_sheet_fade)
         return plan->request->sheet_fade;

@@ -1,7 +1,7 @@
 #include "render/passes.h"
 
 void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles) {
-    *passes = (Passes){.gpu = gpu, .canvas = canvas};
+    *passes = (Passes){.gpu = gpu, .canvas = canvas, .catcher = catcher_new(scene)};
     stage_init(&passes->stage, scene, canvas);
     canvas->has_shadows = passes->stage.has_shadows;
     elements_init(&passes->elements, gpu, &passes->stage);
@@ -14,6 +14,7 @@ void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, b
 }
 
 void passes_clear(Passes *passes) {
+    g_clear_pointer(&passes->catcher, catcher_free);
     depth_queue_clear(&passes->queue);
     records_clear(&passes->records);
     meshes_clear(&passes->meshes);
@@ -115,6 +116,9 @@ void passes_draw(Passes *passes, Layer layer, const char *name) {
             for (size_t pass = 0; pass < G_N_ELEMENTS(TIER_PASSES); pass++)
                 TIER_PASSES[pass](passes, &g_array_index(passes->elements.tiers, Tier, i));
         records_finish(&passes->records);
+        if (layer == LAYER_ALL && passes->catcher && passes->catching_threads > 0)
+            catcher_add_slice(passes->catcher, &passes->set, slice, passes->slice_count,
+                              passes->catching_threads);
         if (passes->slice_count > 1)
             canvas_average(passes->gpu, canvas, slice, passes->slice_count);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/elements.h"
+#include "render/light/catcher.h"
 #include "render/meshes/meshes.h"
 #include "render/meshes/set.h"
 #include "render/renderer.h"
@@ -19,11 +20,13 @@ typedef struct {
     Meshes meshes;
     Records records;
     DepthQueue queue;
+    Catcher *catcher; // or NULL
 
     Shutter shutter; // the frame's
     int slice_count;
     Layer layer;
     const char *layer_name;
+    int catching_threads;  // for LAYER_ALL; 0 if no picture shows what the holdouts catch
     bool draws_distortion; // the elements that distort, in place of the others
 } Passes;
 

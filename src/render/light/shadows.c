@@ -90,10 +90,8 @@ static float sun_depth(const Shadows *shadows, vec3s place, float cells_further)
 }
 
 // It looks further along the ray, to find the shadow of a solid that lies on it.
-float shadows_on_holdout(const Shadows *shadows, vec3s eye) {
-    if (!shadows->has_blockers)
-        return 1;
-    return expf(-sun_depth(shadows, grid_place(&shadows->frame, eye), SOLID_CLEARANCE + 0.5F));
+float shadows_depth_on_holdout(const Shadows *shadows, vec3s eye) {
+    return sun_depth(shadows, grid_place(&shadows->frame, eye), SOLID_CLEARANCE + 0.5F);
 }
 
 Shade shadows_on_particle(const Shadows *shadows, vec3s eye) {

@@ -25,8 +25,8 @@ void shadows_free(Shadows *shadows);
 void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const GArray *lights,
                   mat3s axes);
 
-// The share of the sun's light that reaches a holdout.
-float shadows_on_holdout(const Shadows *shadows, vec3s eye);
+// The optical depth between the sun and a holdout.
+float shadows_depth_on_holdout(const Shadows *shadows, vec3s eye);
 
 // The shares of each sort of light that reach a `lit` particle.
 typedef struct {

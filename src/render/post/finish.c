@@ -20,6 +20,7 @@ typedef struct {
     CanvasReader canvas;
     GlowReader glow;
     Stretch *plate;
+    CatchReader caught;
     Strip background;
     Encoder encoder;
     uint32_t dither_key;
@@ -75,16 +76,20 @@ WIDE static void compose(Finish *finish, int y, int index, Strip *restrict strip
         strip_map_colors(strip, finite_light);
     else
         tonemap_strip(settings->scene->tonemap, strip);
-    if (finish->plate) {
+    if (settings->catch_use != CATCH_NOTHING) {
+        Strip backdrop;
+        catch_reader_read(&finish->caught, y, index, &backdrop);
+        lay_over(strip, &backdrop);
+    } else if (finish->plate) {
         Strip plate;
         stretch_read(finish->plate, y, index, &plate);
         lay_over(strip, &plate);
     }
-    if (settings->background)
+    if (settings->background && settings->catch_use == CATCH_NOTHING)
         lay_over(strip, &finish->background);
     if (is_linear)
         return;
-    if (finish->plate || settings->background)
+    if (finish->plate || settings->background || settings->catch_use != CATCH_NOTHING)
         strip_map(strip, 0, 4, saturated);
     if (settings->scene->dither)
         dither(finish->dither_key, finish->margin + index * STRIP, finish->margin + y,
@@ -97,6 +102,7 @@ static void finish_row(Finish *finish, int y) {
     const Image *image = finish->image;
     bool unlit_is_zero = !settings->glow && !settings->plate && !settings->background &&
                          !settings->depth && image->encoding != ENCODING_FLATTENED;
+    unlit_is_zero &= settings->catch_use == CATCH_NOTHING;
     if (settings->glow)
         glow_reader_seek(&finish->glow, y);
     for (int index = 0; index * STRIP < image->width; index++) {
@@ -126,7 +132,8 @@ static Encoder choose_encoder(const Canvas *canvas, const FinishSettings *settin
     // Where every alpha is 1 all the encodings agree, and this is the quickest.
     bool opaque = settings->background || (settings->plate && settings->plate->type == SAMPLE_U8);
     return (Encoder){image->type, opaque ? ENCODING_FLATTENED : image->encoding,
-                     canvas->has_coverage || settings->plate};
+                     canvas->has_coverage || settings->plate ||
+                         settings->catch_use == CATCH_SHADOW_ALONE};
 }
 
 static vec3s glow_gain(const Scene *scene, double time) {
@@ -152,6 +159,14 @@ static void finish_rows(const void *context, int top, int bottom) {
         .plate = stretch_new(settings->plate, image->width, image->height, 0, strip_count),
         .encoder = choose_encoder(drawn->canvas, settings, image),
         .dither_key = hash_mix((uint32_t)frame)};
+    finish.caught =
+        (CatchReader){settings->caught,
+                      settings->catch_use,
+                      finish.plate,
+                      finish.canvas.matte,
+                      settings->background ? glms_vec4(scene->background, 1) : glms_vec4_zero(),
+                      settings->exposure,
+                      image->encoding != ENCODING_SCENE_LINEAR && scene->tonemap != TONEMAP_NONE};
     for (int i = 0; i < STRIP; i++) {
         finish.rounding[i] = 0.5F;
         for (int channel = 0; channel < 4; channel++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/image.h"
+#include "render/light/catch_reader.h"
 #include "render/post/bloom.h"
 #include "scene/scene.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     const Glow *glow;   // or NULL
     const Image *plate; // or NULL
     bool background;
+    CatchUse catch_use;
+    const CaughtPixels *caught; // or NULL
 } FinishSettings;
 
 // Empty parts of `image` that are empty already are not written to; see image_allocate_sparse.

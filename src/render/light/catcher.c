@@ -1,0 +1,67 @@
+#include "render/light/catcher.h"
+
+#include "render/light/catch_tiles.h"
+
+G_STATIC_ASSERT((int)CAUGHT_TILE_SIDE == (int)TILE_SIDE);
+
+struct Catcher {
+    const SetGeometry *geometry;
+    Lattice lattice;
+    CaughtPixels pixels;
+};
+
+Catcher *catcher_new(const Scene *scene) {
+    if (!scene_has_catcher(scene))
+        return NULL;
+    Lattice lattice = lattice_new(scene->size);
+    Catcher catcher = {set_geometry_acquire(scene),
+                       lattice,
+                       {lattice.step, lattice.columns, tiles_for(scene->size[0]),
+                        tiles_for(scene->size[1]),
+                        .slices = g_array_new(false, false, sizeof(CaughtSlice))}};
+    return g_memdup2(&catcher, sizeof catcher);
+}
+
+static void forget_slices(CaughtPixels *pixels) {
+    for (guint number = 0; number < pixels->slices->len; number++) {
+        CaughtSlice *slice = &g_array_index(pixels->slices, CaughtSlice, number);
+        for (int i = 0; i < pixels->tile_columns * pixels->tile_rows; i++) {
+            g_free(slice->tiles[i].cells);
+            g_clear_pointer(&slice->tiles[i].pixels, g_array_unref);
+        }
+        g_free(slice->tiles);
+        g_free(slice->values);
+    }
+    g_array_set_size(pixels->slices, 0);
+}
+
+void catcher_free(Catcher *catcher) {
+    forget_slices(&catcher->pixels);
+    g_array_unref(catcher->pixels.slices);
+    lattice_clear(&catcher->lattice);
+    set_geometry_release(catcher->geometry);
+    g_free(catcher);
+}
+
+void catcher_add_slice(Catcher *catcher, Set *set, int slice, int slice_count, int threads) {
+    CaughtPixels *pixels = &catcher->pixels;
+    if (slice == 0)
+        forget_slices(pixels);
+    pixels->slice_count = slice_count;
+    const Stage *stage = set->stage;
+    if (set->gpu->error ||
+        (stage->seen_lights->len == 0 && !(stage->shadows && stage->shadows->has_blockers)))
+        return;
+    g_autoptr(Spotting) spotting = spotting_new(stage, catcher->geometry);
+    lattice_fill(&catcher->lattice, spotting, threads);
+    CaughtSlice caught = {
+        .tiles = g_new0(CaughtTile, (size_t)pixels->tile_columns * (size_t)pixels->tile_rows)};
+    catch_tiles_fill(caught.tiles, &catcher->lattice, spotting,
+                     samplings_find(&set->samplings, set->samples), threads);
+    caught.values = g_steal_pointer(&catcher->lattice.values);
+    g_array_append_val(pixels->slices, caught);
+}
+
+const CaughtPixels *catcher_pixels(const Catcher *catcher) {
+    return catcher ? &catcher->pixels : NULL;
+}

@@ -1,0 +1,35 @@
+// The light and the shadow that the catching holdouts take in one frame, for each pixel.
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+// Light, as a multiple of the surface's colour, and then the share of that colour which is lost.
+enum { CAUGHT_LIGHT = 0, CAUGHT_LOSS = 3, CAUGHT_CHANNELS = 6 };
+
+typedef struct {
+    float of[CAUGHT_CHANNELS];
+} Catch;
+
+// The square of pixels between four nodes of the lattice is a cell. It is empty, or blends the
+// nodes' values, or else has a patch with a value for each pixel.
+enum { CELL_EMPTY = -1, CELL_BLENDED = -2 };
+
+enum { CAUGHT_TILE_SIDE = 64 };
+
+typedef struct {
+    int32_t *cells; // those constants, or where in `pixels` a patch begins; NULL if all are empty
+    GArray *pixels; // Catches
+} CaughtTile;
+
+typedef struct {
+    Catch *values;     // of the nodes
+    CaughtTile *tiles; // from the picture's corner, row by row
+} CaughtSlice;
+
+typedef struct {
+    int step, node_columns; // as in lattice.h
+    int tile_columns, tile_rows;
+    GArray *slices;  // those that have any light or shadow
+    int slice_count; // of the frame
+} CaughtPixels;

@@ -1,0 +1,239 @@
+#include "render/light/lattice.h"
+
+#include "render/light/lattice_blur.h"
+#include "render/post/row_jobs.h"
+
+enum { COARSEST = 4, FEWEST_NODES_ACROSS = 170, LONGEST_STEP = 32 };
+
+// Of the light: a larger second difference calls for more nodes.
+static const float MOST_BEND = 0.03F;
+// Light is judged as if it were at least this many times the faintest.
+static const float DIM = 1000;
+
+Lattice lattice_new(const int picture_size[2]) {
+    Lattice lattice = {.step = 1};
+    while (lattice.step < LONGEST_STEP &&
+           2 * lattice.step * FEWEST_NODES_ACROSS <= MIN(picture_size[0], picture_size[1]))
+        lattice.step *= 2;
+    int coarse = COARSEST * lattice.step;
+    lattice.columns = (picture_size[0] + coarse - 1) / coarse * COARSEST + 1;
+    lattice.rows = (picture_size[1] + coarse - 1) / coarse * COARSEST + 1;
+    size_t count = (size_t)lattice.columns * (size_t)lattice.rows;
+    lattice.spots = g_new(Spot, count);
+    lattice.flags = g_new(uint8_t, count);
+    return lattice;
+}
+
+void lattice_clear(Lattice *lattice) {
+    g_clear_pointer(&lattice->spots, g_free);
+    g_clear_pointer(&lattice->values, g_free);
+    g_clear_pointer(&lattice->flags, g_free);
+}
+
+// The square between four known nodes.
+typedef struct {
+    bool needs_nodes;
+    Sight sight; // that all the nodes round it share
+} Cell;
+
+// One halving of the distance between the known nodes.
+typedef struct {
+    Lattice *lattice;
+    const Spotting *spotting;
+    int gap; // between the known nodes; 0 if there are none
+    Cell *cells;
+    int cell_columns, cell_rows;
+} Round;
+
+static bool bends_along(const Round *round, int node, int stride) {
+    const Lattice *lattice = round->lattice;
+    if (!lattice->spots[node - stride].holdout || !lattice->spots[node + stride].holdout)
+        return false;
+    float bend = 0;
+    float light = DIM * round->spotting->faintest;
+    for (int channel = CAUGHT_LIGHT; channel < CAUGHT_LIGHT + 3; channel++) {
+        const Catch *own = &lattice->values[node];
+        float sides = own[-stride].of[channel] + own[stride].of[channel];
+        bend += fabsf(sides - 2 * own->of[channel]);
+        light += sides / 2;
+    }
+    return bend > MOST_BEND * light;
+}
+
+static void find_bends(const void *context, int top, int bottom) {
+    const Round *round = context;
+    const Lattice *lattice = round->lattice;
+    int gap = round->gap;
+    for (int y = top * gap; y < bottom * gap; y += gap)
+        for (int x = 0; x < lattice->columns; x += gap) {
+            int node = y * lattice->columns + x;
+            // One on the border is judged by its neighbour.
+            int across = CLAMP(x, gap, lattice->columns - 1 - gap) - x;
+            int down = (CLAMP(y, gap, lattice->rows - 1 - gap) - y) * lattice->columns;
+            bool bends = lattice->spots[node].holdout && lattice->flags[node] & NODE_WORKED_OUT &&
+                         (round->cell_columns < 2 || round->cell_rows < 2 ||
+                          bends_along(round, node + across, gap) ||
+                          bends_along(round, node + down, gap * lattice->columns));
+            lattice->flags[node] =
+                (uint8_t)((lattice->flags[node] & ~NODE_BENDS) | (bends ? NODE_BENDS : 0));
+        }
+}
+
+static Cell judge_cell(const Round *round, int x, int y) {
+    const Lattice *lattice = round->lattice;
+    int gap = round->gap;
+    int first = y * lattice->columns + x;
+    const int corners[] = {first, first + gap, first + gap * lattice->columns,
+                           first + gap * lattice->columns + gap};
+    const Spot *spot = &lattice->spots[first];
+    float slack = 0.25F * pixel_size_at(round->spotting, spot->position);
+    Cell cell = {false, {UINT64_MAX, UINT64_MAX}};
+    for (int i = 0; i < 4 && !cell.needs_nodes; i++)
+        cell.needs_nodes =
+            lattice->flags[corners[i]] & NODE_BENDS ||
+            (i > 0 && !spots_agree(spot, &lattice->spots[corners[i]], 0.998F, slack));
+    // The wider ring lets a thin shadow be followed between the nodes that it falls on.
+    int reach = cell.needs_nodes ? gap : 0;
+    for (int v = MAX(y - reach, 0); v <= MIN(y + gap + reach, lattice->rows - 1); v += gap)
+        for (int u = MAX(x - reach, 0); u <= MIN(x + gap + reach, lattice->columns - 1); u += gap) {
+            const Sight *sight = &lattice->spots[v * lattice->columns + u].sight;
+            cell.sight = (Sight){cell.sight.seen & sight->seen, cell.sight.hidden & sight->hidden};
+        }
+    return cell;
+}
+
+static void judge_cells(const void *context, int top, int bottom) {
+    const Round *round = context;
+    for (int row = top; row < bottom; row++)
+        for (int column = 0; column < round->cell_columns; column++)
+            round->cells[row * round->cell_columns + column] =
+                judge_cell(round, column * round->gap, row * round->gap);
+}
+
+// A new node lies within one cell, or between two.
+static Cell cells_at(const Round *round, int x, int y) {
+    int gap = round->gap;
+    const Cell *first =
+        &round->cells[MAX(y - 1, 0) / gap * round->cell_columns + MAX(x - 1, 0) / gap];
+    const Cell *last = &round->cells[MIN(y / gap, round->cell_rows - 1) * round->cell_columns +
+                                     MIN(x / gap, round->cell_columns - 1)];
+    return (Cell){first->needs_nodes || last->needs_nodes,
+                  {first->sight.seen & last->sight.seen, first->sight.hidden & last->sight.hidden}};
+}
+
+// Halfway across the picture is not halfway along the surface.
+static void interpolate(const Round *round, int x, int y, Sight sight) {
+    const Lattice *lattice = round->lattice;
+    int node = y * lattice->columns + x;
+    int across = x & (round->gap - 1);
+    int down = (y & (round->gap - 1)) * lattice->columns;
+    const Spot *first = &lattice->spots[node - across - down];
+    const Spot *last = &lattice->spots[node + across + down];
+    Spot *spot = &lattice->spots[node];
+    *spot = *first;
+    spot->sight = sight;
+    lattice->flags[node] = 0;
+    if (!spot->holdout)
+        return;
+    float share = stage_view(round->spotting->stage)->orthographic
+                      ? 0.5F
+                      : first->position.z / (first->position.z + last->position.z);
+    spot->position = glms_vec3_lerp(first->position, last->position, share);
+    Catch *own = &lattice->values[node];
+    for (int channel = CAUGHT_LIGHT; channel < CAUGHT_LIGHT + 3; channel++)
+        own->of[channel] = (own[-across - down].of[channel] + own[across + down].of[channel] +
+                            own[across - down].of[channel] + own[down - across].of[channel]) /
+                           4;
+}
+
+// Nodes of one row that wait to be worked out together.
+typedef struct {
+    int count;
+    int columns[LANES];
+    Sight sights[LANES];
+} Waiting;
+
+static void work_out(const Round *round, Waiting *waiting, int y) {
+    const Lattice *lattice = round->lattice;
+    Floats x;
+    for (int lane = 0; lane < LANES; lane++)
+        x[lane] = (float)(waiting->columns[MIN(lane, waiting->count - 1)] * lattice->step);
+    Rays rays = spotting_rays(round->spotting, x, splat((float)(y * lattice->step)));
+    Spot spots[LANES];
+    spots_find(round->spotting, &rays, spots);
+    for (int lane = 0; lane < waiting->count; lane++) {
+        int column = waiting->columns[lane];
+        int node = y * lattice->columns + column;
+        spots[lane].sight = spots[lane].holdout ? waiting->sights[lane] : (Sight){0};
+        spot_take_light(round->spotting, &spots[lane], column % 2 + y % 2 * 2,
+                        &lattice->values[node]);
+        lattice->spots[node] = spots[lane];
+        lattice->flags[node] = NODE_WORKED_OUT;
+    }
+    waiting->count = 0;
+}
+
+static void add_nodes(const void *context, int top, int bottom) {
+    const Round *round = context;
+    int gap = round->gap ? round->gap / 2 : COARSEST;
+    for (int y = top * gap; y < bottom * gap; y += gap) {
+        Waiting waiting = {0};
+        bool has_known = round->gap && y % round->gap == 0;
+        for (int x = has_known ? gap : 0; x < round->lattice->columns;
+             x += has_known ? 2 * gap : gap) {
+            Cell cell = round->gap ? cells_at(round, x, y) : (Cell){.needs_nodes = true};
+            if (!cell.needs_nodes) {
+                interpolate(round, x, y, cell.sight);
+                continue;
+            }
+            waiting.columns[waiting.count] = x;
+            waiting.sights[waiting.count] = cell.sight;
+            if (++waiting.count == LANES)
+                work_out(round, &waiting, y);
+        }
+        if (waiting.count > 0)
+            work_out(round, &waiting, y);
+    }
+}
+
+// A small shadow could fall between the coarse nodes, so every node looks for one.
+static void add_shadow(const void *context, int top, int bottom) {
+    const Round *round = context;
+    const Lattice *lattice = round->lattice;
+    int end = bottom * lattice->columns;
+    for (int first = top * lattice->columns; first < end; first += LANES) {
+        const Spot *spots[LANES] = {NULL};
+        Catch *caught[LANES] = {NULL};
+        for (int lane = 0; lane < MIN(LANES, end - first); lane++) {
+            spots[lane] = &lattice->spots[first + lane];
+            caught[lane] = &lattice->values[first + lane];
+        }
+        spots_take_shadow(round->spotting, spots, caught);
+    }
+}
+
+// For every `gap`th row of nodes, or as many of them as `rows` says.
+static void run(RowJob *job, const Round *round, int rows, int threads) {
+    const int *size = round->spotting->stage->scene->size;
+    run_row_jobs(job, round, rows, size[0] * size[1] / rows, threads);
+}
+
+void lattice_fill(Lattice *lattice, const Spotting *spotting, int threads) {
+    g_free(lattice->values);
+    lattice->values = g_new0(Catch, (size_t)lattice->columns * (size_t)lattice->rows);
+    g_autofree Cell *cells =
+        g_new(Cell, (size_t)(lattice->columns / 2) * (size_t)(lattice->rows / 2));
+    Round round = {lattice, spotting, .cells = cells};
+    run(add_nodes, &round, lattice->rows / COARSEST + 1, threads);
+    for (round.gap = COARSEST; round.gap > 1; round.gap /= 2) {
+        round.cell_columns = (lattice->columns - 1) / round.gap;
+        round.cell_rows = (lattice->rows - 1) / round.gap;
+        find_bends(&round, 0, round.cell_rows + 1);
+        run(judge_cells, &round, round.cell_rows, threads);
+        run(add_nodes, &round, 2 * round.cell_rows + 1, threads);
+    }
+    const Shadows *shadows = spotting->stage->shadows;
+    if (shadows && shadows->has_blockers)
+        run(add_shadow, &round, lattice->rows, threads);
+    lattice_blur(lattice, spotting, threads);
+}

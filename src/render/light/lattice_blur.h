@@ -1,0 +1,8 @@
+// Softens the patterns of light and shadow within each surface of a lattice.
+#pragma once
+
+#include "render/light/lattice.h"
+
+// First by a node's width, which joins the sets of aims into one penumbra and hides the nodes'
+// stairs. Then as the camera's motion and lens blur the plate.
+void lattice_blur(Lattice *lattice, const Spotting *spotting, int threads);

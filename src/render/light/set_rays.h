@@ -1,0 +1,53 @@
+// Casts four rays at a time against the set, from eye space. Shadows take so many rays that
+// effect/set's exact queries would be too slow.
+#pragma once
+
+#include "effect/set/set_pose.h"
+#include "render/scan/lanes.h"
+
+SHARED vec3s triple_lane(Triple values, int lane) {
+    return (vec3s){{values.x[lane], values.y[lane], values.z[lane]}};
+}
+
+SHARED void triple_put(Triple *values, int lane, vec3s value) {
+    values->x[lane] = value.x;
+    values->y[lane] = value.y;
+    values->z[lane] = value.z;
+}
+
+SHARED float sum_of_lanes(Floats values) {
+    return values[0] + values[1] + (values[2] + values[3]);
+}
+
+typedef struct SetRays SetRays;
+
+// The pose must outlive it.
+SetRays *set_rays_new(const SetPose *pose, mat4s world_to_eye);
+void set_rays_free(SetRays *rays);
+
+// Each live lane runs from `from` to from + end * way.
+typedef struct {
+    Triple from, way;
+    Floats end;
+    Flags live;
+} Rays;
+
+// Which of them meet anything.
+Flags set_rays_blocked(const SetRays *set, const Rays *rays);
+
+typedef struct {
+    Flags found;
+    Floats end;
+    TriangleId ids[LANES];
+    vec3s weights[LANES];
+} RayHits;
+
+// The first surface that each meets, of all the holdouts or of those that catch.
+RayHits set_rays_cast(const SetRays *set, const Rays *rays, bool only_catchers);
+
+// Both are 1 long and in eye space, and lie on one side of the triangle.
+typedef struct {
+    vec3s flat, smooth;
+} Normals;
+
+Normals set_rays_normals(const SetRays *set, TriangleId id, vec3s weights);
