@@ -10,7 +10,7 @@ PACKAGES := glib-2.0 jansson yaml-0.1 libpng libisal libdeflate stb egl \
 # Not linked: see src/load/paths/font_library.h.
 LOADED_LATE := pangoft2
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef -Wwrite-strings -Wimplicit-fallthrough \
-	$(if $(WERROR),-Werror)
+	-Wno-psabi $(if $(WERROR),-Werror)
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 SYSTEM_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) $(LOADED_LATE) OpenEXR))
 # Fused multiply-adds would make a frame depend on the compiler's mood.

@@ -80,7 +80,7 @@ static double emitting_seconds(const Emitter *emitter) {
     return fmin(seconds, emitter->duration);
 }
 
-static Span emitter_span(const Emitter *emitter) {
+Span emitter_span(const Emitter *emitter) {
     double life = emitter_lives_forever(emitter) ? INFINITY : bounds_of(&emitter->lifetime).most;
     life += emitter_sweep_seconds(emitter);
     double first = emitter->start + emitter->delay;

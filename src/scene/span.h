@@ -30,6 +30,9 @@ double effect_lasts(const Effect *effect);
 // Of all the effect's copies, on its holder's clock. With a parent, time 0 is the event.
 Span effect_span(const Effect *effect);
 
+// On its scene's clock, as if that did not loop.
+Span emitter_span(const Emitter *emitter);
+
 bool emitter_lives_forever(const Emitter *emitter);
 
 // Likewise, or else its particles stand for ever once they have landed.
