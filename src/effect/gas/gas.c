@@ -1,0 +1,115 @@
+#include "effect/gas/gas.h"
+
+#include "effect/gas/unpacking.h"
+
+// Copies come and go, so what is known of them is forgotten when there are this many.
+enum { MOST_SIMULATIONS = 2 * MOST_LIVE_COPIES };
+
+// What may make one copy's gas differ from another's. It has no padding.
+typedef struct {
+    const Gas *gas;
+    const EffectNode *node; // these two are 0 if neither the set nor particles reach the gas
+    uint64_t copy;
+    Interval births;
+} SimulationKey;
+
+struct GasPlayer {
+    const Scene *scene;
+    Surroundings surroundings;
+    GHashTable *simulations; // by the bytes of their keys
+    int depth;               // of the calls under way
+
+    GasState state;
+    Room state_room;
+    const Gas *shown; // with these two, what the state was made from
+    Bracket bracket;
+
+    GasFlow flow;
+    Room flow_room;
+};
+
+GasPlayer *gas_player_new(const Scene *scene, GasParticleFinder find_particles, void *context) {
+    GasPlayer *player = g_new0(GasPlayer, 1);
+    player->scene = scene;
+    player->surroundings = (Surroundings){NULL, find_particles, context};
+    player->simulations =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                              (GDestroyNotify)simulation_free);
+    return player;
+}
+
+void gas_player_free(GasPlayer *player) {
+    if (!player)
+        return;
+    bracket_clear(&player->bracket);
+    room_clear(&player->state_room);
+    room_clear(&player->flow_room);
+    g_hash_table_unref(player->simulations);
+    if (player->surroundings.set)
+        set_geometry_release(player->surroundings.set);
+    g_free(player);
+}
+
+static Simulation *simulation_of(GasPlayer *player, const Copy *copy, const Gas *gas) {
+    bool is_own = gas->collide && scene_has_solid(player->scene);
+    if (is_own && !player->surroundings.set)
+        player->surroundings.set = set_geometry_acquire(player->scene);
+    for (int i = 0; i < gas->source_count; i++)
+        is_own |= gas->sources[i].emitter != NULL;
+    SimulationKey key = {gas, is_own ? copy->node : NULL, is_own ? copy->id : 0, copy->take.births};
+    if (copy->node->scene->loop && !is_own)
+        key.births = (Interval){0};
+    g_autoptr(GBytes) bytes = g_bytes_new(&key, sizeof key);
+    Simulation *simulation = g_hash_table_lookup(player->simulations, bytes);
+    if (!simulation) {
+        simulation = simulation_new(&player->surroundings, copy, gas);
+        if (g_hash_table_size(player->simulations) >= MOST_SIMULATIONS && player->depth == 0)
+            g_hash_table_remove_all(player->simulations);
+        g_hash_table_insert(player->simulations, g_steal_pointer(&bytes), simulation);
+    }
+    simulation->driver.copy = copy;
+    return simulation;
+}
+
+static Bracket bracket_at(GasPlayer *player, Simulation *simulation, double place) {
+    player->depth++;
+    Bracket bracket = simulation_bracket(simulation, place);
+    player->depth--;
+    return bracket;
+}
+
+const GasState *gas_state_at(GasPlayer *player, const Copy *copy, const Gas *gas, double time) {
+    Simulation *simulation = simulation_of(player, copy, gas);
+    const Lattice *lattice = &simulation->driver.lattice;
+    double place = lattice_place(lattice, time);
+    Bracket bracket = bracket_at(player, simulation, place);
+    bool is_same = player->shown == gas && bracket.before == player->bracket.before &&
+                   bracket.after == player->bracket.after && bracket.since == player->bracket.since;
+    bracket_clear(&player->bracket);
+    player->bracket = bracket;
+    player->shown = gas;
+    if (!is_same)
+        unpack_state(gas, lattice, &bracket, &player->state_room, &player->state);
+    ResetTurn turn = lattice_resets(lattice, bracket.before ? place : 0);
+    for (int set = 0; set < 2; set++) {
+        player->state.coordinates[set].weight = set == turn.latest ? turn.share : 1 - turn.share;
+        player->state.coordinates[set].resets = turn.counts[set];
+    }
+    return &player->state;
+}
+
+GasLattice gas_lattice(const Copy *copy, const Gas *gas) {
+    Lattice lattice = lattice_of(copy->node->scene, gas);
+    return (GasLattice){lattice.period > 0 ? 0 : lattice.origin, lattice.step};
+}
+
+const GasFlow *gas_flow_at(GasPlayer *player, const Copy *copy, const Gas *gas, int64_t number) {
+    Simulation *simulation = simulation_of(player, copy, gas);
+    const Lattice *lattice = &simulation->driver.lattice;
+    double time = gas_lattice(copy, gas).origin + (double)number * lattice->step;
+    Bracket bracket = bracket_at(player, simulation, round(lattice_place(lattice, time)));
+    unpack_flow(gas, lattice, bracket.before, &player->flow_room, &player->flow);
+    bracket_clear(&bracket);
+    player->flow.wind = value_at(&gas->wind, elements_wrap_time(copy->node->scene, time));
+    return &player->flow;
+}

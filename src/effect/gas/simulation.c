@@ -1,0 +1,210 @@
+#include "effect/gas/simulation.h"
+
+#include "effect/gas/checkpoints.h"
+#include "effect/gas/settings.h"
+#include "effect/gas/solver.h"
+#include "effect/gas/store.h"
+
+// A checkpoint is made this many steps apart. Little gas is quicker to simulate, so it gets fewer.
+enum { CHECKPOINT_STEPS = 12, RARE_CHECKPOINT_STEPS = 120, FEW_BRICKS = 40 };
+
+typedef struct {
+    Digest digest;
+    float speed; // its drive's
+} StepName;
+
+// One thread simulates at a time, with the others' help. It may need another gas on the way, for
+// particles that ride that one and feed this.
+static struct {
+    GRecMutex mutex;
+    Solver *solver;
+    int simulations;
+} shared;
+
+Simulation *simulation_new(const Surroundings *surroundings, const Copy *copy, const Gas *gas) {
+    Simulation *simulation = g_new(Simulation, 1);
+    *simulation =
+        (Simulation){driver_new(surroundings, copy, gas),
+                     g_array_new(false, false, sizeof(StepName)), .driven = -1, .spent = INT_MAX};
+    g_atomic_int_inc(&shared.simulations);
+    return simulation;
+}
+
+void simulation_free(Simulation *simulation) {
+    drive_clear(&simulation->drive);
+    g_array_unref(simulation->steps);
+    driver_clear(&simulation->driver);
+    g_free(simulation);
+    if (g_atomic_int_dec_and_test(&shared.simulations)) {
+        g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+        g_clear_pointer(&shared.solver, solver_free);
+        store_empty();
+    }
+}
+
+static bool is_stopped(void) {
+    return gas_settings()->stop && *gas_settings()->stop;
+}
+
+static const Drive *drive_of(Simulation *simulation, int number) {
+    if (simulation->driven != number) {
+        drive_clear(&simulation->drive);
+        simulation->drive = driver_drive(&simulation->driver, number);
+        simulation->driven = number;
+    }
+    return &simulation->drive;
+}
+
+static StepName name_of(const Simulation *simulation, int number) {
+    return g_array_index(simulation->steps, StepName, number);
+}
+
+static void add_step(GChecksum *checksum, const Simulation *simulation, int number) {
+    g_checksum_update(checksum, name_of(simulation, number).digest.bytes, sizeof(Digest));
+}
+
+// Returns false if the job was stopped first.
+static bool name_steps(Simulation *simulation, int last) {
+    const Lattice *lattice = &simulation->driver.lattice;
+    for (int number = (int)simulation->steps->len; number <= last && !is_stopped(); number++) {
+        const Drive *drive = drive_of(simulation, number);
+        GChecksum *checksum = digest_begin();
+        if (number > 0)
+            add_step(checksum, simulation, number - 1);
+        else if (gas_settings()->build)
+            g_checksum_update(checksum, (const guchar *)gas_settings()->build, -1);
+        drive_digest(drive, checksum);
+        float pull = lattice_pull(lattice, number);
+        g_checksum_update(checksum, (const guchar *)&pull, sizeof pull);
+        if (pull > 0)
+            add_step(checksum, simulation, number - lattice->period);
+        g_array_append_vals(simulation->steps, &(StepName){digest_end(checksum), drive->speed}, 1);
+    }
+    return !is_stopped();
+}
+
+static const Snapshot *whole_step(Simulation *simulation, int number);
+
+// Takes over a whole step, and draws it towards the one a period earlier.
+static const Snapshot *joined(Simulation *simulation, int number, const Snapshot *own) {
+    const Lattice *lattice = &simulation->driver.lattice;
+    float pull = lattice_pull(lattice, number);
+    if (pull == 0)
+        return own;
+    const Snapshot *earlier = whole_step(simulation, number - lattice->period);
+    const Snapshot *mixed = !earlier   ? NULL
+                            : pull < 1 ? snapshot_mix(own, earlier, pull)
+                                       : snapshot_acquire(earlier);
+    snapshot_release(earlier);
+    snapshot_release(own);
+    return mixed;
+}
+
+static bool deserves_checkpoint(int number, const Snapshot *snapshot) {
+    int apart = snapshot->bricks.end > FEW_BRICKS ? CHECKPOINT_STEPS : RARE_CHECKPOINT_STEPS;
+    return number > 0 && number % apart == 0;
+}
+
+// The snapshot after one that is on the way to step `number`. NULL once the job is stopped.
+static const Snapshot *next_piece(Simulation *simulation, int number, const Snapshot *before) {
+    StepName step = name_of(simulation, number);
+    SnapshotName name = {step.digest, solver_next_ticks(before, step.speed) % STEP_TICKS};
+    const Snapshot *after = store_find(name);
+    if (after)
+        return after;
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+    after = store_find(name);
+    if (after || is_stopped())
+        return after;
+    const Drive *drive = drive_of(simulation, number);
+    if (is_stopped())
+        return NULL;
+    if (!shared.solver)
+        shared.solver = solver_new();
+    after = solver_advance(shared.solver, before, drive);
+    if (name.ticks == 0)
+        after = joined(simulation, number, after);
+    if (after)
+        store_keep(name, number, after);
+    if (after && name.ticks == 0 && deserves_checkpoint(number, after))
+        checkpoint_write(name.step, after);
+    return after;
+}
+
+// The latest that is at hand, up to step *number, which it lowers to that one's.
+static const Snapshot *nearest_step(Simulation *simulation, int *number) {
+    for (; *number >= 0; --*number) {
+        SnapshotName name = {name_of(simulation, *number).digest, 0};
+        const Snapshot *found = store_find(name);
+        if (found)
+            return found;
+        if (*number > 0 && *number % CHECKPOINT_STEPS == 0)
+            found = checkpoint_read(name.step, gas_bricks(simulation->driver.gas));
+        if (found) {
+            store_keep(name, *number, found);
+            return found;
+        }
+    }
+    return solver_begin(drive_of(simulation, 0));
+}
+
+static void note_if_spent(Simulation *simulation, int number, const Snapshot *snapshot) {
+    const Driver *driver = &simulation->driver;
+    if (snapshot->bricks.end == 1 &&
+        lattice_interval(&driver->lattice, number).opens > driver_end(driver))
+        simulation->spent = MIN(simulation->spent, number);
+}
+
+// NULL if nothing is left by then, or the job is stopped.
+static const Snapshot *whole_step(Simulation *simulation, int number) {
+    if (number >= simulation->spent || !name_steps(simulation, number))
+        return NULL;
+    const Snapshot *snapshot = store_find((SnapshotName){name_of(simulation, number).digest, 0});
+    if (snapshot)
+        return snapshot;
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+    const GasSettings *settings = gas_settings();
+    int first = number;
+    snapshot = nearest_step(simulation, &first);
+    for (int done = first; snapshot && done < number;) {
+        const Snapshot *next =
+            done < simulation->spent ? next_piece(simulation, done + 1, snapshot) : NULL;
+        snapshot_release(snapshot);
+        snapshot = next;
+        if (!snapshot || snapshot->header.ticks > 0)
+            continue;
+        note_if_spent(simulation, ++done, snapshot);
+        if (settings->progress)
+            settings->progress(settings->context, simulation->driver.gas->name, done - first,
+                               number - first);
+    }
+    return snapshot;
+}
+
+Bracket simulation_bracket(Simulation *simulation, double place) {
+    // A loop's steps may number twice the limit, and a frame may be asked for past the shot's end.
+    if (place < 0 || place > 4.0 * MOST_GAS_STEPS)
+        return (Bracket){0};
+    int number = (int)place;
+    float ticks = (float)(place - number) * STEP_TICKS;
+    Bracket bracket = {.before = whole_step(simulation, number)};
+    while (bracket.before && ticks > (float)bracket.before->header.ticks) {
+        const Snapshot *next = name_steps(simulation, number + 1)
+                                   ? next_piece(simulation, number + 1, bracket.before)
+                                   : NULL;
+        float next_ticks = next && next->header.ticks ? (float)next->header.ticks : STEP_TICKS;
+        if (next && next_ticks > ticks)
+            return (Bracket){bracket.before, next,
+                             (ticks - (float)bracket.before->header.ticks) / STEP_TICKS,
+                             (next_ticks - ticks) / STEP_TICKS};
+        snapshot_release(bracket.before);
+        bracket.before = next;
+    }
+    return bracket;
+}
+
+void bracket_clear(Bracket *bracket) {
+    snapshot_release(bracket->before);
+    snapshot_release(bracket->after);
+    *bracket = (Bracket){0};
+}

@@ -1,0 +1,194 @@
+#include "effect/gas/solver.h"
+
+#include "effect/gas/advection.h"
+#include "effect/gas/forces.h"
+#include "effect/gas/parallel.h"
+#include "effect/gas/projection.h"
+#include "effect/gas/stamps.h"
+
+// A step is cut up where gas would go further than this many cells.
+static const float USUAL_TRAVEL = 10;
+
+// The share of a swirl's speed that confinement adds in a step, at a `vorticity` of 1.
+static const float CONFINEMENT = 0.15F;
+
+typedef struct {
+    Plane planes[QUANTITIES];
+    Plane curl[3];
+} WorkBrick;
+
+enum { WORK_STRIDE = sizeof(WorkBrick) / sizeof(Plane) };
+
+struct Solver {
+    Room work, pressure;
+    PressureRooms coarser;
+};
+
+typedef struct {
+    const Snapshot *before;
+    const Drive *drive;
+    Piece piece;
+    float time; // its length
+    Snapshot *after;
+    const Bricks *bricks;
+    GPtrArray *stamps;
+    WorkBrick *work;
+    Projector projection;
+} Advance;
+
+Solver *solver_new(void) {
+    return g_new0(Solver, 1);
+}
+
+void solver_free(Solver *solver) {
+    if (!solver)
+        return;
+    room_clear(&solver->work);
+    room_clear(&solver->pressure);
+    pressure_rooms_clear(&solver->coarser);
+    g_free(solver);
+}
+
+static SnapshotHeader header_of(const Drive *drive, int ticks) {
+    return (SnapshotHeader){ticks % STEP_TICKS, drive->solids->is_grounded, drive->conditions.wind};
+}
+
+Snapshot *solver_begin(const Drive *drive) {
+    Bricks bricks = bricks_new(drive->conditions.size);
+    bricks_number(&bricks);
+    return snapshot_new(header_of(drive, 0), bricks);
+}
+
+int solver_next_ticks(const Snapshot *before, float speed) {
+    speed = fmaxf(fmaxf(snapshot_speed(before), speed), 1);
+    int left = STEP_TICKS - before->header.ticks;
+    int most = (int)fmaxf(fminf(USUAL_TRAVEL * STEP_TICKS / speed, STEP_TICKS), 1);
+    int pieces = (left + most - 1) / most;
+    return before->header.ticks + left / pieces;
+}
+
+// Gas needs air round it to roll in, and a draught outlasts the smoke that made it.
+static Bricks choose_bricks(const Advance *advance) {
+    const Snapshot *before = advance->before;
+    const Conditions *conditions = &advance->drive->conditions;
+    float margin = glm_clamp(conditions->length / 5, 4, 10);
+    Bricks bricks = bricks_new(conditions->size);
+    snapshot_mark_reach(before, advance->time, margin, &bricks);
+    stamps_mark(advance->drive, advance->piece, margin, &bricks);
+    Quad wind = quad_of_vector(before->header.wind);
+    float draught = MAX(snapshot_speed(before) / 4, conditions->length / 100);
+    for (int slot = 1; slot < before->bricks.end; slot++) {
+        const PackedBrick *brick = &before->packed[slot];
+        Quad speeds = quad_max(brick->fastest - wind, wind - brick->slowest);
+        if (MAX(MAX(speeds[0], speeds[1]), speeds[2]) < draught)
+            continue;
+        Quad centre = quad_from_ints(before->bricks.links[slot].place * GAS_BRICK) + 3.5F;
+        Quad to = centre + within_travel((brick->fastest + brick->slowest) * advance->time);
+        bricks_mark(&bricks, quad_min(centre, to), quad_max(centre, to));
+    }
+    bricks_number(&bricks);
+    return bricks;
+}
+
+WIDE static void move_brick(void *context, int slot) {
+    const Advance *advance = context;
+    const Drive *drive = advance->drive;
+    IntQuad place = advance->bricks->links[slot].place;
+    Plane *planes = advance->work[slot].planes;
+    Lanes *offsets = advance->after->packed[slot].offsets;
+    advect_brick(advance->before, drive->solids->has_any ? drive->solids : NULL, place,
+                 advance->time, (Carried){planes, offsets});
+    for (int set = 0; set < 2 && advance->piece.to == 1; set++)
+        for (int i = 0; i < COARSE_CELLS && drive->conditions.resets[set]; i++)
+            ((Quad *)&offsets[i])[set] = (Quad){0};
+    planes[SWELLING] = (Plane){0};
+    if (advance->stamps->pdata[slot])
+        stamps_apply(drive, advance->piece, advance->stamps->pdata[slot], place, planes);
+    gas_burn(&drive->conditions, advance->time, planes);
+    gas_push(&drive->conditions, place, advance->time,
+             glms_vec3_sub(drive->conditions.wind, advance->before->header.wind), planes);
+    projection_prepare(&advance->projection, slot);
+}
+
+WIDE static void find_curl(void *context, int slot) {
+    const Advance *advance = context;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        int u = (axis + 1) % 3;
+        int v = (axis + 2) % 3;
+        Stencil first = stencil_of(advance->bricks, slot, &advance->work->planes[u], WORK_STRIDE);
+        Stencil second = stencil_of(advance->bricks, slot, &advance->work->planes[v], WORK_STRIDE);
+        for (int row = 0; row < BRICK_ROWS; row++)
+            advance->work[slot].curl[axis].rows[row] =
+                (stencil_difference(&second, row, u) - stencil_difference(&first, row, v)) * 0.5F;
+    }
+}
+
+// Pushes round where the curl is greatest (Steinhoff and Underhill, 1994).
+WIDE static void confine_vorticity(void *context, int slot) {
+    const Advance *advance = context;
+    Plane *planes = advance->work[slot].planes;
+    float strength = advance->drive->conditions.vorticity * CONFINEMENT * advance->time;
+    Stencil curl[3];
+    for (int axis = 0; axis < 3; axis++)
+        curl[axis] = stencil_of(advance->bricks, slot, &advance->work->curl[axis], WORK_STRIDE);
+    for (int row = 0; row < BRICK_ROWS; row++) {
+        Lanes presence = presence_of(planes, row);
+        if (lanes_greatest(presence) == 0)
+            continue;
+        Lanes towards[3] = {0};
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++)
+                towards[axis] += curl[i].own[row] * stencil_difference(&curl[i], row, axis);
+        Lanes push = presence * strength /
+                     lanes_sqrt(towards[0] * towards[0] + towards[1] * towards[1] +
+                                towards[2] * towards[2] + 1e-12F);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            int u = (axis + 1) % 3;
+            int v = (axis + 2) % 3;
+            planes[axis].rows[row] +=
+                push * (towards[u] * curl[v].own[row] - towards[v] * curl[u].own[row]);
+        }
+    }
+}
+
+static void find_divergence(void *context, int slot) {
+    projection_measure(&((const Advance *)context)->projection, slot);
+}
+
+static void finish_brick(void *context, int slot) {
+    const Advance *advance = context;
+    Plane planes[QUANTITIES];
+    projection_apply(&advance->projection, slot, planes);
+    brick_pack(&advance->after->packed[slot], planes);
+}
+
+Snapshot *solver_advance(Solver *solver, const Snapshot *before, const Drive *drive) {
+    int ticks = solver_next_ticks(before, drive->speed);
+    Piece piece = {(float)before->header.ticks / STEP_TICKS, (float)ticks / STEP_TICKS};
+    Advance advance = {before, drive, piece, .time = piece.to - piece.from};
+    advance.after = snapshot_new(header_of(drive, ticks), choose_bricks(&advance));
+    const Bricks *bricks = advance.bricks = &advance.after->bricks;
+    if (bricks->end == 1)
+        return advance.after;
+    g_autoptr(GPtrArray) stamps = advance.stamps = stamps_by_brick(drive, piece, bricks);
+    advance.work = room_for(&solver->work, (size_t)bricks->end * sizeof(WorkBrick));
+    PressureBrick *pressure =
+        room_for(&solver->pressure, (size_t)bricks->end * sizeof(PressureBrick));
+    advance.work[0] = (WorkBrick){0};
+    pressure[0] = (PressureBrick){0};
+    advance.projection = (Projector){bricks,      drive->solids, advance.work->planes,
+                                     WORK_STRIDE, pressure,      advance.time};
+    parallel_for(1, bricks->end, 2, move_brick, &advance);
+    if (drive->conditions.vorticity > 0) {
+        parallel_for(1, bricks->end, 16, find_curl, &advance);
+        parallel_for(1, bricks->end, 16, confine_vorticity, &advance);
+    }
+    parallel_for(1, bricks->end, 16, find_divergence, &advance);
+    pressure_solve(&solver->coarser, bricks, pressure);
+    parallel_for(1, bricks->end, 8, finish_brick, &advance);
+    return advance.after;
+}
