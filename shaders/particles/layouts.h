@@ -77,6 +77,7 @@ LAYOUT(Traits) {
     bool is_forever, is_hued; // by its effect
     bool is_forever_in_loop;  // its own scene's or a holder's
     bool has_floor, is_reversed, has_ease, is_stepped;
+    bool is_traced, on_rig; // see render/tracing/tracing.h
     bool shifts_color, scatters_color, changes_over_life, twinkles;
     bool adds, covers;  // both, if only those that stand cover
     bool shows_vectors; // in this dispatch: see particles/vectors.glsl
@@ -161,6 +162,10 @@ LAYOUT(EmitterNumbers) {
     float hold_layers; // how many that stand cover each place, or 0 if that is not known
 };
 
+#define SEGMENT_TEXELS 3
+#define BOUNCE_TEXELS 2
+#define SPOT_TEXELS 3
+
 #define AT_DEATH (-1e30F)
 
 // One dispatch.
@@ -177,6 +182,8 @@ LAYOUT(Work) {
 
     float settle_ago;           // how long ago the first position is needed, or AT_DEATH
     int first_state, end_state; // the addresses that this dispatch can store to
+
+    int first_path, first_spot; // where those of particle 0 would lie in the runs
 
     int events_per_parent;
     UINT child_key, child_count; // particles for each event

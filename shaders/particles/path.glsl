@@ -1,6 +1,7 @@
 // Where a particle is at any age. Trails, motion blur and sub-emitters all ask here.
 
 #include "particles/forces.glsl"
+#include "particles/traced.glsl"
 
 // What an invocation tells render/particles/kernel.c, which has these as Feedback.
 STORED(STORE_FEEDBACK, uint, feedback);
@@ -80,6 +81,12 @@ vec3 kept_to_floor(Particle p, vec3 flown, vec3 pushed) {
     return lifted_onto_floor(pushed);
 }
 
+vec4 orbit_turn(Particle p, float time) {
+    return HAS(orbit_speed)
+               ? about_axis(emitter.orbit_axis.xyz, DRAW(orbit_speed, p.birth).x * time)
+               : vec4(0, 0, 0, 1);
+}
+
 // The motions that have a closed form and ride on top of the flight.
 vec3 displaced(Particle p, Flight flight, float time) {
     vec3 position = flight.position;
@@ -91,10 +98,8 @@ vec3 displaced(Particle p, Flight flight, float time) {
                          random_direction(p.birth.key, FOR_POLYNOMIAL + 4u)) *
                     weights;
     }
-    if (HAS(orbit_speed)) {
-        vec4 turn = about_axis(emitter.orbit_axis.xyz, DRAW(orbit_speed, p.birth).x * time);
-        position = p.origin + rotate(turn, position - p.origin);
-    }
+    if (HAS(orbit_speed))
+        position = p.origin + rotate(orbit_turn(p, time), position - p.origin);
     if (HAS(turbulence)) {
         // Each octave reads the noise where the last one left the particle, which draws out wisps.
         float push = DRAW(turbulence, p.birth).x * stirred_seconds(time);
@@ -131,6 +136,10 @@ vec3 carried_by_emitter(Particle p, vec3 position, float age) {
 // Ages must not fall from one call to the next on the same cursor.
 vec3 position_at(Particle p, inout Cursor cursor, float age, out float landed) {
     float time = path_time(p, age);
+    if (traits.is_traced) {
+        landed = uintBitsToFloat(p.path.w);
+        return traced_position(p, time);
+    }
     Flight flight;
     if (traits.is_stepped) {
         step_to(p, cursor, p.exists ? steps_in(time) : 0);

@@ -28,12 +28,20 @@ ShapePoint on_box(vec3 size, vec4 r) {
     return ShapePoint(size * mix(r.xyz - 0.5, side, axis), side * axis, vec4(1));
 }
 
+int triangle_entry(vec4 r) {
+    return find_entry(emitter.shape_table, 4, vec2(0, r.w));
+}
+
+vec2 triangle_weights(vec4 r) {
+    return r.x + r.y > 1.0 ? 1.0 - r.xy : r.xy;
+}
+
 ShapePoint on_mesh(vec3 size, vec4 r) {
-    int entry = find_entry(emitter.shape_table, 4, vec2(0, r.w));
+    int entry = triangle_entry(r);
     vec3 corner = texelFetch(tables, entry + 1).xyz * size;
     vec3 u = texelFetch(tables, entry + 2).xyz * size - corner;
     vec3 v = texelFetch(tables, entry + 3).xyz * size - corner;
-    vec2 weights = r.x + r.y > 1.0 ? 1.0 - r.xy : r.xy;
+    vec2 weights = triangle_weights(r);
     return ShapePoint(corner + u * weights.x + v * weights.y, cross(u, v), vec4(1));
 }
 
@@ -59,7 +67,7 @@ ShapePoint on_path(vec4 r) {
 
 ShapePoint in_path(vec4 r) {
     vec3 position = on_mesh(vec3(1), r).position;
-    int entry = find_entry(emitter.shape_table, 4, vec2(0, r.w));
+    int entry = triangle_entry(r);
     vec4 tint = vec4(texelFetch(tables, entry + 1).w, texelFetch(tables, entry + 2).w,
                      texelFetch(tables, entry + 3).w, 1);
     return ShapePoint(position, position - emitter.shape_centre.xyz, tint);
@@ -99,10 +107,15 @@ vec4 dealt_evenly(vec4 r, uint number) {
 }
 
 // `number` counts the particles of one spell of emission.
-ShapePoint shape_point(Birth birth, uint number) {
+vec4 shape_draws(Birth birth, uint number) {
     vec4 r = vec4(random3(birth.key, FOR_SHAPE), random(birth.key, FOR_SHAPE + 3u));
     if (traits.holds)
         r = emitter.burst > 1.0 ? dealt_evenly(r, number) : r;
+    return r;
+}
+
+ShapePoint shape_point(Birth birth, uint number) {
+    vec4 r = shape_draws(birth, number);
     vec3 size = DRAW(shape_size, birth);
     if (traits.in_line)
         return on_line(size * (r.x - 0.5), size, r.y);

@@ -5,6 +5,8 @@
 //   1  that particle's age, seconds between births, that particle's clock (two numbers)
 //   2  origin   3  velocity   4  tint   (from the parent, for a sub-emitter)
 //   5, 6  the Pose of an effect that moves and is not attached, as the first of its line was born
+//
+// The w of 2 and of 4 add up to when that was.
 
 #include "particles/shapes.glsl"
 #include "particles/sweep.glsl"
@@ -22,6 +24,8 @@ struct Pose {
 struct Particle {
     bool exists;
     int run;
+    int index;    // among all the runs' particles
+    uvec4 path;   // see traced.glsl
     float delay;  // since the first of its run
     uint ordinal; // holds from frame to frame, and finds its kept state
     uint number;  // within its spell of emission
@@ -30,6 +34,7 @@ struct Particle {
     ShapePoint point;
     float age; // at the frame's time; may lie outside its life
     float lifetime;
+    float death; // sooner, if a holdout kills it
     // It shows between these: beyond its life while it stands, or if a loop has always shown it.
     float first_age, last_age;
     vec3 origin;   // the emitter's place
@@ -95,6 +100,7 @@ Particle conceive(int number) {
 
     Particle p;
     p.run = run;
+    p.index = work.first_particle + number;
     p.delay = float(within) * timing.y;
     p.exists = number < work.particle_count && within < int(identity.z);
     p.ordinal = identity.w * uint(work.run_length) + uint(within);
@@ -111,7 +117,24 @@ Particle conceive(int number) {
     p.last_age = p.lifetime;
     if (traits.sweeps)
         await_turn(p);
+    p.death = p.lifetime;
+    p.path = uvec4(0);
+    if (traits.is_traced) {
+        p.path = texelFetch(runs, work.first_path + p.index);
+        p.exists = p.exists && p.path.y > 0u;
+        p.death = min(p.lifetime, uintBitsToFloat(p.path.z));
+        p.last_age = p.death < p.lifetime ? p.death : p.last_age;
+    }
     return p;
+}
+
+// Where an animated shape has its place of birth, which way is out there, and how fast it moves.
+vec3 spot_texel(Particle p, int texel) {
+    return uintBitsToFloat(texelFetch(runs, work.first_spot + p.index * SPOT_TEXELS + texel)).xyz;
+}
+
+vec3 size_at_birth(Particle p) {
+    return DRAW(size, p.birth);
 }
 
 // Fills in the rest.
@@ -128,8 +151,14 @@ void give_birth(inout Particle p) {
     p.drift = traits.drifts ? Pose(run_texel(p.run, 5), run_texel(p.run, 6))
                             : Pose(vec4(0, 0, 0, 1), vec4(0, 0, 0, 1));
     p.rotation = emitter_turn(p.placing);
-    if (!traits.sweeps)
+    if (traits.on_rig) {
+        vec3 size = DRAW(shape_size, p.birth);
+        p.point =
+            ShapePoint(spot_texel(p, 0) * size, spot_texel(p, 1) * size.yzx * size.zxy, vec4(1));
+        carried += rotate(p.rotation, spot_texel(p, 2) * size);
+    } else if (!traits.sweeps) {
         p.point = shape_point(p.birth, p.number);
+    }
     ShapePoint point = p.point;
     p.position = p.origin + (HAS(rotation) ? rotate(p.rotation, point.position) : point.position);
     vec3 wind = DRAW(wind, p.birth);

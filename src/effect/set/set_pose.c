@@ -59,9 +59,9 @@ int set_winding(const SetPose *pose, TriangleId id) {
 Box set_shell_bounds(const SetPose *pose, TriangleId id) {
     const PlacedPart *placed = placed_part(pose, id.part);
     const SetMesh *shape = placed->part->shape;
-    return box_mapped(
-        shape->shell_boxes[shape->shells.roots[shape->mesh->triangles[id.triangle][0]]],
-        &placed->to_world[0]);
+    uint32_t root = shape->shells.roots[shape->mesh->triangles[id.triangle][0]];
+    return box_mapped(placed->boxes ? node_bounds(placed->boxes) : shape->shell_boxes[root],
+                      &placed->to_world[0]);
 }
 
 typedef struct {

@@ -39,7 +39,7 @@ SetTriangle set_triangle(const SetPose *pose, TriangleId id);
 int set_winding(const SetPose *pose, TriangleId id);
 
 // The box round the connected surface that a triangle is part of, as the pose begins. For what
-// bends, it is that of the surface at rest.
+// bends, it is that of the whole part.
 Box set_shell_bounds(const SetPose *pose, TriangleId id);
 
 typedef enum { PARTS_ALL, PARTS_STILL, PARTS_MOVING } PartChoice;

@@ -90,7 +90,7 @@ static int *forces_of_type(Forms *forms, ForceType type) {
 
 static void set_forces(EmitterSetup *setup, LookupTables *tables) {
     const Emitter *emitter = setup->emitter;
-    setup->traits.is_stepped = emitter->force_count > 0;
+    setup->traits.is_stepped = emitter->force_count > 0 && !setup->traits.is_traced;
     setup->numbers.step = (float)emitter->step;
     for (int i = 0; i < emitter->force_count; i++) {
         const Force *force = &emitter->forces[i];
@@ -105,14 +105,16 @@ static void set_forces(EmitterSetup *setup, LookupTables *tables) {
     }
 }
 
-static void set_motion(EmitterSetup *setup, LookupTables *tables) {
+static void set_motion(EmitterSetup *setup, LookupTables *tables, const Scene *shot) {
     const Emitter *emitter = setup->emitter;
     EmitterNumbers *numbers = &setup->numbers;
     numbers->orbit_axis = glms_vec4(emitter->orbit.axis, 0);
     numbers->eddy_size = emitter->turbulence.size;
     numbers->eddy_speed = emitter->turbulence.speed;
     setup->forms.octaves = emitter->turbulence.octaves;
-    setup->traits.has_floor = emitter->floor.present;
+    setup->traits.is_traced =
+        (emitter->collide.present && scene_has_solid(shot)) || emitter->ride.gas;
+    setup->traits.has_floor = emitter->floor.present && !setup->traits.is_traced;
     numbers->floor_position = glms_vec4(emitter->floor.position, 0);
     numbers->floor_normal = glms_vec4(emitter->floor.normal, 0);
     setup->traits.is_reversed = emitter->reverse;
@@ -244,6 +246,7 @@ static void set_mesh(EmitterSetup *setup, const Scene *shot) {
     bool is_disc = type == MESH_SPHERE && !emitter->lit && emitter->size.scalar &&
                    (emitter->size_over_life.scalar || !emitter->size_over_life.count);
     setup->numbers.mesh_areas = glms_vec4(measures.areas, 0);
+    setup->mesh_extent = measures.extent;
     setup->numbers.mesh_reach = measures.reach;
     setup->numbers.disc_pixels = is_disc ? 8 : 1.5F;
     setup->numbers.box_pixels = LARGEST_BOX * (float)shot->size[1];
@@ -307,7 +310,8 @@ static void set_flare(EmitterSetup *setup, Emitters *shared) {
 
 static void set_times(EmitterSetup *setup, LookupTables *tables) {
     vec2s lives = tables_bounds(tables, &setup->emitter->lifetime);
-    setup->shortest_life = lives.x;
+    bool kills = setup->traits.is_traced && setup->emitter->collide.on_hit == HIT_KILL;
+    setup->shortest_life = kills ? 0 : lives.x;
     setup->longest_life = setup->numbers.longest_life = lives.y;
     setup->longest_stay = fmin(lives.y + emitter_sweep_seconds(setup->emitter), FOREVER);
 }
@@ -338,7 +342,7 @@ static void set_up(EmitterSetup *setup, Emitters *shared) {
     set_fields(setup, tables);
     set_birth(setup);
     set_up_shape(setup, tables);
-    set_motion(setup, tables);
+    set_motion(setup, tables, stage->scene);
     set_forces(setup, tables);
     set_appearance(setup, tables);
     set_sprite(setup, shared);

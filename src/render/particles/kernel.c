@@ -80,15 +80,29 @@ static void give_block(Kernels *kernels, int binding, const void *block, size_t 
         buffer_give_block(kernels->gpu, &kernels->blocks[binding], binding, block, size);
 }
 
-static void fetch_array(Kernels *kernels, int unit, const GArray *texels) {
-    kernels->bindings.fetched[unit] = texels->data;
-    kernels->bindings.fetched_texels[unit] = texels->len;
+static void fetch_array(NativeBindings *bindings, int unit, const GArray *texels) {
+    bindings->fetched[unit] = texels->data;
+    bindings->fetched_texels[unit] = texels->len;
 }
 
-static void fetch_shadows(Kernels *kernels, const Shadows *shadows) {
-    kernels->bindings.fetched[FETCH_WARP] = &shadows->warp;
-    kernels->bindings.fetched[FETCH_SUN_DEPTHS] = &shadows->sun_depths;
-    kernels->bindings.fetched[FETCH_SHADE] = &shadows->shade;
+static void fetch_shadows(NativeBindings *bindings, const Shadows *shadows) {
+    bindings->fetched[FETCH_WARP] = &shadows->warp;
+    bindings->fetched[FETCH_SUN_DEPTHS] = &shadows->sun_depths;
+    bindings->fetched[FETCH_SHADE] = &shadows->shade;
+}
+
+NativeBindings kernels_native_bindings(const Kernels *kernels, const EmitterSetup *setup,
+                                       const Traits *traits) {
+    NativeBindings bindings = {traits, &setup->forms,
+                               .uniforms = {[UNIFORM_STAGE] = &kernels->stage->block,
+                                            [UNIFORM_LIGHTS] = &kernels->stage->flashes,
+                                            [UNIFORM_EMITTER] = &setup->numbers,
+                                            [UNIFORM_CARRIAGE] = &kernels->carriage}};
+    fetch_array(&bindings, FETCH_TABLES, kernels->emitters->tables.texels);
+    fetch_array(&bindings, FETCH_FRAMES, kernels->emitters->atlas.table);
+    if (traits->has_shadows)
+        fetch_shadows(&bindings, kernels->stage->shadows);
+    return bindings;
 }
 
 void kernel_use(Kernels *kernels, Kernel kernel, const EmitterSetup *setup, const Traits *traits) {
@@ -98,18 +112,10 @@ void kernel_use(Kernels *kernels, Kernel kernel, const EmitterSetup *setup, cons
     kernels->setup = setup;
     kernels->kernel = kernel;
     kernels->traits = *traits;
-    kernels->bindings = (NativeBindings){&kernels->traits, &setup->forms,
-                                         .uniforms = {[UNIFORM_STAGE] = &kernels->stage->block,
-                                                      [UNIFORM_LIGHTS] = &kernels->stage->flashes,
-                                                      [UNIFORM_CARRIAGE] = &kernels->carriage}};
+    kernels->bindings = kernels_native_bindings(kernels, setup, &kernels->traits);
     give_block(kernels, UNIFORM_EMITTER, &setup->numbers, sizeof setup->numbers);
-    if (setup->is_native) {
-        fetch_array(kernels, FETCH_TABLES, kernels->emitters->tables.texels);
-        fetch_array(kernels, FETCH_FRAMES, kernels->emitters->atlas.table);
-        if (traits->has_shadows)
-            fetch_shadows(kernels, kernels->stage->shadows);
+    if (setup->is_native)
         return;
-    }
     g_autofree char *defines = defines_of(traits, &setup->forms);
     gpu_use(gpu, gpu_program(gpu, names[kernel], defines));
     stage_upload(gpu, kernels->stage);

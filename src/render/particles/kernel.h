@@ -43,6 +43,10 @@ typedef struct {
 void kernels_init(Kernels *kernels, Gpu *gpu, Stage *stage, const Emitters *emitters);
 void kernels_clear(Kernels *kernels);
 
+// What any kernel of the emitter reads when it runs natively.
+NativeBindings kernels_native_bindings(const Kernels *kernels, const EmitterSetup *setup,
+                                       const Traits *traits);
+
 // `traits` are the emitter's, with what a sub-emitter asks of it.
 void kernel_use(Kernels *kernels, Kernel kernel, const EmitterSetup *setup, const Traits *traits);
 

@@ -53,3 +53,5 @@ void native_run(Kernel kernel, const NativeBindings *bindings, int invocations) 
         else
             invocation.settle_particle(number);
 }
+
+#include "render/tracing/native_particle.hpp"

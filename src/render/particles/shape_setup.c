@@ -37,6 +37,7 @@ void set_up_shape(EmitterSetup *setup, LookupTables *tables) {
     traits->in_ring = shape->type == SHAPE_RING;
     traits->in_cone = shape->type == SHAPE_CONE;
     traits->on_mesh = shape->type == SHAPE_MESH;
+    traits->on_rig = traits->on_mesh && shape->rig;
     traits->on_image = shape->type == SHAPE_IMAGE;
     traits->on_points = shape->type == SHAPE_POINTS;
     traits->takes_tint = setup->emitter->tint_by_shape;

@@ -4,6 +4,7 @@
 #include "render/particles/carriage.h"
 #include "render/particles/stepping.h"
 #include "render/particles/sub_emitters.h"
+#include "render/tracing/tracing.h"
 
 G_STATIC_ASSERT(sizeof(RunTexels) == (size_t)RUN_TEXELS * TEXEL_BYTES);
 
@@ -22,6 +23,7 @@ void spawning_init(Spawning *spawning, Gpu *gpu, Stage *stage, const Emitters *e
     *spawning = (Spawning){.gpu = gpu,
                            .lightning = lightning,
                            .integrals = rate_integrals_new(),
+                           .tracing = tracing_new(),
                            .instances.buffer.format = GL_RGBA32F,
                            .wishes.buffer.format = GL_RG32I,
                            .pieces.buffer.format = GL_RGBA32I,
@@ -32,6 +34,7 @@ void spawning_init(Spawning *spawning, Gpu *gpu, Stage *stage, const Emitters *e
 
 void spawning_clear(Spawning *spawning) {
     g_clear_pointer(&spawning->integrals, g_hash_table_unref);
+    g_clear_pointer(&spawning->tracing, tracing_free);
     kernels_clear(&spawning->kernels);
     store_clear(&spawning->records);
     store_clear(&spawning->instances);
@@ -44,6 +47,7 @@ void spawning_clear(Spawning *spawning) {
 void spawning_begin_frame(Spawning *spawning, double time) {
     spawning->frame_time = time;
     spawning->frame_count++;
+    tracing_begin_frame(spawning->tracing);
     // Copies come and go, and some have an integral each.
     if (g_hash_table_size(spawning->integrals) > MOST_KEPT_INTEGRALS)
         g_hash_table_remove_all(spawning->integrals);
@@ -94,16 +98,21 @@ Births births_part(const Births *births, int first, int most) {
     return part;
 }
 
-Work births_bind(Spawning *spawning, const Births *births, Kernel kernel, const Traits *traits) {
-    const EmitterSetup *setup = births->spawner->setup;
-    kernel_use(&spawning->kernels, kernel, setup, traits);
-    kernel_fetch(&spawning->kernels, FETCH_INPUT, births->runs);
+Work births_work(const Births *births) {
     // All of a take's emitters feel the same air, so that a fire's smoke and sparks sway together.
     uint32_t air = hash_element(births->copy->take.seed, "");
-    Work work = {.air = {{40 * hash_unit(air, 0), 40 * hash_unit(air, 1), 40 * hash_unit(air, 2)}},
-                 .first_particle = births->first,
-                 .particle_count = births->count,
-                 .run_length = births->run_length};
+    return (Work){.air = {{40 * hash_unit(air, 0), 40 * hash_unit(air, 1), 40 * hash_unit(air, 2)}},
+                  .first_particle = births->first,
+                  .particle_count = births->count,
+                  .run_length = births->run_length,
+                  .first_path = births->first_path,
+                  .first_spot = births->first_spot};
+}
+
+Work births_bind(Spawning *spawning, const Births *births, Kernel kernel, const Traits *traits) {
+    kernel_use(&spawning->kernels, kernel, births->spawner->setup, traits);
+    kernel_fetch(&spawning->kernels, FETCH_INPUT, births->runs);
+    Work work = births_work(births);
     if (traits->is_stepped) {
         const KeptStates *kept = kept_states_of(spawning, births->spawner, births->copy);
         kernel_fetch(&spawning->kernels, FETCH_EXTRA, &kept->states);
@@ -112,13 +121,22 @@ Work births_bind(Spawning *spawning, const Births *births, Kernel kernel, const 
     return work;
 }
 
+static void hand_over_part(Spawning *spawning, Births part, const Visit *visit) {
+    const Traits *traits = &part.spawner->setup->traits;
+    if (traits->is_traced || traits->on_rig)
+        part = tracing_extend(spawning, &part, visit);
+    if (traits->is_stepped && !spawning->gpu->error)
+        stepping_settle(spawning, &part, visit);
+    visit->consume(spawning, &part, visit->data);
+}
+
 void spawner_hand_over(Spawning *spawning, Births all, int64_t count, const Visit *visit) {
-    for (int64_t done = 0; done < count && !spawning->gpu->error; done += MOST_AT_ONCE) {
-        all.count = (int)MIN(count, done + MOST_AT_ONCE);
-        Births part = births_part(&all, (int)done, MOST_AT_ONCE);
-        if (all.spawner->setup->traits.is_stepped)
-            stepping_settle(spawning, &part, visit);
-        visit->consume(spawning, &part, visit->data);
+    const EmitterSetup *setup = all.spawner->setup;
+    int most = setup->traits.is_traced || setup->traits.on_rig ? tracing_most_at_once(setup, visit)
+                                                               : MOST_AT_ONCE;
+    for (int64_t done = 0; done < count && !spawning->gpu->error; done += most) {
+        all.count = (int)MIN(count, done + most);
+        hand_over_part(spawning, births_part(&all, (int)done, most), visit);
     }
 }
 
@@ -147,6 +165,8 @@ static void store_runs(Spawning *spawning, Spawner *spawner, const Copy *copy, G
         if (setup->carrying.drifts) {
             Drift drift = drift_at(copy, setup, &now, run->time);
             texels[i].drift = drift.placement;
+            texels[i].origin.w = split_time(run->time).x;
+            texels[i].tint.w = split_time(run->time).y;
             texels[i].velocity = glms_vec4(drift.velocity, 1);
         }
     }

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "effect/births/schedule.h"
+#include "effect/gas/gas.h"
 #include "render/particles/kernel.h"
 
 // Twice what a scene is checked against, as a frame past its end may hold more.
 static const double MOST_PARTICLES = 2e8;
+
+typedef struct Tracing Tracing;
 
 // What a shot's spawners work with.
 typedef struct {
@@ -13,6 +16,8 @@ typedef struct {
     Kernels kernels;
     Lightning *lightning;
     RateIntegrals *integrals;
+    Tracing *tracing;
+    GasPlayer *gas_player; // for particles that ride; its owner sets it
     double frame_time;
     int frame_count;
     Store records, instances, wishes, pieces, events; // each for one dispatch at a time
@@ -52,14 +57,18 @@ typedef struct {
     const Copy *copy;
     const Store *runs;
     int run_length;
-    int first, count; // in `runs`
-    int64_t total;    // how far apart the spawner's ordinals lie in this frame
-    double oldest;    // none of them was born longer ago
+    int first, count;           // in `runs`
+    int64_t total;              // how far apart the spawner's ordinals lie in this frame
+    double oldest;              // none of them was born longer ago
+    int first_path, first_spot; // see tracing.h
 } Births;
 
 Births births_part(const Births *births, int first, int most);
 
-// Puts a kernel in use for these births, and returns what its Work starts from.
+// What the Work of any kernel starts from.
+Work births_work(const Births *births);
+
+// Puts a kernel in use for these births, and returns that.
 Work births_bind(Spawning *spawning, const Births *births, Kernel kernel, const Traits *traits);
 
 // The ages, at the frame's time, of the moments in particles' lives that matter.
@@ -77,6 +86,7 @@ typedef struct {
     double settle_ago; // how long ago the first position is needed, or AT_DEATH
     BirthsConsumer consume;
     void *data;
+    bool wants_bounces; // and nothing else of the paths
 } Visit;
 
 // Hands over, in bounded parts, a copy's particles that are alive at some time in `seen`, which

@@ -48,13 +48,20 @@ uint32_t stepping_first_ordinal(const Spawning *spawning, Spawner *spawner, cons
     return kept->first_ordinal;
 }
 
+bool stepping_can_reach(Spawning *spawning, const Births *births, double step) {
+    const EmitterSetup *setup = births->spawner->setup;
+    if (fmin(births->oldest, setup->longest_life) / step > 2 * MOST_STEPS)
+        gpu_fail(spawning->gpu, STATUS_BAD_INPUT,
+                 "emitter '%s%s' needs over %d million steps to reach %g s", setup->node->prefix,
+                 setup->emitter->name, 2 * MOST_STEPS / 1000000, spawning->frame_time);
+    return !spawning->gpu->error;
+}
+
 void stepping_settle(Spawning *spawning, const Births *births, const Visit *visit) {
     Gpu *gpu = spawning->gpu;
     const EmitterSetup *setup = births->spawner->setup;
-    if (fmin(births->oldest, setup->longest_life) / setup->emitter->step > 2 * MOST_STEPS)
-        gpu_fail(gpu, STATUS_BAD_INPUT, "emitter '%s%s' needs over %d million steps to reach %g s",
-                 setup->node->prefix, setup->emitter->name, 2 * MOST_STEPS / 1000000,
-                 spawning->frame_time);
+    if (!stepping_can_reach(spawning, births, setup->emitter->step))
+        return;
     KeptStates *kept = kept_states_of(spawning, births->spawner, births->copy);
     if (births->total > kept->mask) {
         size_t slots = (size_t)1 << g_bit_storage((gulong)births->total);

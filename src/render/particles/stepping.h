@@ -21,5 +21,8 @@ KeptStates *kept_states_of(const Spawning *spawning, Spawner *spawner, const Cop
 uint32_t stepping_first_ordinal(const Spawning *spawning, Spawner *spawner, const Copy *copy,
                                 GArray *runs);
 
+// Fails the frame if the oldest of them needs too many steps of this length.
+bool stepping_can_reach(Spawning *spawning, const Births *births, double step);
+
 // Steps them up to what the visit needs.
 void stepping_settle(Spawning *spawning, const Births *births, const Visit *visit);

@@ -148,7 +148,8 @@ void sub_emitter_follow(Spawning *spawning, Spawner *child, const Visit *visit) 
     double settle_ago = emitter->trigger == TRIGGER_DEATH ? AT_DEATH : fmin(events.oldest, FOREVER);
     spawner_follow(spawning, child->parent,
                    &(Visit){visit->copy, visit->allowed, events, parent_births(child, events),
-                            settle_ago, spawn_children, &(EventSearch){child, visit, events}});
+                            settle_ago, spawn_children, &(EventSearch){child, visit, events},
+                            emitter->trigger == TRIGGER_BOUNCE});
 }
 
 static void collect_events(Spawning *spawning, const Births *births, void *events) {

@@ -1,0 +1,263 @@
+#include "effect/collide/ball.h"
+
+#include "effect/set/triangle.h"
+
+// Within one stretch of time. After these a ball waits for the next.
+enum { MOST_HITS = 64 };
+
+// A ball that slides looks this often whether it still lies on anything.
+static const double SLIDING_SECONDS = 1.0 / 36;
+// Hops that rise for less than this would come ever faster without end.
+static const double SHORTEST_RISE = 0.01;
+// A ball that slides skips over the facets of a curved surface. Such a skip is no bounce if it is
+// this short, and lands this flat.
+static const double SKIP_SECONDS = 0.1, SKIP_SINE = 0.35;
+// How near, in radii, a ball may come in flight, and while it slides.
+static const double CLOSEST_IN_FLIGHT = 0.999, CLOSEST_IN_CONTACT = 0.9;
+
+// A ball's way through one pose.
+typedef struct {
+    Ball *ball;
+    const Course *course;
+    const BallStep *step;
+    Surroundings around;
+    double until;
+} Passage;
+
+Surroundings surroundings_at(const Course *course, const SetSpan *span, double set_time) {
+    return (Surroundings){span->pose, set_span_share(span, set_time), .holdouts = course->holdouts,
+                          .ignored_part = NO_PART};
+}
+
+static void report(const Passage *passage, const Arc *arc) {
+    passage->course->report_arc(passage->ball, arc, passage->course->data);
+}
+
+static void wait_until(Passage *passage, double time) {
+    passage->around.share += passage->around.pace * (time - passage->ball->time);
+    passage->ball->time = time;
+}
+
+static void stand(const Passage *passage) {
+    if (!passage->ball->keeps_arc)
+        report(passage, &(Arc){.position = passage->ball->position});
+    passage->ball->keeps_arc = true;
+}
+
+// From a triangle's own axes, at a place on it, to the world.
+static Affine frame_on(const Surroundings *around, TriangleId id, Vec3d weights, double share) {
+    SetTriangle triangle = set_triangle(around->pose, id);
+    Vec3d corners[3];
+    corners_at(&triangle, share, corners);
+    Vec3d along = d3_unit(d3_sub(corners[1], corners[0]));
+    Vec3d normal = d3_unit(triangle_normal(corners));
+    return (Affine){{along, d3_cross(normal, along), normal}, triangle_blend(corners, weights)};
+}
+
+static Anchor anchor_to(const Surroundings *around, const Touch *touch, Vec3d position) {
+    vec3s weights = d3_round(touch->weights);
+    Affine frame = frame_on(around, touch->id, d3_from(weights), around->share);
+    Vec3d offset = d3_sub(position, frame.shift);
+    return (Anchor){
+        touch->id, weights,
+        d3_round((Vec3d){d3_dot(offset, frame.columns[0]), d3_dot(offset, frame.columns[1]),
+                         d3_dot(offset, frame.columns[2])})};
+}
+
+static Vec3d anchored_place(const Surroundings *around, const Anchor *anchor, double share) {
+    Affine frame = frame_on(around, anchor->id, d3_from(anchor->weights), share);
+    return affine_point(&frame, d3_from(anchor->offset));
+}
+
+static void stay_stuck(Passage *passage) {
+    Ball *ball = passage->ball;
+    const Surroundings *around = &passage->around;
+    double seconds = passage->until - ball->time;
+    if (ball->anchor.id.part < around->pose->geometry->still_count) {
+        stand(passage);
+    } else {
+        Vec3d from = anchored_place(around, &ball->anchor, around->share);
+        ball->position =
+            anchored_place(around, &ball->anchor, around->share + around->pace * seconds);
+        report(passage,
+               &(Arc){from, .velocity = d3_scale(d3_sub(ball->position, from), 1 / seconds)});
+    }
+    wait_until(passage, passage->until);
+}
+
+static void end_flight(const Passage *passage, const Touch *touch) {
+    Ball *ball = passage->ball;
+    ball->state = passage->course->on_hit == HIT_KILL ? BALL_IS_DEAD : BALL_IS_STUCK;
+    ball->anchor = anchor_to(&passage->around, touch, ball->position);
+    ball->landed = fminf(ball->landed, (float)ball->time);
+    ball->velocity = touch->velocity;
+    passage->course->report_bounce(ball, passage->course->data);
+}
+
+static void bounce(const Passage *passage, const Touch *touch, Vec3d flow) {
+    Ball *ball = passage->ball;
+    Material material = touch->id.part == FLOOR_PART ? ball->on_floor : ball->on_set;
+    Vec3d slip = d3_sub(ball->velocity, touch->velocity);
+    double approach = -d3_dot(slip, touch->normal);
+    double press = MAX(-d3_dot(passage->step->acceleration, touch->normal), 0);
+    double away = ball->time - ball->touched;
+    bool skips =
+        away < SKIP_SECONDS && approach <= MAX(press * SKIP_SECONDS, SKIP_SINE * d3_length(slip));
+    double rebound = skips ? 0 : material.bounce * MAX(approach, 0);
+    double drift = d3_dot(flow, touch->normal);
+    bool stays = rebound + MIN(drift, 0) <= press * SHORTEST_RISE;
+    if (approach > 0) {
+        double kept = !skips      ? 1 - material.friction
+                      : press > 0 ? exp(-sliding_drag(material.friction) * away)
+                                  : 1;
+        slip = d3_scale(d3_along(slip, touch->normal, approach), kept);
+        ball->velocity = d3_along(d3_add(touch->velocity, slip), touch->normal,
+                                  rebound > press * SHORTEST_RISE ? rebound : 0);
+    }
+    ball->state = stays ? BALL_TOUCHES : BALL_FLIES;
+    ball->touched = stays ? ball->time : ball->touched;
+    if (!skips && approach - drift > 0)
+        passage->course->report_bounce(ball, passage->course->data);
+}
+
+// Leaves out what the ball is about to hit, so that it bounces off that.
+static int keep_gentle(const Ball *ball, Touch *contacts, int count, Vec3d acceleration) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        Vec3d slip = d3_sub(ball->velocity, contacts[i].velocity);
+        double gentle = d3_length(acceleration) * SKIP_SECONDS + SKIP_SINE * d3_length(slip);
+        if (i == 0 || contacts[i].distance <= ball->radius ||
+            -d3_dot(slip, contacts[i].normal) <= gentle)
+            contacts[kept++] = contacts[i];
+    }
+    return kept;
+}
+
+// A ball that is crushed lets the moving part through, and finds its way out of it later.
+static void lean(Passage *passage, Motion *motion) {
+    Ball *ball = passage->ball;
+    Surroundings *around = &passage->around;
+    Touch contacts[MOST_CONTACTS];
+    int count = touch_all(around, ball->position, ball->radius, contacts);
+    count = keep_gentle(ball, contacts, count, motion->arc.acceleration);
+    Grip grip = {ball->radius, ball->on_set.friction, ball->on_floor.friction, ball->is_held};
+    Support support = support_of(motion, contacts, count, grip);
+    if (support.crushing_part != NO_PART) {
+        around->parts = around->ignored_part == NO_PART ? PARTS_ALL : PARTS_STILL;
+        around->ignored_part = support.crushing_part;
+        around->leaves_solids = ball->was_crushed = true;
+        lean(passage, motion);
+        return;
+    }
+    *motion = support.motion;
+    ball->is_held = support.is_held;
+    ball->is_supported = support.press > 0;
+    ball->landed = ball->is_supported ? fminf(ball->landed, (float)ball->time) : ball->landed;
+    ball->state = count == 0 ? BALL_FLIES : support.is_at_rest ? BALL_RESTS : BALL_TOUCHES;
+}
+
+// Goes on until `end` or the first hit, and returns whether there was one.
+static bool travel(Passage *passage, const Motion *motion, double end, Touch *touch) {
+    Ball *ball = passage->ball;
+    Arc arc = arc_with_flow(motion->arc, motion->flow);
+    bool flies = ball->state == BALL_FLIES;
+    if (!ball->keeps_arc)
+        report(passage, &arc);
+    double seconds = touch_first(&passage->around, &arc, end - ball->time, ball->radius,
+                                 flies ? CLOSEST_IN_FLIGHT : CLOSEST_IN_CONTACT, touch);
+    bool hits = isfinite(seconds);
+    arc = arc_after(&arc, hits ? seconds : end - ball->time);
+    ball->position = arc.position;
+    ball->velocity = d3_sub(arc.velocity, motion->flow);
+    wait_until(passage, hits ? ball->time + seconds : end);
+    ball->touched = flies ? ball->touched : ball->time;
+    ball->keeps_arc = !hits && (flies || ball->state == BALL_RESTS);
+    return hits;
+}
+
+static bool move_once(Passage *passage, Touch *touch) {
+    Ball *ball = passage->ball;
+    const BallStep *step = passage->step;
+    Motion motion = {{ball->position, ball->velocity, step->acceleration, step->drag}, step->flow};
+    if (ball->state == BALL_FLIES)
+        ball->is_supported = ball->is_held = false;
+    else
+        lean(passage, &motion);
+    // Equal steps leave no sliver at the end.
+    double left = passage->until - ball->time;
+    double end = ball->state == BALL_TOUCHES && left > 1.001 * SLIDING_SECONDS
+                     ? ball->time + left / ceil(left / SLIDING_SECONDS - 0.001)
+                     : passage->until;
+    if (!travel(passage, &motion, end, touch))
+        return false;
+    if (passage->course->on_hit != HIT_BOUNCE && touch->id.part != FLOOR_PART)
+        end_flight(passage, touch);
+    else
+        bounce(passage, touch, motion.flow);
+    return true;
+}
+
+// It goes with what it last hit, as far as the things that stand still allow.
+static void give_up(Passage *passage, Touch *last) {
+    Ball *ball = passage->ball;
+    Vec3d velocity = ball->velocity;
+    passage->around.parts = PARTS_STILL;
+    ball->state = BALL_FLIES;
+    ball->was_crushed |=
+        travel(passage, &(Motion){.arc = {ball->position, last->velocity}}, passage->until, last);
+    stand(passage);
+    wait_until(passage, passage->until);
+    ball->velocity = velocity;
+    ball->state = BALL_TOUCHES;
+    ball->keeps_arc = false;
+}
+
+static void pass_through(Passage *passage) {
+    Ball *ball = passage->ball;
+    if (ball->state == BALL_RESTS &&
+        (!passage->step->is_steady || touch_is_near(&passage->around, ball->position,
+                                                    passage->until - ball->time, ball->radius)))
+        ball->state = BALL_TOUCHES;
+    if (ball->state == BALL_RESTS) {
+        wait_until(passage, passage->until);
+        ball->touched = ball->time;
+    }
+    ball->keeps_arc &= ball->state != BALL_TOUCHES;
+    Touch touch;
+    for (int hits = 0; ball->time < passage->until && ball->state != BALL_IS_DEAD;) {
+        if (ball->state == BALL_IS_STUCK)
+            stay_stuck(passage);
+        else if (hits == MOST_HITS)
+            give_up(passage, &touch);
+        else
+            hits += move_once(passage, &touch);
+    }
+}
+
+static void lift_onto_floor(Ball *ball, const Plane *floor) {
+    double height = d3_dot(d3_sub(ball->position, floor->position), floor->normal);
+    if (height < -ball->radius / 2 && ball->state != BALL_IS_STUCK) {
+        ball->position = d3_along(ball->position, floor->normal, -height);
+        ball->keeps_arc = false;
+    }
+}
+
+void ball_advance(Ball *ball, const Course *course, const BallStep *step) {
+    if (step->floor)
+        lift_onto_floor(ball, step->floor);
+    ball->keeps_arc &= step->is_steady;
+    double start = ball->time;
+    double pace = step->set_pace;
+    while (ball->time < step->until && ball->state != BALL_IS_DEAD) {
+        double set_time = step->set_time + pace * (ball->time - start);
+        SetSpan span = set_player_span(course->player, set_time, pace < 0);
+        double left = pace != 0 ? ((pace < 0 ? span.from : span.to) - set_time) / pace : INFINITY;
+        double until = MAX(ball->time + left, nextafter(ball->time, INFINITY));
+        Passage passage = {ball, course, step, surroundings_at(course, &span, set_time),
+                           MIN(until, step->until)};
+        passage.around.pace = pace * set_span_pace(&span);
+        passage.around.floor = step->floor;
+        passage.around.leaves_solids = ball->was_crushed;
+        pass_through(&passage);
+    }
+}

@@ -1,0 +1,170 @@
+#include "render/tracing/paths.h"
+
+#include <string.h>
+
+// More than the kernels look before and after an age to measure a velocity.
+static const double GLANCES = 3.0 / 256;
+
+// Of the frame's time: how far particles get ahead of each other while the set moves.
+static const double ROUND_SECONDS = 0.1;
+
+typedef struct {
+    uint32_t address, count;
+    float death, landed;
+} Header;
+
+G_STATIC_ASSERT(sizeof(Header) == TEXEL_BYTES && sizeof(Segment) == SEGMENT_TEXELS * TEXEL_BYTES &&
+                sizeof(Bounce) == BOUNCE_TEXELS * TEXEL_BYTES);
+
+static void find_window(const Emitter *emitter, const Visit *visit, Wanted *wanted) {
+    enum { LOOKS = 8 };
+    double lifetime = wanted->birth.lifetime;
+    double oldest = fmax(visit->settle_ago, visit->window.oldest);
+    double last = CLAMP(wanted->birth.age - visit->window.newest, 0, lifetime) + GLANCES;
+    double first =
+        visit->wants_bounces ? last : CLAMP(wanted->birth.age - oldest, 0, lifetime) - GLANCES;
+    wanted->from = wanted->to = (float)path_time_of(emitter, lifetime, last);
+    // An easing may turn back.
+    for (int i = 0; i < (emitter->ease == EASE_LINEAR ? 1 : LOOKS); i++) {
+        float time = (float)path_time_of(emitter, lifetime, first + (last - first) * i / LOOKS);
+        wanted->from = MIN(wanted->from, time);
+        wanted->to = MAX(wanted->to, time);
+    }
+    wanted->from = MAX(wanted->from, 0);
+    wanted->to = MAX(wanted->to, 0);
+}
+
+// The last that starts by a time, or else the first.
+static int segment_at(const Trajectory *trajectory, float time) {
+    int index = trajectory->segment_count - 1;
+    while (index > 0 && trajectory->segments[index].start > time)
+        index--;
+    return MAX(index, 0);
+}
+
+// A path that was asked for further back than it is kept begins again, and more is kept from then.
+static void drop_if_too_late(Shelf *shelf, const Visit *visit, float margin, const Wanted *wanted) {
+    Trajectory *trajectory = wanted->trajectory;
+    if (trajectory->segment_count == 0 || visit->wants_bounces ||
+        trajectory->segments->start <= wanted->from)
+        return;
+    shelf->margin =
+        MAX(shelf->margin, 1.5F * (margin + trajectory->segments->start - wanted->from));
+    trajectory_clear(trajectory);
+}
+
+static void forget_before(Trajectory *trajectory, float time) {
+    int first = segment_at(trajectory, time);
+    trajectory->segment_count -= first;
+    if (first > 0)
+        memmove(trajectory->segments, trajectory->segments + first,
+                (size_t)trajectory->segment_count * sizeof(Segment));
+}
+
+// The particles go on together, round by round, so that few poses of the set are needed at once,
+// and a gas's steps are needed in their order.
+typedef struct {
+    Tracer *tracer;
+    GasLattice lattice; // of the rounds
+    float margin;
+} Rounds;
+
+static double round_of(const Rounds *rounds, const Wanted *wanted) {
+    double time = wanted->trajectory->segments
+                      ? trajectory_next_time(wanted->trajectory, rounds->tracer)
+                      : wanted->times.own + 0.5 * rounds->tracer->step;
+    return floor((time - rounds->lattice.origin) / rounds->lattice.step + 0.5);
+}
+
+static bool is_done(const Wanted *wanted) {
+    return wanted->trajectory->segments && trajectory_has_passed(wanted->trajectory, wanted->to);
+}
+
+static void take_round(const Rounds *rounds, const Wanted *wanted, double round) {
+    const Tracer *tracer = rounds->tracer;
+    Trajectory *trajectory = wanted->trajectory;
+    if (!trajectory->segments || tracer->is_steered)
+        native_conceive(tracer->particle, wanted->number);
+    if (!trajectory->segments)
+        trajectory_begin(trajectory, tracer, &wanted->birth, wanted->times);
+    else if (tracer->is_steered)
+        native_launch(tracer->particle);
+    float keep_from = wanted->from - rounds->margin;
+    forget_before(trajectory, keep_from);
+    do
+        trajectory_step(trajectory, tracer, wanted->times, keep_from);
+    while (!is_done(wanted) && round_of(rounds, wanted) == round);
+}
+
+static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
+    const Emitter *emitter = tracer->setup->emitter;
+    double pace = isnan(tracer->set_pace) ? 1 : fabs(tracer->set_pace);
+    Rounds rounds = {
+        tracer, {0, tracer->is_timed ? ROUND_SECONDS / pace : INFINITY}, shelf->margin};
+    // Renderers work on neighbouring frames, in any order.
+    double frame = scene_frame_seconds(set_player_geometry(tracer->player)->scene) / pace;
+    rounds.margin = fmaxf(rounds.margin, (float)((g_atomic_int_get(&shelf->users) + 1) * frame));
+    if (emitter->reverse)
+        rounds.margin = INFINITY;
+    return rounds;
+}
+
+void paths_trace(Tracer *tracer, Shelf *shelf, G_GNUC_UNUSED GasPlayer *gas_player,
+                 const Visit *visit, GArray *wanted) {
+    const Emitter *emitter = tracer->setup->emitter;
+    Rounds rounds = rounds_of(tracer, shelf);
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    double round = INFINITY;
+    for (guint i = 0; i < wanted->len; i++) {
+        Wanted *one = &g_array_index(wanted, Wanted, i);
+        find_window(emitter, visit, one);
+        drop_if_too_late(shelf, visit, rounds.margin, one);
+        if (is_done(one))
+            continue;
+        g_ptr_array_add(waiting, one);
+        round = fmin(round, round_of(&rounds, one));
+    }
+    rounds.margin = fmaxf(rounds.margin, shelf->margin);
+    while (waiting->len > 0) {
+        double next = INFINITY;
+        int left = 0;
+        for (guint i = 0; i < waiting->len; i++) {
+            Wanted *one = waiting->pdata[i];
+            if (!(round_of(&rounds, one) > round))
+                take_round(&rounds, one, round);
+            if (is_done(one))
+                continue;
+            waiting->pdata[left++] = one;
+            next = fmin(next, round_of(&rounds, one));
+        }
+        g_ptr_array_set_size(waiting, left);
+        round = next;
+    }
+}
+
+// Nothing beyond the window goes in, as how much of that is known depends on the other frames.
+void paths_pack(const Tracer *tracer, const Visit *visit, const GArray *wanted, int first_header,
+                GArray *texels) {
+    for (guint i = 0; i < wanted->len; i++) {
+        const Wanted *one = &g_array_index(wanted, Wanted, i);
+        const Trajectory *trajectory = one->trajectory;
+        const Ball *ball = &trajectory->ball;
+        Header header = {texels->len, .death = FOREVER,
+                         .landed = ball->landed <= one->to ? ball->landed : FOREVER};
+        if (ball->state == BALL_IS_DEAD && (float)ball->time <= one->to)
+            header.death =
+                (float)age_of_path_time(tracer->setup->emitter, trajectory->lifetime, ball->time);
+        if (visit->wants_bounces) {
+            while ((int)header.count < trajectory->bounce_count &&
+                   trajectory->bounces[header.count].time <= one->to)
+                header.count++;
+            g_array_append_vals(texels, trajectory->bounces, header.count * BOUNCE_TEXELS);
+        } else {
+            int first = segment_at(trajectory, one->from);
+            header.count = (uint32_t)(segment_at(trajectory, one->to) - first + 1);
+            g_array_append_vals(texels, trajectory->segments + first,
+                                header.count * SEGMENT_TEXELS);
+        }
+        g_array_index(texels, Header, first_header + one->number) = header;
+    }
+}

@@ -1,0 +1,22 @@
+// Traces some particles as far as a visit needs, and lays their paths out for the kernels.
+#pragma once
+
+#include "render/tracing/shelf.h"
+
+// One particle that a visit may see.
+typedef struct {
+    int number; // among the births
+    NativeBirth birth;
+    BirthTimes times;
+    Trajectory *trajectory;
+    float from, to; // the times of its path that matter
+} Wanted;
+
+// The shelf must be locked. `gas_player` may be NULL unless they ride.
+void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visit *visit,
+                 GArray *wanted);
+
+// Appends the segments, or the bounces, and fills in a header for each particle from texel
+// `first_header` on. See particles/traced.glsl.
+void paths_pack(const Tracer *tracer, const Visit *visit, const GArray *wanted, int first_header,
+                GArray *texels);
