@@ -3,5 +3,6 @@
 set -eu
 
 root=$(dirname "$0")/..
+export FULMEN_GAS_CACHE="${FULMEN_GAS_CACHE:-off}"
 exec "${FULMEN:-$root/build/fulmen}" test "$root"/scenes/*.yaml --golden "$root/tests/golden" \
     --size 480x270 --frames 9,22 "$@"

@@ -25,6 +25,9 @@ static json_t *describe(const Event *event) {
     case EVENT_FRAME:
         return json_pack("{s:i, s:i, s:i}", "frame", event->frame, "done", event->done, "total",
                          event->total);
+    case EVENT_SIMULATING:
+        return json_pack("{s:o, s:i, s:i}", "gas", json_of_bytes(event->element), "done",
+                         event->done, "total", event->total);
     case EVENT_VERIFIED:
         return json_pack("{s:i, s:i}", "current", event->done, "total", event->total);
     case EVENT_WARNING:
@@ -39,10 +42,10 @@ static json_t *describe(const Event *event) {
 
 void events_print(const Event *event) {
     static const char *const names[] = {
-        [EVENT_START] = "start",   [EVENT_STROKE] = "stroke",     [EVENT_FILE] = "file",
-        [EVENT_FRAME] = "frame",   [EVENT_FAULT] = "fault",       [EVENT_LEFTOVER] = "leftover",
-        [EVENT_FINISH] = "finish", [EVENT_VERIFIED] = "verified", [EVENT_WARNING] = "warning",
-        [EVENT_ERROR] = "error",
+        [EVENT_START] = "start",   [EVENT_STROKE] = "stroke",         [EVENT_FILE] = "file",
+        [EVENT_FRAME] = "frame",   [EVENT_FAULT] = "fault",           [EVENT_LEFTOVER] = "leftover",
+        [EVENT_FINISH] = "finish", [EVENT_VERIFIED] = "verified",     [EVENT_WARNING] = "warning",
+        [EVENT_ERROR] = "error",   [EVENT_SIMULATING] = "simulating",
     };
     if (!names[event->type])
         return;

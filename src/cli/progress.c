@@ -79,9 +79,11 @@ static void draw_bar(Progress *progress, const Event *event, int done) {
     for (int i = 0; i < width; i++)
         g_string_append_c(line, i < (gint64)done * width / event->total ? '#' : '-');
     g_string_append_printf(line, "] %d/%d", done, event->total);
-    if (done)
+    if (event->type == EVENT_FRAME)
         append_time_left(line, progress, event);
     g_string_append_printf(line, "  %s", event->shot);
+    if (event->type == EVENT_SIMULATING)
+        g_string_append_printf(line, ": simulating %s", event->element);
     // A line that wraps could not be drawn over.
     fprintf(stderr, "\r%.*s\033[K", columns - 1, line->str);
     progress->bar_shown = true;
@@ -97,6 +99,14 @@ static void show_frame(Progress *progress, const Event *event) {
                 event->total);
     else if (now - progress->last_redraw > REDRAW_MICROSECONDS || event->done == event->total)
         draw_bar(progress, event, event->done);
+}
+
+static void show_simulating(Progress *progress, const Event *event) {
+    if (progress->terminal)
+        draw_bar(progress, event, event->done);
+    else
+        fprintf(stderr, "%s: simulating %s (step %d/%d)\n", event->shot, event->element,
+                event->done, event->total);
 }
 
 static void show_finish(const Progress *progress, const Event *event) {
@@ -132,6 +142,9 @@ static void show_progress(Progress *progress, const Event *event) {
         break;
     case EVENT_FRAME:
         show_frame(progress, event);
+        break;
+    case EVENT_SIMULATING:
+        show_simulating(progress, event);
         break;
     case EVENT_FINISH:
         erase_bar(progress);

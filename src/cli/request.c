@@ -55,6 +55,11 @@ const Option device_options[] = {
      .help = "the OpenGL device; 'fulmen devices' lists the indices"},
     {"threads", "N", .help = "the number of threads; by default one for each usable CPU"},
     {"rasteriser", "auto|tiles|quads", .help = "how sprites are drawn; auto suits the device"},
+    {"gas-cache", "FOLDER",
+     .help = "where checkpoints of gas are kept, or off; by default $FULMEN_GAS_CACHE, or else "
+             "fulmen/gas in $XDG_CACHE_HOME"},
+    {"gas-cache-size", "MB",
+     .help = "the most megabytes of checkpoints; by default $FULMEN_GAS_CACHE_SIZE, or else 2000"},
     {0},
 };
 
@@ -104,6 +109,26 @@ static bool read_shard(const char *text, Request *request, GError **error) {
     request->shard = (int)share[0];
     request->shard_count = (int)share[1];
     return true;
+}
+
+// An empty one counts as unset.
+static const char *variable(const char *name) {
+    const char *value = g_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool read_gas_cache(const Arguments *arguments, Request *request, GError **error) {
+    request->gas_cache = arguments_text(arguments, "gas-cache", variable("FULMEN_GAS_CACHE"));
+    if (request->gas_cache && !*request->gas_cache)
+        return error_set(error, STATUS_BAD_INPUT, "--gas-cache takes a folder, or off");
+    const char *size = variable("FULMEN_GAS_CACHE_SIZE");
+    guint64 megabytes = 0;
+    if (size && !g_ascii_string_to_unsigned(size, 10, 1, G_MAXINT, &megabytes, NULL))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "FULMEN_GAS_CACHE_SIZE is a whole number of megabytes, not '%s'", size);
+    request->gas_cache_size = (int)megabytes;
+    return arguments_integer(arguments, "gas-cache-size", 1, G_MAXINT, &request->gas_cache_size,
+                             error);
 }
 
 static int count_dashes(const char *const *words) {
@@ -159,5 +184,5 @@ bool request_from_arguments(const Arguments *arguments, Request *request, GError
            arguments_integer(arguments, "sheet-fade", 0, WIDEST_FADE, &request->sheet_fade,
                              error) &&
            arguments_integer(arguments, "threads", 1, MOST_THREADS, &request->threads, error) &&
-           check_streams(arguments, request, error);
+           read_gas_cache(arguments, request, error) && check_streams(arguments, request, error);
 }

@@ -4,6 +4,7 @@
 
 #include "effect/placing/strokes.h"
 #include "job/claims.h"
+#include "job/gas_setup.h"
 #include "job/pipeline.h"
 #include "job/range.h"
 #include "job/resume.h"
@@ -15,6 +16,7 @@ typedef struct {
     GPtrArray *planned_shots; // those with no mistake
     Plan *first_plan;         // the others are made again in turn, or all assets would be in memory
     Pipeline *pipeline;       // opened by the first frame to be drawn
+    GasSetup *gas;
     int status;
 } Job;
 
@@ -48,6 +50,7 @@ void request_clear(Request *request) {
 
 static void job_clear(Job *job) {
     g_clear_pointer(&job->pipeline, pipeline_free);
+    g_clear_pointer(&job->gas, gas_setup_free);
     g_clear_pointer(&job->first_plan, plan_unref);
     g_clear_pointer(&job->planned_shots, g_ptr_array_unref);
     g_clear_pointer(&job->shots, g_ptr_array_unref);
@@ -211,6 +214,7 @@ static bool run(const Request *request, const Listener *listener, ShotWork work,
     g_auto(Job) job = {.request = request, .listener = listener};
     if (!survey(&job, error))
         return false;
+    job.gas = gas_setup_new(request, listener);
     g_autoptr(GPtrArray) turns = g_ptr_array_new_with_free_func(turn_free);
     int ahead = 0;
     for (guint next = 0; !is_hopeless(&job) && !request_is_stopped(request);) {
@@ -219,6 +223,7 @@ static bool run(const Request *request, const Listener *listener, ShotWork work,
         if (turns->len == 0)
             break;
         Turn *turn = turns->pdata[0];
+        gas_setup_enter(job.gas, turn->shot);
         if (turn->error || !work.take(&job, turn, &turn->error))
             fail_shot(&job, turn->shot, turn->error);
         g_ptr_array_remove_index(turns, 0);

@@ -38,6 +38,8 @@ typedef struct {
     const char *device;
     Rasteriser rasteriser;
     int threads;
+    const char *gas_cache;   // the folder for checkpoints, or "off"
+    int gas_cache_size;      // megabytes
     const atomic_bool *stop; // once it is set, the job ends soon and leaves only whole files
 } Request;
 
@@ -49,17 +51,18 @@ static inline bool request_is_stopped(const Request *request) {
 }
 
 typedef enum {
-    EVENT_INPUT,    // `path` is an asset, plate or matte of the shot; it need not exist
-    EVENT_START,    // a shot begins; `total` frames will be rendered and `done` are skipped
-    EVENT_STROKE,   // `stroke` of the bolt `element` shows first in `frame`
-    EVENT_FILE,     // `path` is whole; it holds `frame`, unless `whole_shot`
-    EVENT_FRAME,    // `frame` is in all outputs; it is number `done` of `total`
-    EVENT_FAULT,    // from job_verify: `path` is `fault`
-    EVENT_LEFTOVER, // `path` fits the pattern, but its `frame` is not one of the scene's
-    EVENT_FINISH,   // the shot is complete; the counts are those of its start
-    EVENT_VERIFIED, // `done` of the shot's `total` files are current
-    EVENT_WARNING,  // `message` tells of what looks wrong; the shot goes on
-    EVENT_ERROR,    // the shot has failed with `error`; the others go on
+    EVENT_INPUT,      // `path` is an asset, plate or matte of the shot; it need not exist
+    EVENT_START,      // a shot begins; `total` frames will be rendered and `done` are skipped
+    EVENT_STROKE,     // `stroke` of the bolt `element` shows first in `frame`
+    EVENT_SIMULATING, // a frame has waited a while for the gas `element`: `done` of `total` steps
+    EVENT_FILE,       // `path` is whole; it holds `frame`, unless `whole_shot`
+    EVENT_FRAME,      // `frame` is in all outputs; it is number `done` of `total`
+    EVENT_FAULT,      // from job_verify: `path` is `fault`
+    EVENT_LEFTOVER,   // `path` fits the pattern, but its `frame` is not one of the scene's
+    EVENT_FINISH,     // the shot is complete; the counts are those of its start
+    EVENT_VERIFIED,   // `done` of the shot's `total` files are current
+    EVENT_WARNING,    // `message` tells of what looks wrong; the shot goes on
+    EVENT_ERROR,      // the shot has failed with `error`; the others go on
 } EventType;
 
 // A shot is a scene, or one variation of it.

@@ -200,6 +200,9 @@ static void draw_frames(RenderThread *thread, void *data) {
             draw(thread, slot, samples, &error);
         for (int i = 0; i < FOOTAGE_COUNT; i++)
             g_bytes_unref(samples[i]);
+        // A stop cuts a simulation short, so the frame may lack its gas.
+        if (!error && request_is_stopped(run->plan->request))
+            error_set(&error, STATUS_DIFFERENT, "%s", "");
         g_mutex_lock(&run->mutex);
         record(run, error);
         slot->state = SLOT_DRAWN;

@@ -10,6 +10,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 FULMEN = os.environ.get("FULMEN", str(ROOT / "build/fulmen"))
 os.environ["FULMEN_GL_DEBUG"] = "1"
+os.environ["FULMEN_GAS_CACHE"] = "off"
 
 SIDE = 200
 # From 10 units away, 90 degrees span 20 units of the plane z = 0.

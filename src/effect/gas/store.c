@@ -1,6 +1,9 @@
 #include "effect/gas/store.h"
 
-enum { MOST_BYTES = 256 << 20, MOST_ENTRIES = 2048, LEAST_ENTRIES = 2 };
+// Time that only runs on needs few snapshots, and fresh memory is slow. So the store starts with
+// room for few, and makes more whenever one that it has lately dropped is made again.
+enum { MOST_BYTES = 256 << 20, MOST_ENTRIES = 2048, FIRST_ENTRIES = 6, LEAST_ENTRIES = 2 };
+enum { REMEMBERED = 4096 };
 
 typedef struct {
     SnapshotName name;
@@ -14,12 +17,14 @@ static struct {
     GHashTable *entries;
     size_t bytes;
     int64_t kept;
+    guint room;                // in entries
+    guint dropped[REMEMBERED]; // hashes of names, each at its remainder
 } store;
 
 static guint hash_name(const void *name) {
     guint hash = 0;
     memcpy(&hash, name, sizeof hash);
-    return hash;
+    return hash + (guint)((const SnapshotName *)name)->ticks;
 }
 
 static gboolean names_are_equal(const void *first, const void *second) {
@@ -56,6 +61,7 @@ static void drop_stalest(void) {
             stalest = entry;
         }
     }
+    store.dropped[hash_name(stalest) % REMEMBERED] = hash_name(stalest);
     g_hash_table_remove(store.entries, stalest);
 }
 
@@ -63,13 +69,19 @@ void store_keep(SnapshotName name, int number, const Snapshot *snapshot) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     if (!store.entries)
         store.entries = g_hash_table_new_full(hash_name, names_are_equal, free_entry, NULL);
+    store.room = MAX(store.room, FIRST_ENTRIES);
+    if (store.dropped[hash_name(&name) % REMEMBERED] == hash_name(&name))
+        store.room = MIN(2 * store.room, MOST_ENTRIES);
     Entry *entry = g_new(Entry, 1);
-    int grace = name.ticks ? 1 : number % 32 == 0 ? 16 : number % 8 == 0 ? 4 : 1;
+    int grace = name.ticks || store.room == FIRST_ENTRIES ? 1
+                : number % 32 == 0                        ? 16
+                : number % 8 == 0                         ? 4
+                                                          : 1;
     *entry = (Entry){name, snapshot_acquire(snapshot), ++store.kept, grace};
     store.bytes += snapshot_bytes(snapshot);
     g_hash_table_add(store.entries, entry);
     while (g_hash_table_size(store.entries) >
-           (store.bytes > MOST_BYTES ? LEAST_ENTRIES : MOST_ENTRIES))
+           (store.bytes > MOST_BYTES ? LEAST_ENTRIES : store.room))
         drop_stalest();
 }
 
