@@ -21,6 +21,13 @@
 #define FETCH_SUN_DEPTHS 21
 #define FETCH_SHADE 22
 #define FETCH_WARP 23
+#define FETCH_DEEP_LIGHT 32
+#define FETCH_DEEP_MOMENTS 33
+#define FETCH_GAS_FINE 34
+#define FETCH_GAS_LIGHT 35
+#define FETCH_GAS_VELOCITY 36
+#define FETCH_GAS_NOISE 37
+#define FETCH_GAS_OFFSETS 38 // and one more
 
 // Storage buffer bindings.
 #define STORE_OUTPUT 0
@@ -34,7 +41,9 @@
 #define UNIFORM_EMITTER 2
 #define UNIFORM_WORK 3
 #define UNIFORM_CARRIAGE 4
-#define UNIFORM_BINDINGS 5
+#define UNIFORM_BINDINGS 5 // that kernels have
+#define UNIFORM_GAS 10
+#define UNIFORM_DEEP 11
 
 // For structs that are written once for both languages. Each member lies where std140 puts it.
 #if defined(GL_core_profile) || defined(__cplusplus)

@@ -1,42 +1,8 @@
-// How a record's light joins the canvas. The meshes of its order are already there, and records
-// follow from back to front.
+// How a record's light joins the canvas. The meshes and the gas of its order are already there, and
+// records follow from back to front.
 
-#include "common/light_rows.glsl"
-#include "common/surface.glsl"
+#include "raster/obstacles.glsl"
 #include "raster/shade.glsl"
-
-layout(binding = FETCH_SET) uniform samplerBuffer set_layer;
-layout(binding = FETCH_SET_SLOTS) uniform isamplerBuffer set_slots;
-layout(binding = FETCH_MESH_SLOTS) uniform isamplerBuffer mesh_slots;
-layout(binding = FETCH_MESH_LAYERS) uniform samplerBuffer mesh_layers[MOST_MESH_LAYERS];
-
-// What may hide a record in four pixels. Each layer's light is as the picture shows it.
-struct Obstacles {
-    Surface set;
-    Surface meshes[max(MESH_LAYERS, 1)];
-    mat4 mesh_light[max(MESH_LAYERS, 1)];
-};
-
-// The set's and the meshes'; -1 where there are none.
-ivec2 slots_at(ivec2 pixel) {
-    int block = pixel.y / BLOCK_SIDE * (canvas_width / BLOCK_SIDE) + pixel.x / BLOCK_SIDE;
-    return ivec2(WITH_SET == 1 ? texelFetch(set_slots, block).x : -1,
-                 MESH_LAYERS > 0 ? texelFetch(mesh_slots, block).x : -1);
-}
-
-Obstacles obstacles_at(ivec2 slots, int y) {
-    Obstacles found;
-    vec2 present = vec2(greaterThanEqual(slots, ivec2(0)));
-    found.set = surface_at(set_layer, layer_row(max(slots.x, 0), y) * SURFACE_TEXELS);
-    found.set.hidden *= present.x;
-    int at = layer_row(max(slots.y, 0), y) * (LAYER_LIGHT_TEXELS + SURFACE_TEXELS);
-    for (int i = 0; i < MESH_LAYERS; i++) {
-        found.mesh_light[i] = layer_light_at(mesh_layers[i], at) * present.y;
-        found.meshes[i] = surface_at(mesh_layers[i], at + LAYER_LIGHT_TEXELS);
-        found.meshes[i].hidden *= present.y;
-    }
-    return found;
-}
 
 // How much of a record is in front of a layer, and in front of the farthest of its surfaces.
 struct Clearance {
@@ -78,11 +44,21 @@ mat4 blend_of(Record record, Offsets at, Obstacles obstacles, vec4 shown, out ve
     covered = WITH_HOLES == 1 ? abs(added[3]) : added[3];
     added[3] = WITH_HOLES == 1 ? max(added[3], 0.0) : added[3];
     vec4 visible = vec4(1), past_set = vec4(1);
+#if WITH_GAS
+    // Gas dims a record, which puts back what it covers of the gas in front of it.
+    Veils veils = veils_before(record.centre.x + at.x, record.centre.y + at.y,
+                               nearness_at(record, at));
+    added = veiled(added, covered, veils);
+    mat4 gas_on_set = mat4(0);
+#endif
 #if WITH_SET
     Clearance of_set = clearance_of(record, at, obstacles.set);
     visible -= obstacles.set.hidden * (1.0 - of_set.share);
     past_set = max(is_open(obstacles.set.hidden), of_set.of_far);
     covered *= past_set;
+#if WITH_GAS && WITH_COVERS
+    gas_on_set = each_times(obstacles.set_veils.light, covered * (1.0 - visible));
+#endif
 #endif
 #if MESH_LAYERS
     vec4 hidden = vec4(0), past_meshes = vec4(0);
@@ -105,8 +81,11 @@ mat4 blend_of(Record record, Offsets at, Obstacles obstacles, vec4 shown, out ve
                 covered * max(past_meshes * all_light[channel] - light_behind[channel], 0.0);
     }
     covered *= past_meshes;
-    return added;
 #else
-    return matrixCompMult(added, in_every_channel(visible));
+    added = matrixCompMult(added, in_every_channel(visible));
 #endif
+#if WITH_GAS && WITH_SET
+    added += gas_on_set;
+#endif
+    return added;
 }

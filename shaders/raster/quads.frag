@@ -24,6 +24,7 @@ void main() {
         obstacles.meshes[i] = only_pixel(obstacles.meshes[i], x);
         obstacles.mesh_light[i] = outerProduct(vec4(1), transpose(obstacles.mesh_light[i])[x]);
     }
+    veil_obstacles(obstacles, gl_FragCoord.xxxx, gl_FragCoord.y);
     added = factor = vec4(0);
     int address = addresses.x;
     do {

@@ -38,6 +38,8 @@ void main() {
         sums[y] = mat4(0);
         shown[y] = shown_to_group[y] = vec4(1);
         obstacles[y] = obstacles_at(slots, corner.y + y);
+        veil_obstacles(obstacles[y], float(corner.x) + vec4(0.5, 1.5, 2.5, 3.5),
+                       float(corner.y + y) + 0.5);
     }
 
     // Several records a turn: their fetches overlap, and the sums leave memory less often.
@@ -76,7 +78,7 @@ void main() {
     }
 
     for (int y = 0; y < ROWS; y++) {
-        if (WITH_HOLES + WITH_GROUPS + WITH_SET + MESH_LAYERS == 0)
+        if (WITH_HOLES + WITH_GROUPS + WITH_SET + WITH_GAS + MESH_LAYERS == 0)
             sums[y][3] = 1.0 - shown[y];
         if (ANY_LIT == 1)
             sums[y] += matrixCompMult(

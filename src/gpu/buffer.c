@@ -115,8 +115,8 @@ void buffer_bind_store(Gpu *gpu, const Buffer *buffer, int binding) {
 }
 
 // No layers make a plain texture.
-bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width, int height,
-                           int layers) {
+static bool reserve_texture(Gpu *gpu, Texture *texture, GLenum target, GLenum format, int width,
+                            int height, int layers) {
     if (gpu->error || (texture->format == format && texture->width == width &&
                        texture->height == height && texture->layers == layers))
         return false;
@@ -128,20 +128,31 @@ bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width,
         return false;
     }
     texture_clear(texture);
-    glCreateTextures(layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, 1, &texture->name);
+    glCreateTextures(target, 1, &texture->name);
     if (layers)
         glTextureStorage3D(texture->name, 1, format, width, height, layers);
     else
         glTextureStorage2D(texture->name, 1, format, width, height);
-    GLint filter = layers ? GL_NEAREST : GL_LINEAR;
+    GLint filter = target == GL_TEXTURE_2D_ARRAY ? GL_NEAREST : GL_LINEAR;
     glTextureParameteri(texture->name, GL_TEXTURE_MIN_FILTER, filter);
     glTextureParameteri(texture->name, GL_TEXTURE_MAG_FILTER, filter);
     glTextureParameteri(texture->name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(texture->name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(texture->name, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
     if (!gpu_check(gpu))
         return false;
     *texture = (Texture){texture->name, format, width, height, layers};
     return true;
+}
+
+bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width, int height,
+                           int layers) {
+    return reserve_texture(gpu, texture, layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, format, width,
+                           height, layers);
+}
+
+bool texture_reserve_volume(Gpu *gpu, Texture *texture, GLenum format, const int size[3]) {
+    return reserve_texture(gpu, texture, GL_TEXTURE_3D, format, size[0], size[1], size[2]);
 }
 
 bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int height) {

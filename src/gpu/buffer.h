@@ -52,4 +52,6 @@ bool texture_reserve(Gpu *gpu, Texture *texture, GLenum format, int width, int h
 // The same for an array texture, which is not filtered.
 bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width, int height,
                            int layers);
+// And for a 3D texture, which is.
+bool texture_reserve_volume(Gpu *gpu, Texture *texture, GLenum format, const int size[3]);
 void texture_clear(Texture *texture);

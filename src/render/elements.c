@@ -31,6 +31,8 @@ static void list_elements(Elements *elements) {
         for (int i = 0; i < scene->bolt_count; i++)
             add_element(elements,
                         bolt_element(elements->stage, elements->lightning, node, &scene->bolts[i]));
+        for (int i = 0; i < scene->gas_count; i++)
+            add_element(elements, gas_element(elements->gases, node, &scene->gases[i]));
     }
     g_array_sort(elements->sequence, drawn_earlier);
 }
@@ -42,8 +44,10 @@ static void list_tiers(Elements *elements) {
             g_array_append_vals(elements->tiers, &(Tier){.first = element}, 1);
         Tier *tier = &g_array_index(elements->tiers, Tier, elements->tiers->len - 1);
         tier->end = element + 1;
-        tier->has_sprites |= !element->has_meshes;
-        tier->sprites_cover |= !element->has_meshes && element->features & WITH_COVERS;
+        bool is_sprites = !element->has_meshes && !element->is_gas;
+        tier->has_sprites |= is_sprites;
+        tier->sprites_cover |= is_sprites && element->features & WITH_COVERS;
+        tier->has_gas |= element->is_gas;
     }
 }
 
@@ -59,6 +63,8 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
                            .sequence = g_array_new(false, false, sizeof(Element)),
                            .tiers = g_array_new(false, false, sizeof(Tier))};
     g_array_set_clear_func(elements->sequence, clear_element);
+    elements->gas_player = gas_player_new(stage->scene, NULL, NULL);
+    elements->gases = gases_new(gpu, stage, elements->gas_player);
     copies_init(&elements->copies, stage->scene, elements->lightning, sub_emitter_find_events,
                 &elements->spawning);
     emitters_init(gpu, &elements->emitters, stage, elements->copies.tree);
@@ -70,6 +76,8 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
 void elements_clear(Elements *elements) {
     g_array_unref(elements->tiers);
     g_array_unref(elements->sequence);
+    gases_free(elements->gases);
+    gas_player_free(elements->gas_player);
     spawning_clear(&elements->spawning);
     emitters_clear(&elements->emitters);
     copies_clear(&elements->copies);

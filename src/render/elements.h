@@ -3,18 +3,21 @@
 
 #include "effect/placing/copies.h"
 #include "render/element.h"
+#include "render/gas/gases.h"
 #include "render/particles/spawner.h"
 
 // The elements of one `order`, which mix by depth.
 typedef struct {
     const Element *first, *end;
-    bool has_sprites, sprites_cover;
+    bool has_sprites, sprites_cover, has_gas;
 } Tier;
 
 typedef struct {
     Gpu *gpu;
     Stage *stage;
     Lightning *lightning;
+    GasPlayer *gas_player;
+    Gases *gases;
     Copies copies;
     Emitters emitters;
     Spawning spawning;

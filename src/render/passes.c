@@ -26,12 +26,17 @@ void passes_clear(Passes *passes) {
     stage_clear(&passes->stage);
 }
 
-// Evaluates a tier's meshes, or else the rest of it.
-static void evaluate(Passes *passes, const Tier *tier, bool meshes) {
+typedef enum { PART_MESHES, PART_GAS, PART_SPRITES } TierPart;
+
+static TierPart part_of(const Element *element) {
+    return element->has_meshes ? PART_MESHES : element->is_gas ? PART_GAS : PART_SPRITES;
+}
+
+static void evaluate(Passes *passes, const Tier *tier, TierPart part) {
     for (const Element *element = tier->first; element < tier->end; element++) {
         bool other =
             passes->layer == LAYER_ELEMENT && !element_is_named(element, passes->layer_name);
-        if (element->has_meshes != meshes || element->distorts != passes->draws_distortion ||
+        if (part_of(element) != part || element->distorts != passes->draws_distortion ||
             (other && !(element->features & WITH_COVERS)))
             continue;
         int show = other ? SHOW_HOLE : passes->canvas->show;
@@ -44,7 +49,7 @@ static void evaluate(Passes *passes, const Tier *tier, bool meshes) {
 static void collect_meshes(Passes *passes, const Tier *tier) {
     instances_empty(&passes->instances);
     records_route(&passes->records, &passes->queue);
-    evaluate(passes, tier, true);
+    evaluate(passes, tier, PART_MESHES);
 }
 
 static bool sprites_cover(const Passes *passes, const Tier *tier) {
@@ -59,24 +64,37 @@ static void draw_meshes(Passes *passes, const Tier *tier) {
     if (passes->instances.items->len > 0)
         records_finish(&passes->records);
     meshes_draw(&passes->meshes, passes->canvas, &passes->instances,
-                (LaterSprites){has_sprites(passes, tier), sprites_cover(passes, tier)});
+                (LaterSprites){has_sprites(passes, tier) || tier->has_gas,
+                               sprites_cover(passes, tier) || tier->has_gas});
 }
 
 static void draw_set(Passes *passes, const Tier *tier) {
-    if (has_sprites(passes, tier))
+    if (has_sprites(passes, tier) || tier->has_gas)
         set_draw(&passes->set);
+}
+
+static void draw_gas(Passes *passes, const Tier *tier) {
+    if (!tier->has_gas)
+        return;
+    records_finish(&passes->records);
+    evaluate(passes, tier, PART_GAS);
+    records_go_among_gas(&passes->records,
+                         gases_draw(passes->elements.gases, passes->canvas, &passes->set.surfaces,
+                                    &passes->meshes.surfaces, has_sprites(passes, tier)));
 }
 
 static void draw_sprites(Passes *passes, const Tier *tier) {
     records_route(&passes->records, sprites_cover(passes, tier) ? &passes->queue : NULL);
-    evaluate(passes, tier, false);
+    evaluate(passes, tier, PART_SPRITES);
     records_draw_queue(&passes->records, &passes->queue);
+    if (tier->has_gas)
+        records_go_among_gas(&passes->records, NULL);
 }
 
 // Each tier goes through these in turn, over what the lower ones have left. Sprites come last, as
 // they must know what hides them.
 static void (*const TIER_PASSES[])(Passes *, const Tier *) = {collect_meshes, draw_meshes, draw_set,
-                                                              draw_sprites};
+                                                              draw_gas, draw_sprites};
 
 static void begin_slice(Passes *passes, int slice) {
     Shutter shutter = shutter_slice(&passes->shutter, slice, passes->slice_count);

@@ -32,7 +32,7 @@ static const Field gas_look_fields[] = {
     {FIELD(glow, type_number), "1", "Scales the light that the fire throws on its own smoke.",
      RANGE(0, 100)},
     {FIELD(flash, type_number), "1",
-     "Scales the light that the fire throws on `lit` particles, catching holdouts and other gases.",
+     "Scales the light that the fire throws on `lit` particles and on holdouts with `catch`.",
      RANGE(0, 1000)},
     {FIELD(detail, type_number), "1",
      "The strength of the billows that are too small to simulate. They move with the flow.",

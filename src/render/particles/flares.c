@@ -108,7 +108,7 @@ static void dim(const Flares *flares, int place, float share) {
 }
 
 void flares_dim(const Flares *flares, const Records *output) {
-    const Surfaces *set = output->waiting.set;
+    const Surfaces *set = output->waiting.obstacles.set;
     if (set->layer_count == 0 || output->gpu->error)
         return;
     require_set(flares, set, output->canvas);

@@ -249,5 +249,5 @@ Element particles_element(Spawning *spawning, const EmitterSetup *setup) {
                      setup->emitter->order,
                      setup->features,
                      setup->traits.is_mesh,
-                     setup->emitter->blend == BLEND_DISTORT};
+                     .distorts = setup->emitter->blend == BLEND_DISTORT};
 }

@@ -48,12 +48,7 @@ void batch_use_program(Gpu *gpu, const Canvas *canvas, const Batch *batch, const
     for (RecordFeatures bit = 1; bit <= LAST_FEATURE; bit <<= 1)
         define_int(defines, feature_name(bit),
                    (batch->features & bit & ~(unsigned)WITH_DEPTH) != 0);
-    define_int(defines, "WITH_SET", batch->set->layer_count > 0);
-    define_int(defines, "MESH_LAYERS", batch->meshes->layer_count);
-    define_int(defines, "WITH_HOLES", canvas->has_holes);
     define_int(defines, "SHOW", canvas->show);
-    canvas_use_program(gpu, canvas, name, defines);
-    surfaces_bind(batch->set, FETCH_SET_SLOTS, FETCH_SET);
-    surfaces_bind(batch->meshes, FETCH_MESH_SLOTS, FETCH_MESH_LAYERS);
+    obstacles_use_program(gpu, canvas, batch->obstacles, name, defines);
     buffer_bind_fetch(batch->records, FETCH_RECORDS);
 }

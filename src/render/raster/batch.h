@@ -1,7 +1,7 @@
 // What a batch of records may hold. Rasterisers compile in only that (see raster/shade.glsl).
 #pragma once
 
-#include "render/meshes/surfaces.h"
+#include "render/raster/obstacles.h"
 
 typedef enum {
     WITH_HARD = 1 << 0, // round profiles other than `soft`
@@ -67,7 +67,7 @@ typedef struct {
     Buffer *records;
     int count;
     RecordFeatures features;
-    const Surfaces *set, *meshes; // what may hide them
+    Obstacles obstacles;
 } Batch;
 
 // Puts a rasteriser's program in use, with what raster/blend.glsl needs.

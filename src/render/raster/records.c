@@ -9,7 +9,7 @@ void records_init(Records *records, Gpu *gpu, Canvas *canvas, const Surfaces *se
                          .canvas = canvas,
                          .by_tiles = by_tiles,
                          .buffer.format = GL_RGBA32UI,
-                         .waiting = {.records = &records->buffer, .set = set, .meshes = meshes}};
+                         .waiting = {.records = &records->buffer, .obstacles = {set, meshes}}};
     tiles_init(&records->tiles);
 }
 
@@ -31,6 +31,11 @@ static void flush(Records *records) {
 void records_route(Records *records, DepthQueue *queue) {
     flush(records);
     records->queue = queue;
+}
+
+void records_go_among_gas(Records *records, const DeepImage *gas) {
+    flush(records);
+    records->waiting.obstacles.gas = gas;
 }
 
 int records_capacity(RecordFeatures features) {

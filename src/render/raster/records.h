@@ -24,6 +24,9 @@ void records_clear(Records *records);
 // Says where the records that follow belong.
 void records_route(Records *records, DepthQueue *queue);
 
+// Says what gas they lie among, if any.
+void records_go_among_gas(Records *records, const DeepImage *gas);
+
 // The most that records_prepare takes at once.
 int records_capacity(RecordFeatures features);
 

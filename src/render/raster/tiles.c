@@ -39,7 +39,7 @@ typedef struct {
     Band band;
     Content content; // 0 takes all
     enum { ANY_BLOCKS, CLEAR_BLOCKS, OBSTRUCTED_BLOCKS } blocks;
-    const Surfaces *set, *meshes;
+    Obstacles obstacles;
 } Selection;
 
 // The part of each list that one dispatch walks.
@@ -74,8 +74,11 @@ static void add_sorted(Round *round, const Job *jobs, int count) {
 }
 
 static bool is_obstructed(const Selection *chosen, int block, float farthest) {
-    const Surfaces *set = chosen->set;
-    if (chosen->meshes->layer_count > 0 && chosen->meshes->block_slots[block] >= 0)
+    const Surfaces *set = chosen->obstacles.set;
+    const Surfaces *meshes = chosen->obstacles.meshes;
+    const DeepImage *gas = chosen->obstacles.gas;
+    if ((meshes->layer_count > 0 && meshes->block_slots[block] >= 0) ||
+        (gas && gas->blocks.marks[block]))
         return true;
     return set->layer_count > 0 && set->block_slots[block] >= 0 &&
            !(set->slot_depths[set->block_slots[block]].nearest <= farthest);
@@ -170,11 +173,11 @@ static RecordFeatures general_features(RecordFeatures features) {
 
 static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Selection chosen) {
     // Many copies of a long shader would take seconds to compile, and gain little.
-    int obstacles = batch->set->layer_count + batch->meshes->layer_count;
+    int obstacles = obstacles_count_layers(batch->obstacles);
     bool is_long =
         batch->features & WITH_SHAPES &&
         (batch->features & ~SHORT_SHAPES || !(batch->features & ONLY_SHAPES) || obstacles > 0);
-    int rows = is_long || obstacles > 1 ? 1 : BLOCK_SIDE;
+    int rows = is_long || obstacles > 1 || batch->obstacles.gas ? 1 : BLOCK_SIDE;
     bool plain =
         !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE | WITH_DEPTH));
     int turns_per_entry = 1 + (batch->features & WITH_SHAPES ? MOST_TAPS : 0) +
@@ -228,19 +231,19 @@ static void gather_by_content(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batc
 
 static void gather_band(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, Band band) {
     static const Surfaces none;
-    Selection chosen = {band, .set = batch->set, .meshes = batch->meshes};
+    Selection chosen = {band, .obstacles = batch->obstacles};
     size_t visits = (tiles->bins.entry_count << 2 * tiles->bins.shift) / BLOCK_SIDE / BLOCK_SIDE;
     if (is_little_work(batch->features, visits)) {
         gather(gpu, tiles, canvas, batch, chosen);
         return;
     }
-    if (batch->set->layer_count + batch->meshes->layer_count > 0) {
+    if (obstacles_count_layers(batch->obstacles) > 0) {
         chosen.blocks = OBSTRUCTED_BLOCKS;
         gather_by_content(gpu, tiles, canvas, batch, chosen);
         chosen.blocks = CLEAR_BLOCKS;
     }
     Batch clear = *batch;
-    clear.set = clear.meshes = &none;
+    clear.obstacles = (Obstacles){&none, &none, NULL};
     gather_by_content(gpu, tiles, canvas, &clear, chosen);
 }
 
@@ -276,7 +279,7 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
         first = bins_count(&tiles->bins, canvas, records, texels, first, batch->count);
         if (batch->features & WITH_SHAPES)
             bins_classify(&tiles->bins, records);
-        if (batch->set->layer_count > 0)
+        if (batch->obstacles.set->layer_count > 0)
             bins_find_farthest(&tiles->bins, records);
         if (canvas->has_holes)
             bins_count_holes(&tiles->bins, records);
@@ -289,7 +292,7 @@ void tiles_draw(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *given) {
             return;
         bins_fill(&tiles->bins, entries);
         buffer_unmap(&tiles->entries);
-        surfaces_require(batch->set,
+        surfaces_require(batch->obstacles.set,
                          &(Demand){tiles->bins.ends, tiles->bins.shift, tiles->bins.columns});
         for (Band band = {0}; canvas_next_band(canvas, &band);)
             gather_band(gpu, tiles, canvas, batch, band);

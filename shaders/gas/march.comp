@@ -1,0 +1,200 @@
+// Marches a ray through one gas, from the front, and adds what it meets to the marched slabs.
+
+#include "common/camera.glsl"
+#include "common/hue.glsl"
+#include "common/show.glsl"
+#include "gas/medium.glsl"
+#include "gas/tiles.glsl"
+
+UNIFORM_TABLE(UNIFORM_DEEP, DeepBlock, deep);
+// For each coarse cell, how many cells away the nearest that holds gas is, along any one axis.
+layout(binding = FETCH_INPUT) uniform isamplerBuffer clearances;
+layout(binding = FETCH_GAS_VELOCITY) uniform sampler3D velocities;
+layout(binding = 0, DEEP_FORMAT) uniform image2DArray marched_light;
+layout(binding = 1, DEEP_FORMAT) uniform image2DArray marched_moments;
+layout(binding = 2, rgba16f) uniform image2DArray marched_blur;
+
+// A ray ends when less than this of what lies further would show.
+const float LEAST_SHOWN = 0.002;
+
+struct Ray {
+    vec3 origin, heading;
+    float cells_a_depth;
+    float first, last; // the part of it that is in the grid and in view, in cells
+};
+
+Ray ray_through(vec2 pixel) {
+    vec2 across = (pixel - stage.picture_centre) * vec2(1, -1) / stage.pixels_per_unit;
+    vec3 origin = (gas.from_eye * vec4(stage.orthographic ? across : vec2(0), 0, 1)).xyz;
+    vec3 along = mat3(gas.from_eye) * vec3(stage.orthographic ? vec2(0) : across, -1);
+    float cells_a_depth = length(along);
+    vec3 heading = along / cells_a_depth;
+    vec3 slopes = 1.0 / mix(heading, vec3(1e-9), lessThan(abs(heading), vec3(1e-9)));
+    vec3 low = -origin * slopes, high = (gas.size.xyz - origin) * slopes;
+    vec3 enters = min(low, high), leaves = max(low, high);
+    return Ray(origin, heading, cells_a_depth,
+               max(max(enters.x, enters.y), max(enters.z, stage.near * cells_a_depth)),
+               min(leaves.x, min(leaves.y, leaves.z)));
+}
+
+// How many segments may be passed over, from the one that has its middle here.
+float empty_segments(vec3 middle) {
+    ivec3 size = ivec3(gas.size.xyz) / 2, cell = clamp(ivec3(middle * 0.5), ivec3(0), size - 1);
+    float clearance = float(texelFetch(clearances, (cell.z * size.y + cell.y) * size.x + cell.x).x);
+    return max(floor((2.0 * clearance - 2.8) / gas.size.w + 0.6), 0.0);
+}
+
+// In pixels, right and down, while the slice lasts.
+vec2 motion_at(vec3 place) {
+    vec3 velocity = textureLod(velocities, place / gas.size.xyz, 0.0).xyz;
+    return to_pixel((gas.to_eye[1] * vec4(place + velocity * gas.half_seconds, 1)).xyz) -
+           to_pixel((gas.to_eye[0] * vec4(place - velocity * gas.half_seconds, 1)).xyz);
+}
+
+// Towards thinner smoke, in eye space.
+vec3 normal_at(vec3 place) {
+    vec3 slope;
+    for (int axis = 0; axis < 3; axis++)
+        slope[axis] = textureLod(fine, (place - mat3(1)[axis]) / gas.size.xyz, 0.0).x -
+                      textureLod(fine, (place + mat3(1)[axis]) / gas.size.xyz, 0.0).x;
+    return unit_or_zero(unit_or_zero(slope) * mat3(gas.from_eye) / length(gas.from_eye[0].xyz));
+}
+
+vec4 as_shown(vec4 color, vec3 place, float depth) {
+#if SHOW == SHOW_DEPTH
+    return as_depth_sums(color.a, min(color.r + color.g + color.b, 1.0), depth);
+#elif SHOW == SHOW_MOTION
+    return as_motion_sums(color.a, weight_of(color),
+                          motion_at(place) * vec2(1, -1) * stage.motion_gain);
+#elif SHOW == SHOW_NORMAL
+    return as_vector_sums(color.a, weight_of(color), normal_at(place).xy);
+#else
+    return SHOW == SHOW_HOLE ? vec4(0) : color;
+#endif
+}
+
+// All that a ray has met up to the end of a slab.
+struct Met {
+    vec4 light;
+    vec4 moments; // within the slab: weight times place, times its square, weight; and coverage
+};
+
+void store(ivec3 texel, Met met) {
+    imageStore(marched_light, texel, met.light);
+    if (SLABS > 1)
+        imageStore(marched_moments, texel, met.moments);
+}
+
+// Two gases, given each at a slab's start and at its end. Each dims the other by the share of it
+// that lies in front.
+Met merged(Met so_far, Met a_before, Met a, Met b_before, Met b) {
+    vec2 means_a = a.moments.xy / max(a.moments.z, 1e-7);
+    vec2 means_b = b.moments.xy / max(b.moments.z, 1e-7);
+    float variance = means_a.y - means_a.x * means_a.x + means_b.y - means_b.x * means_b.x;
+    float a_first = smoothstep(-2.2, 2.2, (means_b.x - means_a.x) / sqrt(max(variance, 1e-4)));
+    float shown_a = 1.0 - mix(b.moments.w, b_before.moments.w, a_first);
+    float shown_b = 1.0 - mix(a_before.moments.w, a.moments.w, a_first);
+    return Met(so_far.light + (a.light - a_before.light) * shown_a +
+                   (b.light - b_before.light) * shown_b,
+               vec4(a.moments.xyz * shown_a + b.moments.xyz * shown_b,
+                    1.0 - (1.0 - a.moments.w) * (1.0 - b.moments.w)));
+}
+
+void main() {
+    if (!has_own_ray())
+        return;
+    ivec2 texel = own_ray();
+    vec3 grid = deep.rays.xyz;
+    vec2 pixel = grid.xy + (vec2(texel) + 0.5) * grid.z;
+    Ray ray = ray_through(pixel);
+    float phase = phase_of(dot(ray.heading, gas.sun.xyz)), segment = gas.size.w;
+    vec3 span = ray.heading * segment;
+
+    // Steps keep their places in the gas as the camera moves. Those of neighbouring rays lie between
+    // each other, so that no slices show.
+    ivec2 number = ivec2(pixel / grid.z);
+    float stagger = fract(0.5 * float(number.x & 1) + 0.75 * float(number.y & 1)) + 0.125;
+    vec4 shares = (vec4(0, 1, 2, 3) + stagger) / float(SEGMENT_STEPS);
+    float anchor = dot(gas.anchor.xyz - ray.origin, ray.heading);
+    float along = anchor + floor((ray.first - anchor) / segment) * segment;
+
+    Knot from = knot_at(ray.origin + ray.heading * along);
+    vec4 light = vec4(0);
+    float shown = 1.0;
+    vec2 mean_along = vec2(0);
+    Met nothing = Met(vec4(0), vec4(0));
+    Met own_before = nothing, other_before = nothing, both = nothing;
+    int slab = 0;
+    do {
+        vec3 bounds = deep.slabs[slab].xyz;
+        float end = slab == SLABS - 1 ? ray.last
+                                      : min(ray.last, bounds.z * ray.cells_a_depth - 0.5 * segment);
+        vec3 moments = vec3(0);
+        bool goes_on = along < end && shown > 0.0;
+        // A software driver runs a loop's body once even where no ray needs it. So a slab takes a
+        // turn in any case, which adds nothing.
+        do {
+            float skipped = 0.0, empty;
+            do {
+                empty = goes_on ? empty_segments(ray.origin + ray.heading * (along + 0.5 * segment))
+                                : 0.0;
+                along += empty * segment;
+                skipped += empty;
+                goes_on = goes_on && along < end;
+            } while (empty > 0.0 && goes_on);
+
+            vec3 start = ray.origin + ray.heading * along;
+            Knot to = knot_at(start + span);
+            if (skipped > 0.0)
+                from = to;
+            // The camera may stand in the middle of a step.
+            float step = segment / float(SEGMENT_STEPS);
+            vec4 lengths = clamp(along + step * vec4(1, 2, 3, 4) - ray.first, 0.0, goes_on ? step : 0.0);
+            vec4 seen, alongs = along + segment * shares;
+            vec4 color = segment_light(start, span, shares, lengths, from, to, phase, seen);
+            seen *= shown;
+            float weight = dot(seen, vec4(1));
+            mean_along += vec2(dot(seen, alongs), weight);
+            float middle = dot(seen, alongs) / max(weight, 1e-20);
+            light += shown * as_shown(color, ray.origin + ray.heading * middle,
+                                      middle / ray.cells_a_depth);
+            vec4 places = (alongs / ray.cells_a_depth - bounds.x) * bounds.y;
+            moments += vec3(dot(seen, places), dot(seen, places * places), weight);
+            shown *= 1.0 - color.a;
+            if (goes_on) {
+                from = to;
+                along += segment;
+            }
+            // What is left is taken to be like what was met.
+            if (shown < LEAST_SHOWN) {
+                light /= 1.0 - shown;
+                shown = 0.0;
+            }
+            goes_on = along < end && shown > 0.0;
+        } while (goes_on);
+
+        Met own = Met(light, vec4(moments, 1.0 - shown));
+        if (SHOW == SHOW_LIGHT)
+            own.light.rgb = min(with_hue_turned(light.rgb, gas.gains.z) * gas.gains.x, MOST_LIGHT);
+        ivec3 at = ivec3(texel, slab);
+        if (MERGES == 1) {
+            Met other = Met(imageLoad(marched_light, at), imageLoad(marched_moments, at));
+            both = merged(both, own_before, own, other_before, other);
+            own_before = own;
+            other_before = other;
+        }
+        store(at, MERGES == 1 ? both : own);
+    } while (++slab < SLABS);
+
+    if (BLURS == 1) {
+        float middle = mean_along.x / max(mean_along.y, 1e-20);
+        vec3 blur = vec3(0.5 * motion_at(ray.origin + ray.heading * middle),
+                         defocus_at(vec3(0, 0, -middle / ray.cells_a_depth))) /
+                    deep.rays.w;
+        // A blur reaches no further than the tiles that were set aside for it.
+        blur *= min(1.0, gas.blur_reach / (length(blur.xy) + blur.z + 1e-9));
+        vec4 weighed = mean_along.y > 1e-7 ? vec4(blur, 1) * min(mean_along.y, 1.0) : vec4(0);
+        ivec3 at = ivec3(texel, 0);
+        imageStore(marched_blur, at, MERGES == 1 ? weighed + imageLoad(marched_blur, at) : weighed);
+    }
+}

@@ -1,0 +1,128 @@
+// What a gas adds and hides along one short segment of a ray. See render/gas/volume.h for its grids.
+
+#include "common/bindings.glsl"
+#include "common/row.glsl"
+#include "gas/layouts.h"
+
+UNIFORMS(UNIFORM_GAS, GasBlock, gas);
+layout(binding = FETCH_GAS_FINE) uniform sampler3D fine;
+layout(binding = FETCH_GAS_LIGHT) uniform sampler3D soft_light;
+layout(binding = FETCH_GAS_OFFSETS) uniform sampler3D offsets[2];
+layout(binding = FETCH_GAS_NOISE) uniform sampler3D noise;
+layout(binding = FETCH_EXTRA) uniform samplerBuffer fire;
+
+// What changes slowly is read at the ends of segments only.
+struct Knot {
+    vec4 light;       // from the sky, the fire and flashes; w is the greatest extinction nearby
+    vec3 in_noise[2]; // where the flow has brought this gas from, less its place
+};
+
+Knot knot_at(vec3 place) {
+    vec3 at = place / gas.size.xyz;
+    Knot knot;
+    knot.light = textureLod(soft_light, at, 0.0);
+    for (int i = 0; i < 2; i++)
+        knot.in_noise[i] = DETAIL > 0 ? textureLod(offsets[i], at, 0.0).xyz : vec3(0);
+    return knot;
+}
+
+// The slope and the height of the billows. See render/gas/billows.h.
+vec4 billows_at(vec3 place, Knot from, Knot to, float share) {
+    vec4 sum = vec4(0);
+    for (int i = 0; i < 2; i++) {
+        vec3 at = (place + mix(from.in_noise[i], to.in_noise[i], share)) * gas.detail.y +
+                  gas.billows[i].xyz;
+        vec4 found = textureLod(noise, at, 0.0) - 0.5;
+        if (DETAIL > 1)
+            found += gas.detail.z * (textureLod(noise, at * 2.71, 0.0) - 0.5);
+        sum += found * gas.billows[i].w;
+    }
+    return sum * gas.detail.x;
+}
+
+// 1 for smoke that scatters evenly. Henyey and Greenstein's lobe, over an even share.
+float phase_of(float cosine) {
+    float g = gas.sun.w, away = inversesqrt(1.0 + g * g - 2.0 * g * cosine);
+    return 0.55 + 0.45 * (1.0 - g * g) * away * away * away;
+}
+
+// A segment's steps lie side by side in each vector.
+struct Steps {
+    vec4 smoke, heat, flame; // the smoke as extinction
+    vec4 sun;                // the fourth root of the share of sunlight that arrives
+    vec4 sky;                // scales the soft light
+};
+
+Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
+    mat4 cells, billows = mat4(0);
+    for (int i = 0; i < SEGMENT_STEPS; i++)
+        if (DETAIL > 0)
+            billows[i] = billows_at(start + span * shares[i], from, to, shares[i]);
+    for (int i = 0; i < SEGMENT_STEPS; i++)
+        cells[i] = textureLod(
+            fine, (start + span * shares[i] + gas.detail.w * billows[i].xyz) / gas.size.xyz, 0.0);
+    cells = transpose(cells);
+    Steps steps = Steps(cells[0], cells[1], cells[2], cells[3], vec4(1));
+#if DETAIL
+    billows = transpose(billows);
+    vec4 height = billows[3];
+    vec4 most = mix(from.light.wwww, to.light.wwww, shares);
+    // Hollows eat into the edge of thick smoke, and thin smoke only varies.
+    vec4 thickness = most / (most + 0.25);
+    vec4 depth_in = steps.smoke / (most + 1e-6);
+    vec4 kept = saturated(0.5 + 5.0 * (depth_in + 0.9 * height - 0.22 * min(gas.detail.x, 1.0)));
+    steps.smoke *= mix(max(1.0 + 2.0 * height, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
+    // A billow is lit on the side of the sun, and hollows see little of the sky.
+    vec4 facing = -(billows[0] * gas.sun.x + billows[1] * gas.sun.y + billows[2] * gas.sun.z);
+    steps.sun *= clamp(1.0 + thickness * (0.45 * facing + 0.2 * height), 0.3, 1.15);
+    steps.sky = max(1.0 + thickness * 1.2 * height, 0.1);
+    // Billows cool first, so fire shows between them.
+    steps.heat *= max(1.0 - 0.35 * height, 0.0);
+    steps.flame *= max(1.0 - 2.0 * height, 0.0);
+#endif
+    return steps;
+}
+
+// The light that each step would give if it were opaque.
+Row smoke_light(Steps steps, vec4 shares, Knot from, Knot to, float phase) {
+    vec4 square = steps.sun * steps.sun, direct = square * square * phase;
+    vec4 thin = gas.thin_color.w / (gas.thin_color.w + steps.smoke);
+    vec4 channels[3];
+    for (int i = 0; i < 3; i++) {
+        vec4 color = mix(vec4(gas.color[i]), vec4(gas.thin_color[i]), thin);
+        // Light that has been scattered before reaches deeper, and the more so in pale smoke.
+        vec4 sun = direct + color * steps.sun * (1.0 - square);
+        channels[i] = color * (gas.sun_color[i] * sun +
+                               steps.sky * mix(vec4(from.light[i]), vec4(to.light[i]), shares));
+    }
+    return Row(channels[0], channels[1], channels[2]);
+}
+
+Row fire_at(vec4 heat) {
+    ivec4 rows = ivec4(min(heat, float(MOST_HEAT)) * float(ROWS_A_HEAT) + 0.5);
+    mat4 light = transpose(mat4(texelFetch(fire, rows.x), texelFetch(fire, rows.y),
+                                texelFetch(fire, rows.z), texelFetch(fire, rows.w)));
+    return Row(light[0], light[1], light[2]);
+}
+
+// Premultiplied light and coverage. `shares` are the steps' places along it, and `lengths` their
+// own. `seen` tells how much each step counts for what is seen.
+vec4 segment_light(vec3 start, vec3 span, vec4 shares, vec4 lengths, Knot from, Knot to,
+                   float phase, out vec4 seen) {
+    Steps steps = steps_along(start, span, shares, from, to);
+    vec4 flame = FIRE == 1 ? steps.flame : vec4(0);
+    vec4 extinction = steps.smoke + gas.gains.w * flame;
+    vec4 depth = extinction * lengths, clear = exp(-depth);
+    vec4 reached = vec4(1, clear.x, clear.x * clear.y, clear.x * clear.y * clear.z);
+    // The length of the step that shows.
+    vec4 showing = reached * lengths *
+                   mix(1.0 - 0.5 * depth, (1.0 - clear) / depth, greaterThan(depth, vec4(0.01)));
+    Row light = scaled(smoke_light(steps, shares, from, to, phase), steps.smoke * showing);
+    // What absorbs also shines, by its temperature.
+    if (FIRE * SHINES == 1)
+        light = sum_of(light,
+                       scaled(fire_at(steps.heat), (steps.smoke + gas.gains.y * flame) * showing));
+    seen = (extinction + gas.gains.y * flame) * showing;
+    return vec4(dot(light.r, vec4(1)), dot(light.g, vec4(1)), dot(light.b, vec4(1)),
+                1.0 - reached.w * clear.w);
+}

@@ -1,0 +1,85 @@
+#include "render/gas/grids.h"
+
+#include "image/wide.h"
+#include "render/gas/billows.h"
+
+void gas_grids_clear(GasGrids *grids) {
+    Texture *textures[] = {&grids->fine,       &grids->soft_light, &grids->offsets[0],
+                           &grids->offsets[1], &grids->velocity,   &grids->noise};
+    for (size_t i = 0; i < G_N_ELEMENTS(textures); i++)
+        texture_clear(textures[i]);
+    buffer_clear(&grids->clearance);
+    buffer_clear(&grids->fire);
+}
+
+// A 16-bit float of a value that is not negative. The driver's own conversion is far slower.
+INLINED uint32_t half_of(float value) {
+    const int32_t exponent_gap = (127 - 15) << 23;
+    int32_t bits = (int32_t)bits_of_float(at_most(at_least(value, 0), 6e4F)) - exponent_gap;
+    return (uint32_t)(bits < 1 << 23 ? 0 : bits + (1 << 12)) >> 13;
+}
+
+INLINED void pack_cells(uint32_t *restrict packed, const float *extinction, const float *heat,
+                        const float *flame, const float *sun) {
+    for (size_t i = 0; i < GAS_BRICK; i++) {
+        packed[2 * i] = half_of(extinction[i]) | half_of(heat[i]) << 16;
+        packed[2 * i + 1] = half_of(flame[i]) | half_of(sun[i]) << 16;
+    }
+}
+
+WIDE static void upload_fine(Gpu *gpu, Texture *texture, const GasVolume *volume) {
+    const int *size = volume->fine;
+    texture_reserve_volume(gpu, texture, GL_RGBA16F, size);
+    size_t count = (size_t)size[0] * (size_t)size[1];
+    g_autofree uint32_t *packed = g_new(uint32_t, 2 * count);
+    for (int z = 0; z < size[2] && !gpu->error; z++) {
+        for (size_t i = 0, cell = (size_t)z * count; i < count; i += GAS_BRICK, cell += GAS_BRICK)
+            pack_cells(packed + 2 * i, volume->extinction + cell, volume->state->heat + cell,
+                       volume->state->flame + cell, volume->sun + cell);
+        glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_HALF_FLOAT,
+                            packed);
+    }
+}
+
+static void upload(Gpu *gpu, Texture *texture, GLenum format, const int size[3],
+                   const void *texels) {
+    texture_reserve_volume(gpu, texture, format, size);
+    if (!gpu->error)
+        glTextureSubImage3D(texture->name, 0, 0, 0, 0, size[0], size[1], size[2],
+                            format == GL_RGB32F ? GL_RGB : GL_RGBA,
+                            format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT, texels);
+}
+
+static void upload_noise(Gpu *gpu, Texture *noise) {
+    upload(gpu, noise, GL_RGBA8, (const int[]){BILLOWS_SIDE, BILLOWS_SIDE, BILLOWS_SIDE},
+           billows_texels());
+    const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+    for (int i = 0; i < 3 && !gpu->error; i++)
+        glTextureParameteri(noise->name, axes[i], GL_REPEAT);
+}
+
+void gas_grids_upload(Gpu *gpu, GasGrids *grids, const GasVolume *volume) {
+    const GasState *state = volume->state;
+    upload_fine(gpu, &grids->fine, volume);
+    upload(gpu, &grids->soft_light, GL_RGBA32F, volume->coarse, volume->soft_light);
+    upload(gpu, &grids->velocity, GL_RGB32F, volume->coarse, state->velocity);
+    for (int i = 0; i < 2 && volume->gas->look.detail > 0; i++)
+        upload(gpu, &grids->offsets[i], GL_RGB32F, volume->coarse, state->coordinates[i].offsets);
+    if (!grids->noise.name && volume->gas->look.detail > 0)
+        upload_noise(gpu, &grids->noise);
+    grids->clearance.format = GL_R8I;
+    grids->fire.format = GL_RGBA32F;
+    buffer_upload(gpu, &grids->clearance, volume->clearance, cells_in(volume->coarse));
+    buffer_upload(gpu, &grids->fire, volume->fire.rows, sizeof volume->fire.rows);
+}
+
+void gas_grids_bind(const GasGrids *grids) {
+    glBindTextureUnit(FETCH_GAS_FINE, grids->fine.name);
+    glBindTextureUnit(FETCH_GAS_LIGHT, grids->soft_light.name);
+    glBindTextureUnit(FETCH_GAS_OFFSETS, grids->offsets[0].name);
+    glBindTextureUnit(FETCH_GAS_OFFSETS + 1, grids->offsets[1].name);
+    glBindTextureUnit(FETCH_GAS_VELOCITY, grids->velocity.name);
+    glBindTextureUnit(FETCH_GAS_NOISE, grids->noise.name);
+    buffer_bind_fetch(&grids->clearance, FETCH_INPUT);
+    buffer_bind_fetch(&grids->fire, FETCH_EXTRA);
+}

@@ -1,0 +1,18 @@
+// The light that reaches each cell of a gas.
+#pragma once
+
+#include "effect/lights.h"
+#include "render/gas/volume.h"
+
+// Fills `sun`, for each fine cell, with the fourth root of the share of the light from one
+// direction that arrives there. That root varies evenly enough to interpolate.
+void gas_shadow(const GasVolume *volume, vec3s towards, float *sun);
+
+typedef struct {
+    vec3s ambient;
+    float glow;      // scales that of its own fire
+    GArray *flashes; // FlashLights in the fine grid, which may get merged; or NULL
+} SoftLights;
+
+// Fills the colour of `soft_light`.
+void gas_light_softly(GasVolume *volume, SoftLights lights);
