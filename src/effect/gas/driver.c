@@ -35,7 +35,7 @@ Vec3d gas_cells_of(const Gas *gas, Vec3d point) {
 }
 
 Driver driver_new(const Surroundings *surroundings, const Copy *copy, const Gas *gas) {
-    return (Driver){gas, surroundings, copy, lattice_of(copy->node->scene, gas),
+    return (Driver){gas, surroundings, copy, lattice_of(&copy->take, gas),
                     .points = g_new0(GArray *, (size_t)gas->source_count)};
 }
 
@@ -108,10 +108,10 @@ void drive_digest(const Drive *drive, GChecksum *checksum) {
 
 double driver_end(const Driver *driver) {
     const Gas *gas = driver->gas;
-    if (driver->lattice.period > 0)
-        return INFINITY;
     double end = gas->start;
     for (int i = 0; i < gas->source_count; i++)
         end = fmax(end, source_span(driver, &gas->sources[i]).closes);
-    return end;
+    if (driver->lattice.period > 0)
+        end = driver->copy->take.births.closes;
+    return (end - driver->lattice.origin) / driver->lattice.step;
 }

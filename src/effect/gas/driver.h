@@ -31,7 +31,7 @@ void drive_clear(Drive *drive);
 
 void drive_digest(const Drive *drive, GChecksum *checksum);
 
-// The time from which no source gives anything; INFINITY in a loop.
+// The place, in steps, from which no source gives anything. May be INFINITY.
 double driver_end(const Driver *driver);
 
 // These round as drive.h says. The first keeps 9 bits, and the second sixteenths of a cell.

@@ -17,7 +17,6 @@ struct GasPlayer {
     const Scene *scene;
     Surroundings surroundings;
     GHashTable *simulations; // by the bytes of their keys
-    int depth;               // of the calls under way
 
     GasState state;
     Room state_room;
@@ -50,6 +49,25 @@ void gas_player_free(GasPlayer *player) {
     g_free(player);
 }
 
+// How far a looping effect's time has been wound back.
+static double skipped_time(const Copy *copy) {
+    const Scene *scene = copy->node->scene;
+    return copy->skipped != 0 ? round(copy->skipped / scene_period(scene)) * elements_period(scene)
+                              : 0;
+}
+
+// As it was in its first period, so that every period has the same simulation.
+static Copy unwound(const Copy *copy) {
+    // Far coarser than the rounding of those times.
+    const double grain = 0x1p-20;
+    Copy first = *copy;
+    first.skipped = 0;
+    first.take.births.opens = round((first.take.births.opens + skipped_time(copy)) / grain) * grain;
+    first.take.births.closes =
+        round((first.take.births.closes + skipped_time(copy)) / grain) * grain;
+    return first;
+}
+
 static Simulation *simulation_of(GasPlayer *player, const Copy *copy, const Gas *gas) {
     bool is_own = gas->collide && scene_has_solid(player->scene);
     if (is_own && !player->surroundings.set)
@@ -57,13 +75,11 @@ static Simulation *simulation_of(GasPlayer *player, const Copy *copy, const Gas 
     for (int i = 0; i < gas->source_count; i++)
         is_own |= gas->sources[i].emitter != NULL;
     SimulationKey key = {gas, is_own ? copy->node : NULL, is_own ? copy->id : 0, copy->take.births};
-    if (copy->node->scene->loop && !is_own)
-        key.births = (Interval){0};
     g_autoptr(GBytes) bytes = g_bytes_new(&key, sizeof key);
     Simulation *simulation = g_hash_table_lookup(player->simulations, bytes);
     if (!simulation) {
         simulation = simulation_new(&player->surroundings, copy, gas);
-        if (g_hash_table_size(player->simulations) >= MOST_SIMULATIONS && player->depth == 0)
+        if (g_hash_table_size(player->simulations) >= MOST_SIMULATIONS)
             g_hash_table_remove_all(player->simulations);
         g_hash_table_insert(player->simulations, g_steal_pointer(&bytes), simulation);
     }
@@ -71,18 +87,12 @@ static Simulation *simulation_of(GasPlayer *player, const Copy *copy, const Gas 
     return simulation;
 }
 
-static Bracket bracket_at(GasPlayer *player, Simulation *simulation, double place) {
-    player->depth++;
-    Bracket bracket = simulation_bracket(simulation, place);
-    player->depth--;
-    return bracket;
-}
-
 const GasState *gas_state_at(GasPlayer *player, const Copy *copy, const Gas *gas, double time) {
-    Simulation *simulation = simulation_of(player, copy, gas);
+    Copy first = unwound(copy);
+    Simulation *simulation = simulation_of(player, &first, gas);
     const Lattice *lattice = &simulation->driver.lattice;
-    double place = lattice_place(lattice, time);
-    Bracket bracket = bracket_at(player, simulation, place);
+    double place = lattice_place(lattice, time + skipped_time(copy));
+    Bracket bracket = simulation_bracket(simulation, place);
     bool is_same = player->shown == gas && bracket.before == player->bracket.before &&
                    bracket.after == player->bracket.after && bracket.since == player->bracket.since;
     bracket_clear(&player->bracket);
@@ -99,15 +109,17 @@ const GasState *gas_state_at(GasPlayer *player, const Copy *copy, const Gas *gas
 }
 
 GasLattice gas_lattice(const Copy *copy, const Gas *gas) {
-    Lattice lattice = lattice_of(copy->node->scene, gas);
+    Lattice lattice = lattice_of(&copy->take, gas);
     return (GasLattice){lattice.period > 0 ? 0 : lattice.origin, lattice.step};
 }
 
 const GasFlow *gas_flow_at(GasPlayer *player, const Copy *copy, const Gas *gas, int64_t number) {
-    Simulation *simulation = simulation_of(player, copy, gas);
+    Copy first = unwound(copy);
+    Simulation *simulation = simulation_of(player, &first, gas);
     const Lattice *lattice = &simulation->driver.lattice;
     double time = gas_lattice(copy, gas).origin + (double)number * lattice->step;
-    Bracket bracket = bracket_at(player, simulation, round(lattice_place(lattice, time)));
+    Bracket bracket =
+        simulation_bracket(simulation, round(lattice_place(lattice, time + skipped_time(copy))));
     unpack_flow(gas, lattice, bracket.before, &player->flow_room, &player->flow);
     bracket_clear(&bracket);
     player->flow.wind = value_at(&gas->wind, elements_wrap_time(copy->node->scene, time));

@@ -12,12 +12,13 @@ static int steps_in(double seconds, double step) {
     return (int)fmin(fmax(floor(seconds / step + 0.499), 1), MOST_GAS_STEPS);
 }
 
-Lattice lattice_of(const Scene *scene, const Gas *gas) {
-    double period = fabs(elements_period(scene));
+Lattice lattice_of(const Take *take, const Gas *gas) {
+    double period = fabs(elements_period(take->scene));
     if (!(period > 0))
         return (Lattice){gas->start, gas->step, .cycle = steps_in(BETWEEN_RESETS, gas->step),
                          .resets = 1};
     Lattice lattice = {.period = MAX(steps_in(period, gas->step), 2)};
+    lattice.is_closed = isinf(take->births.opens) && isinf(take->births.closes);
     lattice.step = period / lattice.period;
     lattice.joining = MIN(steps_in(JOINING, lattice.step), lattice.period);
     lattice.first = lattice.joining + steps_in(fmax(SETTLING, -gas->start), lattice.step);
@@ -36,7 +37,7 @@ double lattice_place(const Lattice *lattice, double time) {
     // Rounding makes the same instant of every period, and of every frame rate, the same number.
     place = fabs(place - round(place)) < TIE_STEPS ? round(place)
                                                    : floor(place * 0x1p16 + 0.499) * 0x1p-16;
-    return lattice->first + wrapped(place, lattice->period);
+    return lattice->first + wrapped(place, lattice->is_closed ? lattice->period : 0);
 }
 
 Interval lattice_interval(const Lattice *lattice, int number) {
@@ -51,7 +52,7 @@ static double smooth(double share) {
 
 float lattice_pull(const Lattice *lattice, int number) {
     int left = lattice->first + lattice->period - number;
-    if (left >= lattice->joining || lattice->period == 0)
+    if (left >= lattice->joining || !lattice->is_closed)
         return 0;
     return (float)(1 - smooth((double)left / lattice->joining) /
                            smooth((left + 1.0) / lattice->joining));

@@ -5,19 +5,21 @@
 #pragma once
 
 #include "effect/gas/noise.h"
-#include "effect/placing/timeline.h"
+#include "effect/placing/copy.h"
 
 typedef struct {
     double origin, step; // seconds
     int period;          // in steps; 0 without a loop
+    bool is_closed;      // it has a period, and comes back to its start after it
     int first;           // the step at which a loop's period begins
     int joining;         // the steps that are drawn towards earlier ones
     int cycle, resets;   // there are this many resets of coordinates in this many steps
 } Lattice;
 
-Lattice lattice_of(const Scene *scene, const Gas *gas);
+// A loop whose births begin or end has sources that repeat, but is not closed.
+Lattice lattice_of(const Take *take, const Gas *gas);
 
-// In steps. A loop's is within its period.
+// In steps. A closed loop's is within its period.
 double lattice_place(const Lattice *lattice, double time);
 
 // The time that leads up to a step; in a loop, within the period.

@@ -1,5 +1,6 @@
 #include "effect/gas/obstacles.h"
 
+#include "effect/set/copy_clock.h"
 #include "effect/set/set_queries.h"
 
 // The gas's space and the frame's clock at one of its times.
@@ -9,18 +10,9 @@ typedef struct {
 } Standing;
 
 static Standing standing_at(const Copy *copy, double time) {
-    // Every period of a looping effect meets the set as the first does.
-    Copy first = *copy;
-    first.skipped = 0;
-    Instant instant = copy_instant_of(&first, time, NULL);
-    const EffectNode *root = copy->node;
-    while (root->holder)
-        root = root->holder;
-    double frame_time =
-        timeline_back(&root->scene_clock, value_number_at(&root->scene->clock.scale, 0),
-                      instant.at[0], -INFINITY);
-    Affine to_world = affine_from(placement_matrix(copy_placement_at(&first, &instant)));
-    return (Standing){isfinite(frame_time) ? frame_time : 0, to_world, affine_inverse(&to_world)};
+    Instant instant = copy_instant_of(copy, time, NULL);
+    Affine to_world = affine_from(placement_matrix(copy_placement_at(copy, &instant)));
+    return (Standing){copy_frame_time(copy, time), to_world, affine_inverse(&to_world)};
 }
 
 typedef struct {

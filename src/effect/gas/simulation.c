@@ -13,8 +13,7 @@ typedef struct {
     float speed; // its drive's
 } StepName;
 
-// One thread simulates at a time, with the others' help. It may need another gas on the way, for
-// particles that ride that one and feed this.
+// One thread simulates at a time, with the others' help. A loop needs an earlier step on the way.
 static struct {
     GRecMutex mutex;
     Solver *solver;
@@ -149,9 +148,7 @@ static const Snapshot *nearest_step(Simulation *simulation, int *number) {
 }
 
 static void note_if_spent(Simulation *simulation, int number, const Snapshot *snapshot) {
-    const Driver *driver = &simulation->driver;
-    if (snapshot->bricks.end == 1 &&
-        lattice_interval(&driver->lattice, number).opens > driver_end(driver))
+    if (snapshot->bricks.end == 1 && number - 1 > driver_end(&simulation->driver))
         simulation->spent = MIN(simulation->spent, number);
 }
 

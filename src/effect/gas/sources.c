@@ -89,13 +89,13 @@ static void add_stamp(const Part *part, Vec3d from, Vec3d to, float radius) {
     drive->speed = MAX(drive->speed, speed);
 }
 
-static void add_particles(const Driver *driver, const Part *part) {
+static void add_particles(const Driver *driver, const Part *part, Interval step) {
     const Surroundings *surroundings = driver->surroundings;
-    if (!surroundings->find_particles)
+    if (!surroundings->find_particles || part->shares.opens == 1)
         return;
     g_autoptr(GArray) particles = g_array_new(false, false, sizeof(GasParticle));
-    surroundings->find_particles(surroundings->context, driver->copy, part->source->emitter,
-                                 part->times, particles);
+    surroundings->find_particles(surroundings->context, driver->copy, part->source->emitter, step,
+                                 particles);
     Emission emission = amounts_of(part);
     g_array_append_val(part->drive->emissions, emission);
     float radius = rounded_amount(value_number_at(&part->source->radius, middle_of(part->times)) /
@@ -253,6 +253,10 @@ void source_add(Driver *driver, int index, int number, Drive *drive) {
     if (span.closes <= span.opens || shares.opens > 1 || shares.closes <= 0)
         return;
     double length = driver->lattice.step;
+    double unwrapped = driver->lattice.origin + (number - 0.5) * length;
+    Interval births = driver->copy->take.births;
+    if (driver->lattice.period > 0 && (unwrapped < births.opens || unwrapped > births.closes))
+        return;
     Part whole = {
         driver->gas,
         source,
@@ -261,7 +265,7 @@ void source_add(Driver *driver, int index, int number, Drive *drive) {
         .times = {step.opens + shares.opens * length, step.opens + shares.closes * length},
         .shares = shares};
     if (source->emitter) {
-        add_particles(driver, &whole);
+        add_particles(driver, &whole, step);
         return;
     }
     if (!has_formula(&source->shape) && !driver->points[index])

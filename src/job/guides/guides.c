@@ -11,6 +11,7 @@ static const vec3s POINT_COLOR = {{1, 0.92F, 0.2F}};
 static const vec3s PATH_COLOR = {{1, 0.6F, 0.2F}};
 static const vec3s EMITTER_COLOR = {{0.3F, 1, 0.45F}};
 static const vec3s BOLT_COLOR = {{0.7F, 0.65F, 1}};
+static const vec3s GAS_COLOR = {{1, 0.35F, 0.25F}};
 static const vec3s EFFECT_COLOR = {{0.2F, 0.9F, 1}};
 
 // What is inside an effect is fainter and has no name, or a few campfires would hide the picture.
@@ -68,6 +69,14 @@ static void draw_path(const Drawing *drawing, const Path *path) {
     write_name(drawing, path->points[0], path->name);
 }
 
+static void draw_shape(const Drawing *drawing, const Shape *shape, vec3s place,
+                       const Value *rotation) {
+    versors turn = turn_from_degrees(typical_value(rotation, drawing->time), "xyz");
+    drawing->overlay->to_world =
+        glms_mat4_mul(drawing->to_world, placement_matrix((Placement){place, 1, turn}));
+    outline_shape(drawing->overlay, drawing->wireframes, shape, drawing->time);
+}
+
 static void draw_emitter(const Drawing *drawing, const Emitter *emitter) {
     // A sub-emitter has no place of its own.
     if (emitter->trigger != TRIGGER_NONE)
@@ -80,10 +89,7 @@ static void draw_emitter(const Drawing *drawing, const Emitter *emitter) {
     if (drawing->is_outermost || emitter->shape.type == SHAPE_POINT)
         overlay_mark(overlay, place, MARK_DOT);
     write_name(drawing, place, emitter->name);
-    versors turn = turn_from_degrees(typical_value(&emitter->rotation, drawing->time), "xyz");
-    overlay->to_world =
-        glms_mat4_mul(drawing->to_world, placement_matrix((Placement){place, 1, turn}));
-    outline_shape(overlay, drawing->wireframes, &emitter->shape, drawing->time);
+    draw_shape(drawing, &emitter->shape, place, &emitter->rotation);
 }
 
 static void draw_bolt(const Drawing *drawing, const Bolt *bolt) {
@@ -101,6 +107,26 @@ static void draw_bolt(const Drawing *drawing, const Bolt *bolt) {
         last = place;
     }
     write_name(drawing, last, bolt->name);
+}
+
+static void draw_gas(const Drawing *drawing, const Gas *gas) {
+    Overlay *overlay = drawing->overlay;
+    choose_pen(drawing, GAS_COLOR);
+    write_name(drawing, glms_vec3_muladds(GLMS_YUP, gas->size.y / 2, gas->position), gas->name);
+    Shape box = {SHAPE_BOX, .size = {VALUE_CONSTANT, 1, .keys = &(Key){0, gas->size}}};
+    overlay->to_world = glms_translate(drawing->to_world, gas->position);
+    outline_shape(overlay, drawing->wireframes, &box, 0);
+    for (const GasSource *source = gas->sources; source < gas->sources + gas->source_count;
+         source++) {
+        if (source->emitter)
+            continue;
+        vec3s place = value_at(&source->position, drawing->time);
+        choose_pen(drawing, GAS_COLOR);
+        outline_places(overlay, &source->position, glms_vec3_zero());
+        overlay_mark(overlay, place, MARK_DOT);
+        write_name(drawing, place, source->name);
+        draw_shape(drawing, &source->shape, place, &source->rotation);
+    }
 }
 
 // Where an effect's copies move, and the shape that they are scattered in.
@@ -137,6 +163,8 @@ static void draw_copy(Overlay *overlay, Wireframes *wireframes, const Copy *copy
         draw_emitter(&drawing, &scene->emitters[i]);
     for (int i = 0; i < scene->bolt_count; i++)
         draw_bolt(&drawing, &scene->bolts[i]);
+    for (int i = 0; i < scene->gas_count; i++)
+        draw_gas(&drawing, &scene->gases[i]);
     for (int i = 0; i < scene->effect_count; i++)
         draw_range_of_effect(&drawing, &scene->effects[i]);
 }
