@@ -63,7 +63,10 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
                            .sequence = g_array_new(false, false, sizeof(Element)),
                            .tiers = g_array_new(false, false, sizeof(Tier))};
     g_array_set_clear_func(elements->sequence, clear_element);
-    elements->gas_player = gas_player_new(stage->scene, NULL, NULL);
+    elements->gas_particles =
+        gas_particles_new(gpu, stage, &elements->emitters, elements->lightning);
+    elements->gas_player =
+        gas_player_new(stage->scene, gas_particles_find, elements->gas_particles);
     elements->gases = gases_new(gpu, stage, elements->gas_player);
     copies_init(&elements->copies, stage->scene, elements->lightning, sub_emitter_find_events,
                 &elements->spawning);
@@ -78,6 +81,7 @@ void elements_clear(Elements *elements) {
     g_array_unref(elements->sequence);
     gases_free(elements->gases);
     gas_player_free(elements->gas_player);
+    gas_particles_free(elements->gas_particles);
     spawning_clear(&elements->spawning);
     emitters_clear(&elements->emitters);
     copies_clear(&elements->copies);

@@ -4,7 +4,7 @@
 #include "effect/placing/copies.h"
 #include "render/element.h"
 #include "render/gas/gases.h"
-#include "render/particles/spawner.h"
+#include "render/particles/gas_particles.h"
 
 // The elements of one `order`, which mix by depth.
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     Gpu *gpu;
     Stage *stage;
     Lightning *lightning;
+    GasParticles *gas_particles;
     GasPlayer *gas_player;
     Gases *gases;
     Copies copies;

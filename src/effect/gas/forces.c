@@ -17,7 +17,7 @@ WIDE void gas_burn(const Conditions *conditions, float time, Plane planes[QUANTI
         Lanes burnt = lanes_min(fuel, (0.3F + 0.25F * fuel) * burn);
         smoke = smoke * smoke_left + burnt * conditions->soot;
         // A flame radiates by the fourth power of its heat. Thick smoke keeps that in.
-        Lanes loss = 0.3F + 4 * heat * heat * heat / (1 + smoke);
+        Lanes loss = 0.12F + 4 * heat * heat * heat / (1 + smoke);
         heat /= 1 + cooling * loss;
         Lanes hottest = 1.1F + 0.1F * lanes_min(fuel, lanes_of(4));
         Lanes heating = lanes_min(fuel * 3, lanes_of(1)) * (5 * burn);
@@ -43,7 +43,7 @@ INLINED void stir(const Conditions *conditions, IntQuad place, float time,
     for (int row = 0; row < BRICK_ROWS; row++) {
         // Hot gas boils, and old smoke drifts.
         Lanes vigour = presence_of(planes, row) *
-                       (0.15F + 0.85F * lanes_min(planes[HEAT].rows[row] * 1.5F, lanes_of(1)));
+                       (0.1F + 0.9F * lanes_min(planes[HEAT].rows[row] * 1.2F, lanes_of(1)));
         for (int axis = 0; axis < 3; axis++)
             planes[axis].rows[row] += eddies[axis].rows[row] * vigour;
     }

@@ -10,7 +10,7 @@
 static const float USUAL_TRAVEL = 10;
 
 // The share of a swirl's speed that confinement adds in a step, at a `vorticity` of 1.
-static const float CONFINEMENT = 0.15F;
+static const float CONFINEMENT = 0.11F;
 
 typedef struct {
     Plane planes[QUANTITIES];

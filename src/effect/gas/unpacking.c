@@ -5,7 +5,10 @@
 #include "effect/gas/parallel.h"
 
 // The shares of the box over which gas thins out towards its sides, and towards its top.
-static const float SIDE_FADE = 0.16F, TOP_FADE = 0.22F;
+static const float SIDE_FADE = 0.2F, TOP_FADE = 0.28F;
+
+// The smoke that is taken away at the walls.
+static const float EROSION = 0.3F;
 
 // Room for detail to push smoke into, in cells.
 static const float MARGIN = 2;
@@ -79,35 +82,32 @@ INLINED void write_offsets(const Unpacking *job, IntQuad within, const Lanes *of
     }
 }
 
-INLINED Lanes eased_in(Lanes distance, float width) {
-    Lanes share = lanes_clamp(distance / width, 0, 1);
-    return share * share * (3 - 2 * share);
-}
-
-// What is left of the gas in each of a brick's cells along an axis.
-INLINED Lanes left_by_walls(const Unpacking *job, IntQuad place, int axis) {
+// For a brick's cells along an axis: the square of how far they are into the fade, from 0 to 1.
+INLINED Lanes depth_in_fade(const Unpacking *job, IntQuad place, int axis) {
     float cells = (float)job->gas->grid[axis];
     Lanes at = LANE_NUMBERS + (float)(place[axis] * GAS_BRICK);
     float width = MAX(cells * (axis == 1 ? TOP_FADE : SIDE_FADE), 1);
-    Lanes high = eased_in(cells - 1 - at, width);
-    if (axis == 1 && job->bracket->before->header.grounded)
-        return high;
-    return high * eased_in(at, axis == 1 ? BOTTOM_FADE : width);
+    Lanes inside = (cells - 1 - at) / width;
+    if (axis != 1 || !job->bracket->before->header.grounded)
+        inside = lanes_min(inside, at / (axis == 1 ? BOTTOM_FADE : width));
+    Lanes depth = lanes_clamp(1 - inside, 0, 1);
+    return depth * depth;
 }
 
 INLINED void write_amounts(const Unpacking *job, IntQuad within, const Plane planes[QUANTITIES]) {
     const GasState *state = job->state;
-    Lanes left[3];
+    Lanes depths[3];
     for (int axis = 0; axis < 3; axis++)
-        left[axis] = left_by_walls(job, job->first + within, axis);
+        depths[axis] = depth_in_fade(job, job->first + within, axis);
     for (int row = 0; row < BRICK_ROWS; row++) {
         size_t start = row_start(job, within, GAS_BRICK, row % 8, row / 8);
-        Lanes kept = left[0] * (left[1][row % 8] * left[2][row / 8]);
-        // Thick smoke would end in a flat face if it were only scaled. So it is eaten from its
-        // thin parts, and ends in wisps.
-        Lanes smoke = lanes_max(planes[SMOKE].rows[row] - LEAST_AMOUNT, (Lanes){0}) * kept;
-        smoke *= kept / (kept + smoke * (1 - kept) * 8 + 1e-9F);
-        *(Lanes *)&state->smoke[start] = smoke;
+        // Their sum rounds the box's edges off.
+        Lanes depth = lanes_min(depths[0] + (depths[1][row % 8] + depths[2][row / 8]), lanes_of(1));
+        Lanes kept = (1 - depth) * (1 - depth);
+        // Smoke that was only scaled would end in a flat face. Its thin parts go first, so it ends
+        // in wisps.
+        Lanes smoke = planes[SMOKE].rows[row] - LEAST_AMOUNT - EROSION * depth;
+        *(Lanes *)&state->smoke[start] = lanes_max(smoke, (Lanes){0}) * kept * kept;
         *(Lanes *)&state->heat[start] = planes[HEAT].rows[row] * kept;
         *(Lanes *)&state->flame[start] = flame_of(planes[FUEL].rows[row]) * kept;
     }

@@ -9,14 +9,14 @@
 #include "scene/limits.h"
 
 // The defaults that have units, for a `length` of 1.
-static const float BUOYANCY = 12, TURBULENCE = 10, EDDY_SIZE = 0.6F;
+static const float BUOYANCY = 9, TURBULENCE = 6, EDDY_SIZE = 0.3F;
 
 #define OWNER GasTurbulence
 static const Field turbulence_fields[] = {
     {FIELD(strength, type_number), NULL, "How hard random eddies stir the smoke and the fire.",
-     "units per second squared", RANGE(0, 1e9), .forms = KEYED, .otherwise = "10 times `length`"},
+     "units per second squared", RANGE(0, 1e9), .forms = KEYED, .otherwise = "6 times `length`"},
     {FIELD(size, type_number), NULL, "The size of the largest eddies.", "units", ABOVE(0, 1e9),
-     .otherwise = "0.6 times `length`"},
+     .otherwise = "0.3 times `length`"},
     {FIELD(speed, type_number), "3", "How fast the pattern of eddies changes.",
      "changes per second", RANGE(0, 1000)},
     {0},
@@ -53,19 +53,19 @@ static const Field gas_fields[] = {
      "units", ABOVE(0, 1e9),
      .otherwise = "the widest source's width, kept between 1/16 and 1/3 of the box's longest edge"},
     {FIELD(buoyancy, type_number), NULL, "How fast gas with a heat of 1 accelerates upwards.",
-     "units per second squared", .otherwise = "12 times `length`"},
+     "units per second squared", .otherwise = "9 times `length`"},
     {FIELD(weight, type_number), "0", "How fast gas with smoke of 1 accelerates downwards.",
      .unit = "units per second squared"},
-    {FIELD(burn, type_number), "4",
+    {FIELD(burn, type_number), "7",
      "How fast fuel burns where it meets air. Less gives taller flames.", "per second",
      RANGE(0.01, 1000)},
     {FIELD(soot, type_number), "0.6", "The smoke that fuel of 1 leaves.", RANGE(0, 100)},
-    {FIELD(expansion, type_number), "0.6", "How much the gas swells as fuel of 1 burns.", "volumes",
-     RANGE(0, 100)},
-    {FIELD(cooling, type_number), "1.5",
+    {FIELD(expansion, type_number), "0.15", "How much the gas swells as fuel of 1 burns.",
+     "volumes", RANGE(0, 100)},
+    {FIELD(cooling, type_number), "2.5",
      "How fast hot gas cools. Thin smoke cools faster than thick, and flames faster than warm air.",
      "per second", RANGE(0, 1000)},
-    {FIELD(fade, type_number), "0.15", "How fast smoke thins out by itself.", "per second",
+    {FIELD(fade, type_number), "0.25", "How fast smoke thins out by itself.", "per second",
      RANGE(0, 1000)},
     {FIELD(vorticity, type_number), "1",
      "Keeps small swirls turning. At 0 the gas is smooth, and above 3 it is ragged.", RANGE(0, 10)},
