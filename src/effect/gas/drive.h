@@ -9,6 +9,7 @@
 typedef struct {
     IntQuad size; // in bricks
     float length;
+    float draught; // clear air that is slower than this is not worth simulating
     float buoyancy, weight, burn, soot, expansion, cooling, fade, vorticity, drag;
     float turbulence, eddy_size;
     vec3s wind;        // as the step ends

@@ -10,6 +10,12 @@ static const double GREATEST = 1e6;
 // Round numbers then lie well away from where the rounding turns.
 static const double NEARLY_HALF = 0.4871;
 
+// The share of a swirl's speed that confinement adds in a second, at a `vorticity` of 1.
+static const double CONFINEMENT = 2.64;
+
+// In `length`s a second.
+static const double DRAUGHT = 0.24;
+
 // How often a second the patches in a source change.
 static const float PATCH_SPEED = 5;
 
@@ -58,6 +64,7 @@ static Conditions conditions_of(const Driver *driver, int number) {
     return (Conditions){
         .size = gas_bricks(gas),
         .length = rounded_amount(gas->length / gas->cell),
+        .draught = rounded_amount(gas->length * DRAUGHT * per_speed),
         .buoyancy = rounded_amount(gas->buoyancy * step * per_speed),
         .weight = rounded_amount(gas->weight * step * per_speed),
         .burn = rounded_amount(gas->burn * step),
@@ -65,7 +72,7 @@ static Conditions conditions_of(const Driver *driver, int number) {
         .expansion = gas->expansion,
         .cooling = rounded_amount(gas->cooling * step),
         .fade = rounded_amount(gas->fade * step),
-        .vorticity = gas->vorticity,
+        .vorticity = rounded_amount(gas->vorticity * CONFINEMENT * step),
         .drag = rounded_amount(gas->drag * step),
         .turbulence =
             rounded_amount(value_number_at(&gas->turbulence.strength, time) * step * per_speed),

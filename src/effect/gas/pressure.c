@@ -5,7 +5,7 @@
 enum { MOST_CYCLES = 6, BATCH = 24 };
 
 // The share of the divergence that may be left. The next step takes it up.
-static const float TOLERANCE = 0.04F;
+static const float TOLERANCE = 0.06F;
 
 // Going a little past the mean smooths faster, and going far past it solves a small grid.
 static const float SMOOTHING = 1.2F, SOLVING = 1.5F;

@@ -9,9 +9,6 @@
 // A step is cut up where gas would go further than this many cells.
 static const float USUAL_TRAVEL = 10;
 
-// The share of a swirl's speed that confinement adds in a step, at a `vorticity` of 1.
-static const float CONFINEMENT = 0.11F;
-
 typedef struct {
     Plane planes[QUANTITIES];
     Plane curl[3];
@@ -76,7 +73,7 @@ static Bricks choose_bricks(const Advance *advance) {
     snapshot_mark_reach(before, advance->time, margin, &bricks);
     stamps_mark(advance->drive, advance->piece, margin, &bricks);
     Quad wind = quad_of_vector(before->header.wind);
-    float draught = MAX(snapshot_speed(before) / 4, conditions->length / 100);
+    float draught = MAX(snapshot_speed(before) / 4, conditions->draught);
     for (int slot = 1; slot < before->bricks.end; slot++) {
         const PackedBrick *brick = &before->packed[slot];
         Quad speeds = quad_max(brick->fastest - wind, wind - brick->slowest);
@@ -128,7 +125,7 @@ WIDE static void find_curl(void *context, int slot) {
 WIDE static void confine_vorticity(void *context, int slot) {
     const Advance *advance = context;
     Plane *planes = advance->work[slot].planes;
-    float strength = advance->drive->conditions.vorticity * CONFINEMENT * advance->time;
+    float strength = advance->drive->conditions.vorticity * advance->time;
     Stencil curl[3];
     for (int axis = 0; axis < 3; axis++)
         curl[axis] = stencil_of(advance->bricks, slot, &advance->work->curl[axis], WORK_STRIDE);
