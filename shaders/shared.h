@@ -122,11 +122,12 @@
 #define STRIP_REPEATS 0x1000000U
 #define STRIP_IN_COLOR 0x2000000U
 
-// Of bolts, of emitters, and of gas.
+// Of bolts, of emitters with few particles and with many, and of gas.
 #define MOST_BOLT_LIGHTS 32
+#define MOST_LAMP_LIGHTS 8
 #define MOST_SPARK_LIGHTS 16
 #define MOST_FIRE_LIGHTS 8
-#define MOST_LIGHTS (MOST_BOLT_LIGHTS + MOST_SPARK_LIGHTS + MOST_FIRE_LIGHTS)
+#define MOST_LIGHTS (MOST_BOLT_LIGHTS + MOST_LAMP_LIGHTS + MOST_SPARK_LIGHTS + MOST_FIRE_LIGHTS)
 // In cells along the sun's rays: how far a solid's shadow is put behind it, and how far towards the
 // sun a particle looks, so that neither shades itself.
 #define SOLID_CLEARANCE 1.25F

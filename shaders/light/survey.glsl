@@ -48,7 +48,8 @@ void survey_body(int slot, Particle p, Exposure e, Appearance appearance) {
     vec4 areas = traits.is_mesh ? vec4(dot(emitter.mesh_areas.xyz / 4.0, size.yzx * size.zxy))
                                 : mean_of_sprite(p, e) *
                                       (sides.x * sides.y * (traits.faces_world ? 0.5 : 1.0));
-    float outline = traits.is_mesh ? areas.a : min(1.5 * max(areas.a, areas.g), sides.x * sides.y);
+    bool is_even = traits.is_mesh || traits.is_hard || traits.is_opaque || e.stands;
+    float outline = is_even ? areas.a : min(1.5 * max(areas.a, areas.g), sides.x * sides.y);
     // So that no face that the sun shines on lies in its own shadow.
     float clearance = traits.is_mesh ? 0.6 * emitter.mesh_reach * max(size.x, max(size.y, size.z))
                       : traits.faces_world ? length(sides) / 2.0
@@ -64,7 +65,7 @@ void survey_strip(int slot, Particle p, Cursor cursor, Exposure e, Appearance ap
     int count = work.trail_slots;
     Course course = course_of(p, cursor, e, count, appearance);
     // The round brush's profile has this mean across a line.
-    vec4 mean = traits.has_strip ? emitter.strip_picture.mean : vec4(8.0 / 15.0);
+    vec4 mean = traits.has_strip ? emitter.strip_picture.mean : vec4(5.0 * HALF_TURN / 32.0);
     float seconds = clamp(e.ages.y - p.first_age, 0.0, emitter.trail_length);
     vec3 from = vec3(0);
     int number = 0;

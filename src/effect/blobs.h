@@ -20,6 +20,7 @@ typedef struct {
 
 // Blobs in the eye space of the middle of the shutter's time. A list that nothing needs is NULL.
 typedef struct {
-    GArray *sparks, *fires; // throw light: those of particles, and those of gas
+    // These throw light: from emitters with a few particles, from those with many, and from gas.
+    GArray *lamps, *sparks, *fires;
     GArray *blockers;
 } Survey;

@@ -9,7 +9,10 @@
 // Members within this many standard deviations of a cut are shared.
 static const float CUT_WIDTH = 0.2F;
 // A split is whole once its error is this many times that of the worst cluster left unsplit.
-static const double WHOLE_SPLIT = 1.5;
+static const double WHOLE_SPLIT = 2.5;
+
+// Members that are closer together than this, for their radii, stay as one. It is a square.
+static const double LEAST_SPREAD = 0.02;
 
 typedef struct {
     vec3s position;
@@ -30,6 +33,10 @@ typedef struct {
 
 INLINED float weight_of(const Member *member) {
     return member->power.r + member->power.g + member->power.b;
+}
+
+static double least_error(const Cluster *cluster) {
+    return LEAST_SPREAD * cluster->weight * cluster->square;
 }
 
 // Sums are taken about `near`, so that they keep their precision far from the origin.
@@ -63,6 +70,8 @@ WIDE static void measure(Cluster *cluster, vec3s near) {
     cluster->square = (float)(products[3] * each);
     cluster->error =
         cluster->count > 1 ? cluster->weight * glms_mat3_trace(cluster->covariance) : 0;
+    if (cluster->error <= least_error(cluster))
+        cluster->error = 0;
 }
 
 // Leans towards the longest axis. That axis itself would jump where two are equally long.
@@ -136,9 +145,8 @@ static void find_half_axis(Cluster *cluster, const FlashLight *given) {
 }
 
 static void move_towards_parent(Cluster *cluster, const Cluster *parent, double worst_error) {
-    float made = worst_error > 0 ? glm_smoothstep(1, (float)WHOLE_SPLIT,
-                                                  (float)fmin(parent->error / worst_error, 2))
-                                 : 1;
+    double excess = parent->error / fmax(fmax(worst_error, least_error(parent)), DBL_MIN);
+    float made = glm_smoothstep(1, (float)WHOLE_SPLIT, (float)fmin(excess, WHOLE_SPLIT));
     if (made == 1)
         return;
     cluster->centre = glms_vec3_lerp(parent->centre, cluster->centre, made);

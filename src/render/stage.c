@@ -42,11 +42,13 @@ static void plan_light(Stage *stage, const Contents *contents) {
     stage->has_shadows = scene->light.shadows && contents->lit;
     stage->has_flashes =
         contents->bolt_light || contents->sparks || contents->fires || stage->has_shadows;
-    stage->survey = (Survey){
-        .sparks = blobs_if(contents->sparks && (contents->lit || catches || contents->gas)),
-        .fires = blobs_if(contents->fires && (contents->lit || catches)),
-        .blockers =
-            blobs_if(stage->has_shadows || (catches && (contents->blockers > 0 || contents->gas)))};
+    bool lights_any = contents->sparks && (contents->lit || catches || contents->gas);
+    stage->survey =
+        (Survey){.lamps = blobs_if(lights_any),
+                 .sparks = blobs_if(lights_any),
+                 .fires = blobs_if(contents->fires && (contents->lit || catches)),
+                 .blockers = blobs_if(stage->has_shadows ||
+                                      (catches && (contents->blockers > 0 || contents->gas)))};
     if (stage->survey.blockers)
         stage->shadows = shadows_new(&scene->light, stage->has_shadows, contents->blockers);
 }
@@ -71,6 +73,7 @@ void stage_init(Stage *stage, const Scene *scene, const Canvas *canvas) {
 void stage_clear(Stage *stage) {
     g_clear_pointer(&stage->lights, g_array_unref);
     g_clear_pointer(&stage->seen_lights, g_array_unref);
+    g_clear_pointer(&stage->survey.lamps, g_array_unref);
     g_clear_pointer(&stage->survey.sparks, g_array_unref);
     g_clear_pointer(&stage->survey.fires, g_array_unref);
     g_clear_pointer(&stage->survey.blockers, g_array_unref);
@@ -153,13 +156,15 @@ void stage_begin(Stage *stage, const Shutter *shutter) {
     stage->block.sun_color = glms_vec4(sun->color, 0);
     stage->block.ambient = glms_vec4(sun->ambient, 0);
     stage->is_uploaded = false;
-    GArray *lists[] = {stage->survey.sparks, stage->survey.fires, stage->survey.blockers};
+    GArray *lists[] = {stage->survey.lamps, stage->survey.sparks, stage->survey.fires,
+                       stage->survey.blockers};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (lists[i])
             g_array_set_size(lists[i], 0);
 }
 
-// Bolts, particles and gas are clustered apart, so that one's coming does not move the others.
+// Each sort is clustered apart, so that one's coming does not move the others, and an arc among
+// sparks stays a point.
 static void gather_lights(Stage *stage, mat3s axes) {
     GArray *seen = g_array_set_size(stage->seen_lights, 0);
     lights_merge(stage->lights, MOST_BOLT_LIGHTS);
@@ -168,6 +173,9 @@ static void gather_lights(Stage *stage, mat3s axes) {
                                        stage_view(stage)->world_to_eye);
         g_array_append_val(seen, flash);
     }
+    if (stage->survey.lamps)
+        lights_from_blobs(seen, stage->survey.lamps, MOST_LAMP_LIGHTS, axes);
+    stage->first_swarm_light = (int)seen->len;
     if (stage->survey.sparks)
         lights_from_blobs(seen, stage->survey.sparks, MOST_SPARK_LIGHTS, axes);
     stage->block.flash_count_for_gas = (int)seen->len;

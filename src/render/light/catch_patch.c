@@ -1,6 +1,6 @@
 #include "render/light/catch_patch.h"
 
-enum { CORNERS = 4, MOST_DONORS = 10, FURTHEST_RING = 4 };
+enum { CORNERS = 4, MOST_DONORS = 10, FURTHEST_RING = 16 };
 
 // In pixels: samples this near to two planes take from both alike.
 static const float LEAST_MISFIT = 0.1F;
@@ -16,12 +16,14 @@ Unprojection unprojection_of(const Group *group, const View *view) {
     from.origin =
         triple_step(triple_step(triple_scale(from.per_x, -to->x.offset), from.per_y, -to->y.offset),
                     from.per_depth, -depth->offset);
+    from.from_middle = group->moment - 0.5F;
     return from;
 }
 
 // A spot whose value a cell's samples may take.
 typedef struct {
     vec4s plane;
+    float drift;
     Catch value;
 } Donor;
 
@@ -39,23 +41,27 @@ static void add_donor(Patch *patch, const Spot *spot, Catch value) {
     patch->donors[patch->donor_count++] =
         (Donor){spot->holdout ? glms_vec4(normal, -glms_vec3_dot(normal, spot->position))
                               : (vec4s){{0, 0, 0, 1e15F}},
-                value};
+                spot->drift, value};
 }
 
 // Blur carries a surface past the nodes that lie on it, and a thin one may have none.
-static void find_donor(Patch *patch, vec3s position) {
+static void find_donor(Patch *patch, vec3s position, float from_middle) {
     const Lattice *lattice = patch->patching->lattice;
     const Spotting *spotting = patch->patching->spotting;
     float misfit = patch->most_misfit * pixel_size_at(spotting, position);
     int best = -1;
-    for (int ring = 1; ring <= FURTHEST_RING && best < 0; ring++)
+    for (int ring = 1; ring <= FURTHEST_RING && best < 0; ring += 1 + ring / 3)
         for (int i = 0; i < 9; i++) {
             int x =
                 CLAMP(patch->node[0] + (i % 3 - 1) * ring + (i % 3 == 2), 0, lattice->columns - 1);
             int y = CLAMP(patch->node[1] + (i / 3 - 1) * ring + (i / 3 == 2), 0, lattice->rows - 1);
             const Spot *spot = &lattice->spots[y * lattice->columns + x];
-            if (spot->holdout && spot_distance(spot, position) < misfit) {
-                misfit = spot_distance(spot, position);
+            if (!spot->holdout)
+                continue;
+            float distance = spot_distance(
+                spot, glms_vec3_muladds(spot->normals.flat, -spot->drift * from_middle, position));
+            if (distance < misfit) {
+                misfit = distance;
                 best = y * lattice->columns + x;
             }
         }
@@ -65,25 +71,26 @@ static void find_donor(Patch *patch, vec3s position) {
     }
     Spot spot = spot_nearest(spotting, position);
     Catch value = {0};
-    spot_take_light(spotting, &spot, 0, &value);
+    lattice_light_spot(lattice, spotting, patch->node, &spot, &value);
     const Shadows *shadows = spotting->stage->shadows;
     if (shadows && shadows->has_blockers)
         spots_take_shadow(spotting, (const Spot *[LANES]){&spot}, (Catch *[LANES]){&value});
     // Where the sample sees it, which for a holdout that moves is not where it is now.
-    spot.position = position;
+    spot.position = glms_vec3_muladds(spot.normals.flat, -spot.drift * from_middle, position);
     add_donor(patch, &spot, value);
 }
 
-SHARED Floats misfit_of(const Donor *donor, Triple places, Floats per_pixel) {
-    return lesser(magnitude(triple_dot(triple_splat(donor->plane.raw), places) + donor->plane.w) *
+SHARED Floats misfit_of(const Donor *donor, Triple places, Floats from_middle, Floats per_pixel) {
+    return lesser(magnitude(triple_dot(triple_splat(donor->plane.raw), places) + donor->plane.w -
+                            donor->drift * from_middle) *
                       per_pixel,
                   splat(1e8F));
 }
 
 // Adds to the donors' shares what some samples of a pixel take from them. `nearby` are the
 // corners' weights by their distances.
-static void share_out(Patch *patch, Triple places, Flags shows, const float nearby[CORNERS],
-                      Floats shares[MOST_DONORS]) {
+static void share_out(Patch *patch, Triple places, Floats from_middle, Flags shows,
+                      const float nearby[CORNERS], Floats shares[MOST_DONORS]) {
     const View *view = stage_view(patch->patching->spotting->stage);
     Floats per_pixel = view->pixels_per_unit /
                        (patch->orthographic ? splat(1) : greater(-places.z, splat(view->near)));
@@ -95,9 +102,10 @@ static void share_out(Patch *patch, Triple places, Flags shows, const float near
             int strays = lanes_in(shows & (least > patch->most_misfit));
             if (!strays || i == MOST_DONORS)
                 break;
-            find_donor(patch, triple_lane(places, __builtin_ctz((unsigned)strays)));
+            int lane = __builtin_ctz((unsigned)strays);
+            find_donor(patch, triple_lane(places, lane), from_middle[lane]);
         }
-        Floats misfit = misfit_of(&patch->donors[i], places, per_pixel);
+        Floats misfit = misfit_of(&patch->donors[i], places, from_middle, per_pixel);
         least = lesser(least, misfit);
         Floats square = misfit * misfit + LEAST_MISFIT * LEAST_MISFIT;
         weights[i] = (i < CORNERS ? nearby[i] : 0.1F) / (square * square);
@@ -124,7 +132,7 @@ static void fill_pixel(Patch *patch, int x, int y, const float nearby[CORNERS], 
             triple_step(from->origin, from->per_depth, patch->orthographic ? nearness : w);
         places = triple_step(places, from->per_x, (float)(tile->left + x) * w);
         places = triple_step(places, from->per_y, (float)(tile->top + y) * w);
-        share_out(patch, places, shows, nearby, shares);
+        share_out(patch, places, from->from_middle, shows, nearby, shares);
     }
     for (int i = 0; i < patch->donor_count; i++) {
         float share = sum_of_lanes(shares[i]) / (float)(groups * LANES);

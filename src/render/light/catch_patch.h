@@ -7,6 +7,7 @@
 // From a group's samples back to the eye space of the stage's middle view.
 typedef struct {
     Triple origin, per_x, per_y, per_depth;
+    Floats from_middle; // their moments
 } Unprojection;
 
 Unprojection unprojection_of(const Group *group, const View *view);

@@ -7,53 +7,65 @@ static const float MID_GREY = 0.18F;
 
 typedef float Rows[CAUGHT_CHANNELS][STRIP];
 
-INLINED void add_cells(const CaughtPixels *caught, const CaughtSlice *slice, const CaughtTile *tile,
-                       int y, int strip_index, int step, Rows sums) {
-    int side = CAUGHT_TILE_SIDE / step;
-    const int32_t *cells = tile->cells + y % CAUGHT_TILE_SIDE / step * side;
-    const Catch *above =
-        slice->values + (ptrdiff_t)(y / step) * caught->node_columns + strip_index * side;
-    const Catch *below = above + caught->node_columns;
-    float down = ((float)(y % step) + 0.5F) / (float)step;
-    for (int cell = 0; cell < side; cell++) {
-        if (cells[cell] == CELL_BLENDED) {
-#pragma GCC unroll 6
-            for (int channel = 0; channel < CAUGHT_CHANNELS; channel++) {
-                float left = above[cell].of[channel] +
-                             (below[cell].of[channel] - above[cell].of[channel]) * down;
-                float right = above[cell + 1].of[channel] +
-                              (below[cell + 1].of[channel] - above[cell + 1].of[channel]) * down;
-                for (int i = 0; i < step; i++)
-                    sums[channel][cell * step + i] +=
-                        left + (right - left) * (((float)i + 0.5F) / (float)step);
-            }
-        } else if (cells[cell] != CELL_EMPTY) {
-            const Catch *pixels =
-                &g_array_index(tile->pixels, Catch, cells[cell] + y % step * step);
-            for (int channel = 0; channel < CAUGHT_CHANNELS; channel++)
-                for (int i = 0; i < step; i++)
-                    sums[channel][cell * step + i] += pixels[i].of[channel];
-        }
+// As if every cell blended its nodes.
+INLINED void blend_nodes(const float *above, const float *below, float down, int step,
+                         float *restrict row) {
+    int side = STRIP / step;
+    float lefts[STRIP];
+    float rises[STRIP];
+    for (int i = 0; i < side; i++) {
+        lefts[i] = above[i] + (below[i] - above[i]) * down;
+        rises[i] = above[i + 1] + (below[i + 1] - above[i + 1]) * down - lefts[i];
     }
+    for (int cell = 0; cell < side; cell++)
+#pragma GCC unroll 8
+        for (int i = 0; i < step; i++)
+            row[cell * step + i] = lefts[cell] + rises[cell] * (((float)i + 0.5F) / (float)step);
+}
+
+INLINED void read_slice(const CaughtPixels *caught, const CaughtSlice *slice,
+                        const CaughtTile *tile, int y, int strip_index, int step, Rows rows) {
+    int side = STRIP / step;
+    ptrdiff_t columns = caught->node_columns;
+    for (int channel = 0; channel < CAUGHT_CHANNELS; channel++) {
+        const float *above =
+            slice->planes + (channel * caught->node_rows + y / step) * columns + strip_index * side;
+        blend_nodes(above, above + columns, ((float)(y % step) + 0.5F) / (float)step, step,
+                    rows[channel]);
+    }
+    const int32_t *cells = tile->cells + y % CAUGHT_TILE_SIDE / step * side;
+    for (int cell = 0; cell < side; cell++)
+        for (int i = 0; cells[cell] != CELL_BLENDED && i < step; i++) {
+            Catch pixel =
+                cells[cell] == CELL_EMPTY
+                    ? (Catch){0}
+                    : g_array_index(tile->pixels, Catch, cells[cell] + y % step * step + i);
+            for (int channel = 0; channel < CAUGHT_CHANNELS; channel++)
+                rows[channel][cell * step + i] = pixel.of[channel];
+        }
 }
 
 // Sums the slices. Returns whether any has something here.
 INLINED bool read_rows(const CaughtPixels *caught, int y, int strip_index, Rows sums) {
     bool has_any = false;
-    for (guint i = 0; i < caught->slices->len; i++) {
-        const CaughtSlice *slice = &g_array_index(caught->slices, CaughtSlice, i);
+    for (guint number = 0; number < caught->slices->len; number++) {
+        const CaughtSlice *slice = &g_array_index(caught->slices, CaughtSlice, number);
         const CaughtTile *tile =
             &slice->tiles[y / CAUGHT_TILE_SIDE * caught->tile_columns + strip_index];
         if (!tile->cells)
             continue;
-        if (!has_any)
-            memset(sums, 0, sizeof(Rows));
-        has_any = true;
-        // The common step gets loops of a fixed length.
+        Rows further;
+        // The common steps get loops of a fixed length.
         if (caught->step == 4)
-            add_cells(caught, slice, tile, y, strip_index, 4, sums);
+            read_slice(caught, slice, tile, y, strip_index, 4, has_any ? further : sums);
+        else if (caught->step == 8)
+            read_slice(caught, slice, tile, y, strip_index, 8, has_any ? further : sums);
         else
-            add_cells(caught, slice, tile, y, strip_index, caught->step, sums);
+            read_slice(caught, slice, tile, y, strip_index, caught->step, has_any ? further : sums);
+        for (int channel = 0; has_any && channel < CAUGHT_CHANNELS; channel++)
+            for (int i = 0; i < STRIP; i++)
+                sums[channel][i] += further[channel][i];
+        has_any = true;
     }
     return has_any;
 }
@@ -77,7 +89,9 @@ INLINED void colour_by_plate(const CatchReader *reader, Rows rows, const float *
             light[i] = at_most(light[i] * shown[i] * reader->exposure * color, 1e18F);
             kept[i] = saturated(1 - kept[i] * shown[i]);
         }
-        for (int i = 0; reader->rolls_off && i < STRIP; i++)
+        if (!reader->rolls_off)
+            continue;
+        for (int i = 0; i < STRIP; i++)
             light[i] = rolled_off(light[i], saturated(1 - backdrop->of[channel][i] * kept[i]));
     }
 }

@@ -113,7 +113,7 @@ static bool is_even(const Job *job, const Spot *spot, vec2s range) {
     }
     float slack = (nearest - farthest) * (stage->camera_blurs || stage->defocus ? 3.0F : 0.5F) +
                   (float)lattice->step * pixel_size_at(job->spotting, spot->position) +
-                  stage->block.camera_travel / 2;
+                  (stage->block.camera_travel + fabsf(spot->drift)) / 2;
     if (!stage_view(stage)->orthographic)
         range = (vec2s){{-1 / range.x, -1 / range.y}};
     return range.x >= farthest - slack && range.y <= nearest + slack;

@@ -14,11 +14,14 @@ Catcher *catcher_new(const Scene *scene) {
     if (!scene_has_catcher(scene))
         return NULL;
     Lattice lattice = lattice_new(scene->size);
-    Catcher catcher = {set_geometry_acquire(scene),
-                       lattice,
-                       {lattice.step, lattice.columns, tiles_for(scene->size[0]),
-                        tiles_for(scene->size[1]),
-                        .slices = g_array_new(false, false, sizeof(CaughtSlice))}};
+    int columns = tiles_for(scene->size[0]);
+    CaughtPixels pixels = {lattice.step,
+                           columns * TILE_SIDE / lattice.step + 1,
+                           lattice.rows,
+                           columns,
+                           tiles_for(scene->size[1]),
+                           .slices = g_array_new(false, false, sizeof(CaughtSlice))};
+    Catcher catcher = {set_geometry_acquire(scene), lattice, pixels};
     return g_memdup2(&catcher, sizeof catcher);
 }
 
@@ -30,7 +33,7 @@ static void forget_slices(CaughtPixels *pixels) {
             g_clear_pointer(&slice->tiles[i].pixels, g_array_unref);
         }
         g_free(slice->tiles);
-        g_free(slice->values);
+        g_free(slice->planes);
     }
     g_array_set_size(pixels->slices, 0);
 }
@@ -41,6 +44,17 @@ void catcher_free(Catcher *catcher) {
     lattice_clear(&catcher->lattice);
     set_geometry_release(catcher->geometry);
     g_free(catcher);
+}
+
+static float *planes_of(const Lattice *lattice, int columns) {
+    size_t plane = (size_t)columns * (size_t)lattice->rows;
+    float *planes = g_new0(float, CAUGHT_CHANNELS *plane);
+    for (int y = 0; y < lattice->rows; y++)
+        for (size_t channel = 0; channel < CAUGHT_CHANNELS; channel++)
+            for (int x = 0; x < lattice->columns; x++)
+                planes[channel * plane + (size_t)(y * columns + x)] =
+                    lattice->values[y * lattice->columns + x].of[channel];
+    return planes;
 }
 
 void catcher_add_slice(Catcher *catcher, Set *set, int slice, int slice_count, int threads) {
@@ -58,7 +72,7 @@ void catcher_add_slice(Catcher *catcher, Set *set, int slice, int slice_count, i
         .tiles = g_new0(CaughtTile, (size_t)pixels->tile_columns * (size_t)pixels->tile_rows)};
     catch_tiles_fill(caught.tiles, &catcher->lattice, spotting,
                      samplings_find(&set->samplings, set->samples), threads);
-    caught.values = g_steal_pointer(&catcher->lattice.values);
+    caught.planes = planes_of(&catcher->lattice, pixels->node_columns);
     g_array_append_val(pixels->slices, caught);
 }
 

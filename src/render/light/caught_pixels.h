@@ -23,12 +23,13 @@ typedef struct {
 } CaughtTile;
 
 typedef struct {
-    Catch *values;     // of the nodes
+    float *planes;     // the nodes' values, channel by channel and row by row
     CaughtTile *tiles; // from the picture's corner, row by row
 } CaughtSlice;
 
 typedef struct {
-    int step, node_columns; // as in lattice.h
+    int step;                    // as in lattice.h
+    int node_columns, node_rows; // of a plane, which reaches to the end of the last tile
     int tile_columns, tile_rows;
     GArray *slices;  // those that have any light or shadow
     int slice_count; // of the frame

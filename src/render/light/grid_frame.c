@@ -5,6 +5,9 @@
 // The shares of the cells that are spread evenly, and round the blockers. The rest are on them.
 static const float EVEN_SHARE = 0.1F, NEARBY_SHARE = 0.25F;
 
+// In a blob's radii: past its shadow's edge.
+static const float CLAIMED_REACH = 1.3F;
+
 // By size and not by area, so that one large card does not take all the cells.
 INLINED float claim_of(const Blob *blob) {
     return sqrtf(blob->area);
@@ -60,7 +63,8 @@ WIDE static void add_claims(const GridFrame *frame, const GArray *blockers, Slop
     for (guint i = 0; i < blockers->len; i++) {
         const Blob *blob = &g_array_index(blockers, Blob, i);
         vec3s at = grid_offsets(frame, blob->position);
-        Floats ends = (Floats){at.x, at.y, at.z, 0, at.x, at.y, at.z, 0} + reaches * blob->radius;
+        Floats ends = (Floats){at.x, at.y, at.z, 0, at.x, at.y, at.z, 0} +
+                      reaches * (CLAIMED_REACH * blob->radius);
         ends /= 1 + (Floats)((Bits)ends & INT32_MAX);
         Floats steps = (ends + 1) * (0.5F * (WARP_STEPS - 1)) + 0.5F + least_reaches;
         float claim = claim_of(blob);
@@ -95,7 +99,7 @@ static void fill_warp(GridFrame *frame, int axis, const double *slopes) {
     for (int i = 0; i < WARP_STEPS; i++)
         on[i] = nearby[i] = sqrt(on[i]);
     smooth(on, 3);
-    smooth(nearby, 24);
+    smooth(nearby, 32);
     double place = 0;
     for (int i = 0; i < WARP_STEPS; i++) {
         double share = EVEN_SHARE / WARP_STEPS + NEARBY_SHARE * nearby[i] +

@@ -8,7 +8,7 @@ enum { COARSEST = 4, FEWEST_NODES_ACROSS = 170, LONGEST_STEP = 32 };
 // Of the light: a larger second difference calls for more nodes.
 static const float MOST_BEND = 0.03F;
 // Light is judged as if it were at least this many times the faintest.
-static const float DIM = 1000;
+static const float DIM = 1e5F;
 
 Lattice lattice_new(const int picture_size[2]) {
     Lattice lattice = {.step = 1};
@@ -20,6 +20,8 @@ Lattice lattice_new(const int picture_size[2]) {
     lattice.rows = (picture_size[1] + coarse - 1) / coarse * COARSEST + 1;
     size_t count = (size_t)lattice.columns * (size_t)lattice.rows;
     lattice.spots = g_new(Spot, count);
+    lattice.values = g_new(Catch, count);
+    lattice.spare_values = g_new(Catch, count);
     lattice.flags = g_new(uint8_t, count);
     return lattice;
 }
@@ -27,6 +29,7 @@ Lattice lattice_new(const int picture_size[2]) {
 void lattice_clear(Lattice *lattice) {
     g_clear_pointer(&lattice->spots, g_free);
     g_clear_pointer(&lattice->values, g_free);
+    g_clear_pointer(&lattice->spare_values, g_free);
     g_clear_pointer(&lattice->flags, g_free);
 }
 
@@ -41,6 +44,7 @@ typedef struct {
     Lattice *lattice;
     const Spotting *spotting;
     int gap; // between the known nodes; 0 if there are none
+    SpotLight *coarse_lights;
     Cell *cells;
     int cell_columns, cell_rows;
 } Round;
@@ -146,6 +150,89 @@ static void interpolate(const Round *round, int x, int y, Sight sight) {
                            4;
 }
 
+static bool may_share(const Lattice *lattice, const Spotting *spotting, const Spot *spot,
+                      const Spot *other) {
+    return spots_agree(spot, other, 0.8F,
+                       (float)(COARSEST * lattice->step) * pixel_size_at(spotting, spot->position) /
+                           2);
+}
+
+// From the coarse nodes round it that are on its surface; the next ring counts only if those are
+// not. Returns whether there are any.
+static bool borrow_wide_share(const Lattice *lattice, const Spotting *spotting, const int node[2],
+                              Spot *spot) {
+    for (int reach = COARSEST; reach <= 2 * COARSEST; reach *= 2) {
+        vec4s sum = {0};
+        int left = node[0] / COARSEST * COARSEST + COARSEST - reach;
+        int top = node[1] / COARSEST * COARSEST + COARSEST - reach;
+        for (int y = MAX(top, 0); y < MIN(node[1] + reach, lattice->rows); y += COARSEST)
+            for (int x = MAX(left, 0); x < MIN(node[0] + reach, lattice->columns); x += COARSEST) {
+                const Spot *other = &lattice->spots[y * lattice->columns + x];
+                if (may_share(lattice, spotting, spot, other))
+                    sum = glms_vec4_muladds(
+                        glms_vec4(other->wide_seen, 1),
+                        (float)((reach - abs(x - node[0])) * (reach - abs(y - node[1]))), sum);
+            }
+        if (sum.w > 0) {
+            spot->wide_seen = glms_vec3_divs(glms_vec3(sum), sum.w);
+            return true;
+        }
+    }
+    return false;
+}
+
+void lattice_light_spot(const Lattice *lattice, const Spotting *spotting, const int node[2],
+                        Spot *spot, Catch *caught) {
+    if (!spot->holdout)
+        return;
+    bool borrows = borrow_wide_share(lattice, spotting, node, spot);
+    SpotLight light = spot_light(spotting, spot, borrows ? NO_AIM_SET : 0);
+    if (!borrows) {
+        SpotLight rest = spot_light(spotting, spot, 1);
+        spot->wide_seen = share_of_light(glms_vec3_add(light.seen, rest.seen),
+                                         glms_vec3_add(light.tried, rest.tried));
+    }
+    catch_light(caught, light, spot->wide_seen);
+}
+
+static SpotLight *coarse_light(const Round *round, int x, int y) {
+    return &round->coarse_lights[y / COARSEST * (round->lattice->columns / COARSEST + 1) +
+                                 x / COARSEST];
+}
+
+// Each aim set gets the same weight, as far as it is found on the node's surface.
+static void join_aim_sets(const void *context, int top, int bottom) {
+    const Round *round = context;
+    const Lattice *lattice = round->lattice;
+    for (int y = top * COARSEST; y < bottom * COARSEST; y += COARSEST)
+        for (int x = 0; x < lattice->columns; x += COARSEST) {
+            Spot *spot = &lattice->spots[y * lattice->columns + x];
+            vec4s tried[AIM_SETS] = {0}; // w counts them
+            vec3s seen[AIM_SETS] = {0};
+            for (int i = 0; i < 9 && spot->holdout; i++) {
+                int u = x + (i % 3 - 1) * COARSEST;
+                int v = y + (i / 3 - 1) * COARSEST;
+                if (u < 0 || v < 0 || u >= lattice->columns || v >= lattice->rows ||
+                    !may_share(lattice, round->spotting, spot,
+                               &lattice->spots[v * lattice->columns + u]))
+                    continue;
+                int set = (u != x) + 2 * (v != y);
+                tried[set] =
+                    glms_vec4_add(tried[set], glms_vec4(coarse_light(round, u, v)->tried, 1));
+                seen[set] = glms_vec3_add(seen[set], coarse_light(round, u, v)->seen);
+            }
+            SpotLight sum = {0};
+            for (int set = 0; set < AIM_SETS; set++) {
+                sum.tried =
+                    glms_vec3_muladds(glms_vec3(tried[set]), 1 / MAX(tried[set].w, 1), sum.tried);
+                sum.seen = glms_vec3_muladds(seen[set], 1 / MAX(tried[set].w, 1), sum.seen);
+            }
+            spot->wide_seen = share_of_light(sum.seen, sum.tried);
+            catch_light(&lattice->values[y * lattice->columns + x], *coarse_light(round, x, y),
+                        spot->wide_seen);
+        }
+}
+
 // Nodes of one row that wait to be worked out together.
 typedef struct {
     int count;
@@ -165,8 +252,12 @@ static void work_out(const Round *round, Waiting *waiting, int y) {
         int column = waiting->columns[lane];
         int node = y * lattice->columns + column;
         spots[lane].sight = spots[lane].holdout ? waiting->sights[lane] : (Sight){0};
-        spot_take_light(round->spotting, &spots[lane], column % 2 + y % 2 * 2,
-                        &lattice->values[node]);
+        if (round->gap)
+            lattice_light_spot(lattice, round->spotting, (const int[]){column, y}, &spots[lane],
+                               &lattice->values[node]);
+        else
+            *coarse_light(round, column, y) = spot_light(
+                round->spotting, &spots[lane], column / COARSEST % 2 + y / COARSEST % 2 * 2);
         lattice->spots[node] = spots[lane];
         lattice->flags[node] = NODE_WORKED_OUT;
     }
@@ -219,12 +310,15 @@ static void run(RowJob *job, const Round *round, int rows, int threads) {
 }
 
 void lattice_fill(Lattice *lattice, const Spotting *spotting, int threads) {
-    g_free(lattice->values);
-    lattice->values = g_new0(Catch, (size_t)lattice->columns * (size_t)lattice->rows);
+    memset(lattice->values, 0, (size_t)lattice->columns * (size_t)lattice->rows * sizeof(Catch));
     g_autofree Cell *cells =
         g_new(Cell, (size_t)(lattice->columns / 2) * (size_t)(lattice->rows / 2));
-    Round round = {lattice, spotting, .cells = cells};
-    run(add_nodes, &round, lattice->rows / COARSEST + 1, threads);
+    int coarse_rows = lattice->rows / COARSEST + 1;
+    g_autofree SpotLight *lights =
+        g_new(SpotLight, (size_t)coarse_rows * (size_t)(lattice->columns / COARSEST + 1));
+    Round round = {lattice, spotting, .coarse_lights = lights, .cells = cells};
+    run(add_nodes, &round, coarse_rows, threads);
+    run(join_aim_sets, &round, coarse_rows, threads);
     for (round.gap = COARSEST; round.gap > 1; round.gap /= 2) {
         round.cell_columns = (lattice->columns - 1) / round.gap;
         round.cell_rows = (lattice->rows - 1) / round.gap;

@@ -11,15 +11,18 @@ typedef struct {
     int step;          // in pixels; a power of two. The first node is the picture's corner
     int columns, rows; // of nodes
     Spot *spots;
-    Catch *values;
+    Catch *values, *spare_values;
     uint8_t *flags;
 } Lattice;
 
 Lattice lattice_new(const int picture_size[2]);
 void lattice_clear(Lattice *lattice);
 
-// Its `values` are then new memory, which the caller may take.
 void lattice_fill(Lattice *lattice, const Spotting *spotting, int threads);
+
+// Fills in the light of a spot at or beside a node, once the coarse nodes are known.
+void lattice_light_spot(const Lattice *lattice, const Spotting *spotting, const int node[2],
+                        Spot *spot, Catch *caught);
 
 // How far a place lies from a spot's plane.
 static inline float spot_distance(const Spot *spot, vec3s position) {

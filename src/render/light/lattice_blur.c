@@ -4,10 +4,12 @@
 
 enum { MOST_PAIRS = 12 };
 
+// In steps: the first blur hides less than this.
+static const float LEAST_SMEAR = 1;
+
 typedef struct {
     const Lattice *lattice;
     const Spotting *spotting;
-    Catch *blurred;
     mat4s to_ends[2]; // from the middle's eye space to that as the shutter opens, and closes
 } Blurring;
 
@@ -66,19 +68,40 @@ static Catch softened(const Blurring *blurring, int x, int y) {
     return mean_of(gathering);
 }
 
-static Catch smeared(const Blurring *blurring, int x, int y) {
-    const Lattice *lattice = blurring->lattice;
-    const Stage *stage = blurring->spotting->stage;
-    int node = y * lattice->columns + x;
-    vec3s position = lattice->spots[node].position;
+// In the lattice's steps: half of how far a node's spot travels, and the radius of its defocus.
+static vec3s smear_of(const Blurring *blurring, int node) {
+    const View *view = stage_view(blurring->spotting->stage);
+    vec3s position = blurring->lattice->spots[node].position;
     vec2s ends[2];
     for (int end = 0; end < 2; end++)
-        ends[end] =
-            view_to_pixel(stage_view(stage), glms_mat4_mulv3(blurring->to_ends[end], position, 1));
-    vec2s travel = glms_vec2_scale(glms_vec2_sub(ends[1], ends[0]), 0.5F / (float)lattice->step);
-    float radius = view_defocus_at(stage_view(stage), -position.z) / (float)lattice->step;
-    float reach = glms_vec2_norm(travel) + radius;
-    if (!(reach > 0.6F && reach < (float)lattice->columns))
+        ends[end] = view_to_pixel(view, glms_mat4_mulv3(blurring->to_ends[end], position, 1));
+    return glms_vec3_divs((vec3s){{(ends[1].x - ends[0].x) / 2, (ends[1].y - ends[0].y) / 2,
+                                   view_defocus_at(view, -position.z)}},
+                          (float)blurring->lattice->step);
+}
+
+static float reach_of(vec3s smear) {
+    return glms_vec2_norm(glms_vec2(smear)) + smear.z;
+}
+
+// By a sample of the nodes.
+static bool smears_any(const Blurring *blurring) {
+    const int stride = 13;
+    const Lattice *lattice = blurring->lattice;
+    for (int node = 0; node < lattice->columns * lattice->rows; node += stride)
+        if (lattice->spots[node].holdout && reach_of(smear_of(blurring, node)) > LEAST_SMEAR)
+            return true;
+    return false;
+}
+
+static Catch smeared(const Blurring *blurring, int x, int y) {
+    const Lattice *lattice = blurring->lattice;
+    int node = y * lattice->columns + x;
+    vec3s smear = smear_of(blurring, node);
+    vec2s travel = glms_vec2(smear);
+    float radius = smear.z;
+    float reach = reach_of(smear);
+    if (!(reach > LEAST_SMEAR && reach < (float)lattice->columns))
         return lattice->values[node];
     // The golden angle's multiples.
     static const vec2s headings[MOST_PAIRS] = {
@@ -102,7 +125,7 @@ SHARED void blur_rows(const Blurring *blurring, int top, int bottom,
     const Lattice *lattice = blurring->lattice;
     for (int y = top; y < bottom; y++)
         for (int x = 0, node = y * lattice->columns; x < lattice->columns; x++, node++)
-            blurring->blurred[node] =
+            lattice->spare_values[node] =
                 lattice->spots[node].holdout ? blur(blurring, x, y) : (Catch){0};
 }
 
@@ -116,18 +139,17 @@ static void smear_rows(const void *blurring, int top, int bottom) {
 
 void lattice_blur(Lattice *lattice, const Spotting *spotting, int threads) {
     const Stage *stage = spotting->stage;
-    Blurring blurring = {lattice, spotting,
-                         .blurred = g_new(Catch, (size_t)lattice->columns * (size_t)lattice->rows)};
+    Blurring blurring = {.lattice = lattice, .spotting = spotting};
     mat4s to_world = glms_mat4_inv_fast(stage_view(stage)->world_to_eye);
     for (size_t end = 0; end < 2; end++)
         blurring.to_ends[end] =
             glms_mat4_mul(view_zoomed(&stage->views[2 * end], stage_view(stage)), to_world);
-    for (int pass = 0; pass <= (stage->camera_blurs || stage->defocus); pass++) {
+    int passes = (stage->camera_blurs || stage->defocus) && smears_any(&blurring) ? 2 : 1;
+    for (int pass = 0; pass < passes; pass++) {
         run_row_jobs(pass ? smear_rows : soften_rows, &blurring, lattice->rows,
                      lattice->columns * lattice->step * lattice->step, threads);
         Catch *spare = lattice->values;
-        lattice->values = blurring.blurred;
-        blurring.blurred = spare;
+        lattice->values = lattice->spare_values;
+        lattice->spare_values = spare;
     }
-    g_free(blurring.blurred);
 }

@@ -3,6 +3,6 @@
 
 #include "render/light/lattice.h"
 
-// First by a node's width, which joins the sets of aims into one penumbra and hides the nodes'
+// First by a node's width, which hides the nodes'
 // stairs. Then as the camera's motion and lens blur the plate.
 void lattice_blur(Lattice *lattice, const Spotting *spotting, int threads);

@@ -6,6 +6,7 @@ enum { MOST_AT_ONCE = 1 << 17, MOST_SHUTTER_PIECES = 16, MOST_STRETCHES = 32 };
 
 // An emitter with fewer particles than this has each of them looked at more closely.
 static const double CLOSE_LOOK = 2048;
+static const double MOST_IN_LAMP = 32;
 // Past so many, a share of its particles stands for all. It is always the same particles.
 static const double MOST_SPARKS = 250e3, MOST_BLOCKERS = 2e6;
 
@@ -27,12 +28,16 @@ bool survey_wants(const Survey *survey, const EmitterSetup *setup) {
     return throws(survey, setup) || blocks(survey, setup);
 }
 
+// This counts a trail once for each segment.
+static double most_alive(const EmitterSetup *setup) {
+    return fmax(fmax(setup->emitter->most_alive_in_all, setup->emitter->most_alive), 1);
+}
+
 // What blocks stays in one piece, since the pieces of a particle do not hide each other.
 static Detail detail_of(const EmitterSetup *setup, bool of_light) {
     const Traits *traits = &setup->traits;
     const Emitter *emitter = setup->emitter;
-    // This counts a trail once for each segment.
-    double alive = fmax(fmax(emitter->most_alive_in_all, emitter->most_alive), 1);
+    double alive = most_alive(setup);
     int segments = traits->is_beam     ? MOST_STRETCHES
                    : traits->has_trail ? emitter->trail.segments
                                        : 0;
@@ -88,7 +93,8 @@ void survey_births(Spawning *spawning, const Births *births, void *survey) {
     const Survey *lists = survey;
     const EmitterSetup *setup = births->spawner->setup;
     if (throws(lists, setup))
-        collect(spawning, births, lists->sparks, setup->emitter->flash);
+        collect(spawning, births, most_alive(setup) <= MOST_IN_LAMP ? lists->lamps : lists->sparks,
+                setup->emitter->flash);
     if (blocks(lists, setup))
         collect(spawning, births, lists->blockers, 0);
 }

@@ -65,6 +65,7 @@ void set_rays_free(SetRays *rays) {
 // The rays in another space.
 typedef struct {
     Triple from, way, slowness;
+    Floats least, greatest; // a box round them all, with a lane for each axis
 } Lines;
 
 SHARED Triple mapped(const mat4s *map, Triple given, Triple shift) {
@@ -79,9 +80,17 @@ SHARED Floats inverse_of(Floats values) {
 
 SHARED Lines lines_in(const mat4s *map, const Rays *rays) {
     Triple way = mapped(map, rays->way, (Triple){0});
-    return (Lines){mapped(map, rays->from, triple_splat(map->raw[3])),
+    Triple from = mapped(map, rays->from, triple_splat(map->raw[3]));
+    Triple to = triple_step(from, way, only(rays->live, rays->end));
+    Square low = transposed(
+        (Floats[]){lesser(from.x, to.x), lesser(from.y, to.y), lesser(from.z, to.z), splat(0)});
+    Square high = transposed(
+        (Floats[]){greater(from.x, to.x), greater(from.y, to.y), greater(from.z, to.z), splat(0)});
+    return (Lines){from,
                    way,
-                   {inverse_of(way.x), inverse_of(way.y), inverse_of(way.z)}};
+                   {inverse_of(way.x), inverse_of(way.y), inverse_of(way.z)},
+                   lesser(lesser(low.at[0], low.at[1]), lesser(low.at[2], low.at[3])),
+                   greater(greater(high.at[0], high.at[1]), greater(high.at[2], high.at[3]))};
 }
 
 SHARED void clip(Floats span[2], float least, float greatest, Floats from, Floats slowness) {
@@ -104,8 +113,13 @@ SHARED int next_item(Walk *walk, const NodeLinks *links, const NodeBoxes *boxes,
         if (node < 0)
             return ~node;
         const NodeBoxes *box = &boxes[node];
+        Flags near = ~(Flags){0};
         UNROLLED
-        for (int i = 0; i < 4; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            near &= (box->least[axis] <= lines->greatest[axis]) &
+                    (box->greatest[axis] >= lines->least[axis]);
+        for (int lanes = lanes_in(near); lanes; lanes &= lanes - 1) {
+            int i = __builtin_ctz((unsigned)lanes);
             Floats span[2] = {splat(0), end};
             clip(span, box->least[0][i], box->greatest[0][i], lines->from.x, lines->slowness.x);
             clip(span, box->least[1][i], box->greatest[1][i], lines->from.y, lines->slowness.y);

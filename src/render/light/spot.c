@@ -1,11 +1,15 @@
 #include "render/light/spot.h"
 
 #include "effect/set/set_queries.h"
+#include "effect/set/triangle.h"
 
 G_STATIC_ASSERT(MOST_LIGHTS <= 64 && MOST_LIGHTS % LANES == 0);
 
 // Of the picture's height: how far from its surface a ray starts.
 static const float LIFT = 4e-4F;
+
+// A light's spread over its distance: below the first it is narrow, and above the second wide.
+static const float NARROW = 0.025F, WIDE_FROM = 0.05F;
 
 // Cholesky's factor, which maps a ball onto the spread.
 static mat3s root_of(mat3s spread) {
@@ -48,13 +52,13 @@ Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {
     double time = shutter_instant(&stage->shutter, 0.5);
     Spotting *spotting = g_new0(Spotting, 1);
     spotting->stage = stage;
-    spotting->pose = set_pose_new(geometry, time, time);
+    spotting->pose = set_pose_new(geometry, time, shutter_instant(&stage->shutter, 1));
     spotting->rays = set_rays_new(spotting->pose, view->world_to_eye);
     spotting->catchers = g_new(bool, (size_t)scene->holdout_count);
     for (int i = 0; i < scene->holdout_count; i++)
         spotting->catchers[i] = scene->holdouts[i].catches;
     spotting->light_count = (int)stage->seen_lights->len;
-    spotting->faintest = 1e-5F * exp2f(-value_number_at(&scene->exposure, stage->shutter.time));
+    spotting->faintest = 1e-7F * exp2f(-value_number_at(&scene->exposure, stage->shutter.time));
     spotting->rounding =
         4 * FLT_EPSILON * glms_vec4_norm(glms_vec4(glms_vec3(view->world_to_eye.col[3]), 0));
     for (int i = 0; i < spotting->light_count; i++) {
@@ -64,6 +68,9 @@ Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {
         triple_put(&group->half_axis, i % LANES, flash->half_axis);
         group->softness[i % LANES] = glm_pow2(flash->radius);
         group->blur_square[i % LANES] = glm_pow2(flash_blur(flash));
+        triple_put(&spotting->colors[i / LANES], i % LANES, flash->light);
+        spotting->widths[i / LANES][i % LANES] =
+            group->blur_square[i % LANES] + glms_vec3_norm2(flash->half_axis) / 3;
         place_aims(flash, glms_mat4_pick3(view->world_to_eye), spotting->aims[i]);
     }
     return spotting;
@@ -97,6 +104,13 @@ static Spot spot_on(const Spotting *spotting, TriangleId id, vec3s weights, vec3
                                                   : glms_vec3_dot(spot.normals.flat, position) > 0)
         spot.normals =
             (Normals){glms_vec3_negate(spot.normals.flat), glms_vec3_negate(spot.normals.smooth)};
+    if (id.part >= spotting->pose->geometry->still_count) {
+        SetTriangle triangle = set_triangle(spotting->pose, id);
+        vec3s travel = d3_round(triangle_blend(triangle.travels, d3_from(weights)));
+        spot.drift = 2 * glms_vec3_dot(
+                             spot.normals.flat,
+                             glms_mat4_mulv3(stage_view(spotting->stage)->world_to_eye, travel, 0));
+    }
     return spot;
 }
 
@@ -111,6 +125,18 @@ void spots_find(const Spotting *spotting, const Rays *rays, Spot spots[LANES]) {
 
 Spot spot_nearest(const Spotting *spotting, vec3s position) {
     const View *view = stage_view(spotting->stage);
+    // It may lie on the very edge, so the rays pass a little to each side.
+    const int *size = spotting->stage->scene->size;
+    vec2s pixel = view_to_pixel(view, position);
+    Rays rays = spotting_rays(
+        spotting, pixel.x + (float)size[0] / 2 + (Floats){0.02F, -0.02F, 0.01F, -0.01F},
+        pixel.y + (float)size[1] / 2 + (Floats){0.01F, -0.01F, -0.02F, 0.02F});
+    Spot spots[LANES];
+    spots_find(spotting, &rays, spots);
+    for (int lane = 0; lane < LANES; lane++)
+        if (spots[lane].holdout &&
+            glms_vec3_distance(spots[lane].position, position) < pixel_size_at(spotting, position))
+            return spots[lane];
     vec3s in_world = glms_mat4_mulv3(glms_mat4_inv_fast(view->world_to_eye), position, 1);
     SetHit hit;
     if (!set_nearest(spotting->pose, spotting->catchers, in_world, INFINITY, &hit))
@@ -125,50 +151,86 @@ static vec3s lifted(const Spotting *spotting, const Spot *spot) {
                              spot->position);
 }
 
-// The share of a light, of what is above the spot's horizon, that the set does not hide.
-SHARED float share_in_sight(const Spotting *spotting, Spot *spot, Triple from, int light,
-                            int aim_set) {
-    Triple way = triple_sub(spotting->aims[light][aim_set], from);
-    Triple from_surface =
-        triple_sub(spotting->aims[light][aim_set], triple_splat(spot->position.raw));
-    Floats heights =
-        greater(triple_dot(from_surface, triple_splat(spot->normals.smooth.raw)), splat(0));
+// The share of a light, of what is above the spot's horizon, that the set does not hide. `sight`
+// may be NULL.
+SHARED float share_in_sight(const Spotting *spotting, const Spot *spot, Triple from, int light,
+                            int aim_set, Sight *sight) {
+    uint64_t bit = UINT64_C(1) << light;
+    Triple aims = spotting->aims[light][aim_set];
+    Floats heights = greater(triple_dot(triple_sub(aims, triple_splat(spot->position.raw)),
+                                        triple_splat(spot->normals.smooth.raw)),
+                             splat(0));
+    if (!lanes_in(heights > 0) || (sight && sight->hidden & bit))
+        return 0;
     // This fades it out as the last of it sets.
     float whole = MAX(sum_of_lanes(heights), 0.2F * spotting->stage->flashes.axes[light].w);
-    if (!lanes_in(heights > 0))
-        return 0;
-    uint64_t bit = UINT64_C(1) << light;
-    if (spot->sight.seen & bit)
+    if (sight && sight->seen & bit)
         return sum_of_lanes(heights) / whole;
     // A ray keeps above its own triangle, or a smooth surface would show its facets at dusk.
     Triple flat = triple_splat(spot->normals.flat.raw);
+    Triple way = triple_sub(aims, from);
     way = triple_step(way, flat, greater(-triple_dot(way, flat), splat(0)));
     Rays rays = {from, way, splat(1 - 1e-4F), heights > 0};
     Flags blocked = set_rays_blocked(spotting->rays, &rays);
-    spot->sight.seen |= lanes_in(blocked) ? 0 : bit;
-    spot->sight.hidden |= lanes_in(rays.live & ~blocked) ? 0 : bit;
+    if (sight) {
+        sight->seen |= lanes_in(blocked) ? 0 : bit;
+        sight->hidden |= lanes_in(rays.live & ~blocked) ? 0 : bit;
+    }
     return sum_of_lanes(only(~blocked, heights)) / whole;
 }
 
-void spot_take_light(const Spotting *spotting, Spot *spot, int aim_set, Catch *caught) {
-    vec3s sum = {0};
-    if (spot->holdout) {
-        Triple from = triple_splat(lifted(spotting, spot).raw);
-        Floats shares = {0};
-        for (int i = 0; i < spotting->light_count; i++) {
-            if (i % LANES == 0)
-                shares =
-                    spot->holdout->catch_light *
-                    flash_on_face(&spotting->groups[i / LANES], triple_splat(spot->position.raw),
-                                  triple_splat(spot->normals.smooth.raw));
-            vec3s light =
-                glms_vec3_scale(glms_vec3(spotting->stage->flashes.colors[i]), shares[i % LANES]);
-            if (!(spot->sight.hidden >> i & 1) && glms_vec3_hadd(light) > spotting->faintest)
-                sum =
-                    glms_vec3_muladds(light, share_in_sight(spotting, spot, from, i, aim_set), sum);
+SHARED vec3s triple_sum(Triple values) {
+    return (vec3s){{sum_of_lanes(values.x), sum_of_lanes(values.y), sum_of_lanes(values.z)}};
+}
+
+SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set) {
+    if (!spot->holdout)
+        return (SpotLight){0};
+    Triple place = triple_splat(spot->position.raw);
+    Triple from = triple_splat(lifted(spotting, spot).raw);
+    Triple narrow = {0};
+    Triple wide = {0};
+    Triple tried = {0};
+    Triple wide_seen = {0};
+    for (int group = 0; group * LANES < spotting->light_count; group++) {
+        const FlashLanes *flashes = &spotting->groups[group];
+        Triple light =
+            triple_scale(spotting->colors[group],
+                         spot->holdout->catch_light *
+                             flash_on_face(flashes, place, triple_splat(spot->normals.smooth.raw)));
+        Triple offset = triple_sub(flashes->position, place);
+        Floats width =
+            spotting->widths[group] / greater(triple_dot(offset, offset), splat(FLT_MIN));
+        Floats wideness = lesser(
+            greater((width - NARROW * NARROW) * (1 / (WIDE_FROM * WIDE_FROM - NARROW * NARROW)),
+                    splat(0)),
+            splat(1));
+        Flags shows = light.x + light.y + light.z > spotting->faintest;
+        Floats seen[2] = {0};
+        for (int lanes = lanes_in(shows & (wideness < 1)); lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz((unsigned)lanes);
+            seen[0][lane] =
+                share_in_sight(spotting, spot, from, group * LANES + lane, 0, &spot->sight);
         }
+        narrow = triple_step(narrow, light, (1 - wideness) * seen[0]);
+        wide = triple_step(wide, light, wideness);
+        if (aim_set == NO_AIM_SET)
+            continue;
+        // A swarm has so many lights that half of them and half of the sets will do.
+        Flags of_swarm = (Flags){0, 1, 2, 3} + group * LANES >= spotting->stage->first_swarm_light;
+        Floats tries =
+            wideness *
+            pick(of_swarm, aim_set % 2 ? (Floats){2, 0, 2, 0} : (Floats){0, 2, 0, 2}, splat(1));
+        for (int lanes = lanes_in(shows & (tries > 0)); lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz((unsigned)lanes);
+            seen[1][lane] = share_in_sight(spotting, spot, from, group * LANES + lane,
+                                           of_swarm[lane] ? aim_set / 2 : aim_set, NULL);
+        }
+        tried = triple_step(tried, light, tries);
+        wide_seen = triple_step(wide_seen, light, tries * seen[1]);
     }
-    memcpy(&caught->of[CAUGHT_LIGHT], &sum, sizeof sum);
+    return (SpotLight){triple_sum(narrow), triple_sum(wide), triple_sum(tried),
+                       triple_sum(wide_seen)};
 }
 
 // What lies beyond the set's own shadow on the spot is in the plate already, and takes nothing.
@@ -196,10 +258,11 @@ void spots_take_shadow(const Spotting *spotting, const Spot *const spots[LANES],
     for (int lane = 0; lane < LANES; lane++) {
         if (!rays.live[lane])
             continue;
-        float depth = depths[lane];
-        if (hits.found[lane])
-            depth -= shadows_depth_on_holdout(stage->shadows, triple_lane(ends, lane));
-        float lost = spots[lane]->holdout->catch_shadow * (1 - expf(-MAX(depth, 0)));
+        float beyond = hits.found[lane]
+                           ? shadows_depth_on_holdout(stage->shadows, triple_lane(ends, lane))
+                           : 0;
+        float lost =
+            spots[lane]->holdout->catch_shadow * fmaxf(expf(-beyond) - expf(-depths[lane]), 0);
         float facing = glms_vec3_dot(spots[lane]->normals.smooth, to_sun);
         for (int channel = 0; channel < 3; channel++) {
             float sun = stage->block.sun_color.raw[channel] * facing;

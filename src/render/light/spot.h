@@ -5,7 +5,7 @@
 #include "render/light/face_light.h"
 #include "render/light/set_rays.h"
 
-// A bit for each light, if it is known to be wholly in sight or wholly hidden.
+// A bit for each narrow light, if it is known to be wholly in sight or wholly hidden.
 typedef struct {
     uint64_t seen, hidden;
 } Sight;
@@ -14,11 +14,13 @@ typedef struct {
     const Holdout *holdout; // NULL where there is none
     vec3s position;
     Normals normals; // on the camera's side
+    float drift;     // how far its plane moves along its normal while the shutter is open
     Sight sight;
+    vec3s wide_seen; // the share of the wide lights that reaches it
 } Spot;
 
-// Each light is aimed at in four places. Neighbouring spots take turns with this many such sets,
-// which together make a smooth penumbra.
+// Each light is aimed at in four places. For a wide light, neighbouring spots take turns with this
+// many such sets, which together make a smooth penumbra.
 enum { AIM_SETS = 4, LIGHT_GROUPS = MOST_LIGHTS / LANES };
 
 // A slice's set and lights, ready for many spots.
@@ -29,6 +31,8 @@ typedef struct {
     bool *catchers; // for each holdout
     int light_count;
     FlashLanes groups[LIGHT_GROUPS];
+    Triple colors[LIGHT_GROUPS];
+    Floats widths[LIGHT_GROUPS]; // the squares of how far each is spread, along its line too
     Triple aims[MOST_LIGHTS][AIM_SETS];
     float faintest; // light that no picture would show
     float rounding; // of places in the world
@@ -49,10 +53,30 @@ Rays spotting_rays(const Spotting *spotting, Floats x, Floats y);
 // The catchers that they meet first, whatever else is in front.
 void spots_find(const Spotting *spotting, const Rays *rays, Spot spots[LANES]);
 
+// For a place that some sample sees: the catcher's spot there or, if it has moved, the nearest.
 Spot spot_nearest(const Spotting *spotting, vec3s position);
 
-// Fills in the light. It trusts what the spot's sight says, and completes it.
-void spot_take_light(const Spotting *spotting, Spot *spot, int aim_set, Catch *caught);
+// A light is narrow or wide as a spot sees it, or partly both. A narrow one casts sharp shadows, so
+// every spot looks for those. A wide one's are soft, and most spots borrow them from others.
+typedef struct {
+    vec3s narrow; // less what the set hides
+    vec3s wide;
+    vec3s tried, seen; // a sample of that, and the same less what the set hides
+} SpotLight;
+
+enum { NO_AIM_SET = -1 };
+
+// It trusts what the spot's sight says, and completes it. The sample needs an aim set.
+SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set);
+
+static inline vec3s share_of_light(vec3s part, vec3s whole) {
+    return glms_vec3_div(part, glms_vec3_adds(whole, FLT_MIN));
+}
+
+static inline void catch_light(Catch *caught, SpotLight light, vec3s wide_seen) {
+    vec3s sum = glms_vec3_muladd(light.wide, wide_seen, light.narrow);
+    memcpy(&caught->of[CAUGHT_LIGHT], &sum, sizeof sum);
+}
 
 // Fills in the loss for up to four spots. Those that are NULL are left out.
 void spots_take_shadow(const Spotting *spotting, const Spot *const spots[LANES],

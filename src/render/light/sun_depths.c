@@ -9,6 +9,8 @@ static const float REACH = 1.2F;
 // In cells: a profile that reaches less far than the first is taken as a point, and one that
 // reaches past the second is not at all.
 static const float POINT_REACH = 0.9F, WIDE_REACH = 1.6F;
+// From here on its shadow keeps its shape.
+static const float SHARP_REACH = 4;
 
 enum { ROW_STEP = 8 }; // a grid's side is a multiple of it
 
@@ -102,14 +104,16 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
     float reach = REACH * blob->radius;
     vec2s widths = {
         {width_at(&splatting->axes[0], cells[0]), width_at(&splatting->axes[1], cells[1])}};
-    float wide =
-        saturated((reach / MIN(widths.x, widths.y) - POINT_REACH) / (WIDE_REACH - POINT_REACH));
-    // What is finer than the cells blocks no more than its outline does. This is near to
+    float reach_in_cells = reach / MIN(widths.x, widths.y);
+    float wide = saturated((reach_in_cells - POINT_REACH) / (WIDE_REACH - POINT_REACH));
+    // What the cells blur blocks no more than its outline does. This is near to
     // (1 - exp(-depth)) / depth.
-    float disc = GLM_PIf * blob->radius * blob->radius;
+    float depth = blob->area / at_least(GLM_PIf * blob->radius * blob->radius, FLT_MIN);
+    float share = 1 / (1 + depth * at_most(0.5F + depth / 16, 1));
+    float sharp = saturated((reach_in_cells - POINT_REACH) / (SHARP_REACH - POINT_REACH));
+    float area = blob->area * (share + (1 - share) * sharp);
     if (wide < 1)
-        add_point(splatting, cells,
-                  (1 - wide) * blob->area * (disc / at_least(disc + 0.7F * blob->area, FLT_MIN)));
+        add_point(splatting, cells, (1 - wide) * area);
     if (wide == 0)
         return;
     vec2s span = {{clear, clear}};
@@ -118,7 +122,7 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
             {cells_to(splatting, 2, place.z - reach), cells_to(splatting, 2, place.z + reach)}};
     add_disc(splatting, glms_vec2(place),
              (vec2s){{MAX(reach, WIDE_REACH * widths.x), MAX(reach, WIDE_REACH * widths.y)}},
-             (vec2s){{span.x - 0.75F, span.y + 0.75F}}, wide * blob->area);
+             (vec2s){{span.x - 0.75F, span.y + 0.75F}}, wide * area);
 }
 
 WIDE void sun_depths_add(Voxels *depths, const GridFrame *frame, const GArray *blockers,
