@@ -66,8 +66,7 @@ WIDE static void window_cover(Window *window, const Snapshot *snapshot, IntQuad 
     }
     IntQuad size = last - first + 1;
     *window = (Window){first, last, .strides = {1, size[0], size[0] * size[1]}};
-    Lanes *cells =
-        room_for(room_of_thread(), sizeof(Lanes) * (size_t)(size[0] * size[1] * size[2]));
+    Lanes *cells = room_for(room_of_thread(), sizeof(Lanes) * (size_t)place_count(size));
     window->origin = cells - window_index(window, first);
     IntQuad first_brick = first >> 3;
     IntQuad last_brick = last >> 3;

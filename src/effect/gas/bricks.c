@@ -3,8 +3,7 @@
 #include <sys/mman.h>
 
 Bricks bricks_new(IntQuad size) {
-    return (Bricks){size, 1, g_new0(int, (size_t)size[0] * (size_t)size[1] * (size_t)size[2]),
-                    NULL};
+    return (Bricks){size, 1, g_new0(int, (size_t)place_count(size)), NULL};
 }
 
 void bricks_clear(Bricks *bricks) {
@@ -19,9 +18,15 @@ void bricks_mark(Bricks *bricks, Quad least, Quad greatest) {
     bricks->slots[brick_index(bricks->size, at)] = 1;
 }
 
+bool bricks_are_marked(const Bricks *bricks) {
+    for (int i = 0; i < place_count(bricks->size); i++)
+        if (bricks->slots[i])
+            return true;
+    return false;
+}
+
 void bricks_number(Bricks *bricks) {
-    int places = bricks->size[0] * bricks->size[1] * bricks->size[2];
-    for (int i = 0; i < places; i++)
+    for (int i = 0; i < place_count(bricks->size); i++)
         if (bricks->slots[i])
             bricks->slots[i] = bricks->end++;
     bricks->links = g_new0(BrickLinks, (size_t)bricks->end);

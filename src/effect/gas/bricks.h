@@ -24,7 +24,12 @@ void bricks_clear(Bricks *bricks);
 
 // Those that hold any of the cells between two corners.
 void bricks_mark(Bricks *bricks, Quad least, Quad greatest);
+bool bricks_are_marked(const Bricks *bricks);
 void bricks_number(Bricks *bricks);
+
+static inline int place_count(IntQuad size) {
+    return size[0] * size[1] * size[2];
+}
 
 // -1 outside the grid.
 static inline int brick_index(IntQuad size, IntQuad place) {

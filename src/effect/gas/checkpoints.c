@@ -26,7 +26,7 @@ static char *path_of(Digest step) {
 }
 
 static size_t slot_bytes(IntQuad size) {
-    return sizeof(int) * (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
+    return sizeof(int) * (size_t)place_count(size);
 }
 
 static size_t packed_bytes(const Snapshot *snapshot) {

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 
-// In seconds: for a loop's gas to build up, for its end to join its start, and between two resets.
-static const double SETTLING = 3, JOINING = 1.5, BETWEEN_RESETS = 0.375;
+// In seconds: for a loop's gas to build up, and for its end to join its start.
+static const double SETTLING = 3, JOINING = 1.5;
 
 // Times are rounded differently from steps.
 static const double TIE_STEPS = 1e-5;
@@ -15,7 +15,7 @@ static int steps_in(double seconds, double step) {
 Lattice lattice_of(const Take *take, const Gas *gas) {
     double period = fabs(elements_period(take->scene));
     if (!(period > 0))
-        return (Lattice){gas->start, gas->step, .cycle = steps_in(BETWEEN_RESETS, gas->step),
+        return (Lattice){gas->start, gas->step, .cycle = steps_in(gas->renewal, gas->step),
                          .resets = 1};
     Lattice lattice = {.period = MAX(steps_in(period, gas->step), 2)};
     lattice.is_closed = isinf(take->births.opens) && isinf(take->births.closes);
@@ -24,7 +24,7 @@ Lattice lattice_of(const Take *take, const Gas *gas) {
     lattice.first = lattice.joining + steps_in(fmax(SETTLING, -gas->start), lattice.step);
     lattice.origin = -lattice.first * lattice.step;
     lattice.cycle = lattice.period;
-    lattice.resets = 2 * MIN(steps_in(period, 2 * BETWEEN_RESETS), lattice.period / 2);
+    lattice.resets = 2 * MIN(steps_in(period, 2 * gas->renewal), lattice.period / 2);
     return lattice;
 }
 

@@ -34,9 +34,8 @@ void snapshot_release(const Snapshot *snapshot) {
 }
 
 size_t snapshot_bytes(const Snapshot *snapshot) {
-    IntQuad size = snapshot->bricks.size;
     return (size_t)snapshot->bricks.end * sizeof(PackedBrick) +
-           sizeof(int) * (size_t)(size[0] * size[1] * size[2]);
+           sizeof(int) * (size_t)place_count(snapshot->bricks.size);
 }
 
 float snapshot_speed(const Snapshot *snapshot) {
@@ -145,7 +144,7 @@ WIDE static void mix_brick(void *context, int slot) {
 
 Snapshot *snapshot_mix(const Snapshot *from, const Snapshot *to, float share) {
     Bricks bricks = bricks_new(to->bricks.size);
-    for (int i = 0; i < bricks.size[0] * bricks.size[1] * bricks.size[2]; i++)
+    for (int i = 0; i < place_count(bricks.size); i++)
         bricks.slots[i] = from->bricks.slots[i] || to->bricks.slots[i];
     bricks_number(&bricks);
     Snapshot *mixed = snapshot_new(to->header, bricks);

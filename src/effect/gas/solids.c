@@ -8,14 +8,10 @@ static const double NUDGE = 1.0 / 97;
 // Velocities are rounded to this, for the same reason, and kept below the greatest.
 static const double VELOCITY_GRAIN = 1.0 / 64, GREATEST_VELOCITY = 64;
 
-static int place_count(const Solids *solids) {
-    return solids->size[0] * solids->size[1] * solids->size[2];
-}
-
 Solids *solids_new(IntQuad size) {
     Solids *solids = g_rc_box_new0(Solids);
     solids->size = size + 2;
-    solids->bricks = g_new0(SolidBrick *, (size_t)place_count(solids));
+    solids->bricks = g_new0(SolidBrick *, (size_t)place_count(solids->size));
     return solids;
 }
 
@@ -25,7 +21,7 @@ Solids *solids_acquire(Solids *solids) {
 
 static void clear_solids(void *data) {
     Solids *solids = data;
-    for (int i = 0; i < place_count(solids); i++)
+    for (int i = 0; i < place_count(solids->size); i++)
         if (solids->bricks[i]) {
             g_free(solids->bricks[i]->velocities);
             g_free(solids->bricks[i]);
@@ -146,7 +142,7 @@ void solids_add_floor(Solids *solids) {
 
 void solids_finish(Solids *solids) {
     GChecksum *checksum = digest_begin();
-    for (int i = 0; i < place_count(solids); i++) {
+    for (int i = 0; i < place_count(solids->size); i++) {
         const SolidBrick *brick = solids->bricks[i];
         if (!brick)
             continue;

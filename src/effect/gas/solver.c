@@ -64,16 +64,11 @@ int solver_next_ticks(const Snapshot *before, float speed) {
     return before->header.ticks + left / pieces;
 }
 
-// Gas needs air round it to roll in, and a draught outlasts the smoke that made it.
-static Bricks choose_bricks(const Advance *advance) {
+// Clear air that still moves fast.
+static void mark_draughts(const Advance *advance, Bricks *marks) {
     const Snapshot *before = advance->before;
-    const Conditions *conditions = &advance->drive->conditions;
-    float margin = glm_clamp(conditions->length / 5, 4, 10);
-    Bricks bricks = bricks_new(conditions->size);
-    snapshot_mark_reach(before, advance->time, margin, &bricks);
-    stamps_mark(advance->drive, advance->piece, margin, &bricks);
     Quad wind = quad_of_vector(before->header.wind);
-    float draught = MAX(snapshot_speed(before) / 4, conditions->draught);
+    float draught = MAX(snapshot_speed(before) / 4, advance->drive->conditions.draught);
     for (int slot = 1; slot < before->bricks.end; slot++) {
         const PackedBrick *brick = &before->packed[slot];
         Quad speeds = quad_max(brick->fastest - wind, wind - brick->slowest);
@@ -81,8 +76,20 @@ static Bricks choose_bricks(const Advance *advance) {
             continue;
         Quad centre = quad_from_ints(before->bricks.links[slot].place * GAS_BRICK) + 3.5F;
         Quad to = centre + within_travel((brick->fastest + brick->slowest) * advance->time);
-        bricks_mark(&bricks, quad_min(centre, to), quad_max(centre, to));
+        bricks_mark(marks, quad_min(centre, to), quad_max(centre, to));
     }
+}
+
+// Gas needs air round it to roll in. Once it has all gone, the simulation rests.
+static Bricks choose_bricks(const Advance *advance) {
+    const Snapshot *before = advance->before;
+    const Conditions *conditions = &advance->drive->conditions;
+    float margin = glm_clamp(conditions->length / 5, 4, 10);
+    Bricks bricks = bricks_new(conditions->size);
+    snapshot_mark_reach(before, advance->time, margin, &bricks);
+    stamps_mark(advance->drive, advance->piece, margin, &bricks);
+    if (bricks_are_marked(&bricks))
+        mark_draughts(advance, &bricks);
     bricks_number(&bricks);
     return bricks;
 }

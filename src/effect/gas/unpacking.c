@@ -41,7 +41,7 @@ static GasBounds find_bounds(const Bricks *bricks, Unpacking *job) {
 }
 
 static int brick_count(const Unpacking *job) {
-    return job->count[0] * job->count[1] * job->count[2];
+    return place_count(job->count);
 }
 
 static IntQuad place_within(const Unpacking *job, int index) {

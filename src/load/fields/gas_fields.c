@@ -74,6 +74,10 @@ static const Field gas_fields[] = {
     {FIELD(wind, type_vector), "[0, 0, 0]", "The velocity of the air round the gas.",
      "units per second", .forms = KEYED},
     {FIELD(turbulence, type_block), NULL, "Stirs the gas.", .table = &gas_turbulence_table},
+    {FIELD(renewal, type_number), "0.25",
+     "How long the look's fine detail moves with the flow before it is renewed. Less keeps it from "
+     "being stretched in fast gas, and more lets it drift with slow smoke.",
+     "seconds", RANGE(0.01, 10)},
     {FIELD(look, type_block), NULL, "How the gas is drawn. None of it changes the simulation.",
      .table = &gas_look_table},
     {FIELD(order, type_integer), "0",
