@@ -110,9 +110,9 @@ static void closed_surfaces_have_an_inside(void **state) {
     g_autoptr(Scene) scene = LOAD(PROPS, NULL);
     const SetGeometry *geometry = set_geometry_acquire(scene);
     SetPose *pose = set_pose_new(geometry, 0, 0);
-    assert_true(set_contains(pose, NULL, (vec3s){{-2, 1, 0}}));
-    assert_false(set_contains(pose, (bool[]){true, false, true, true}, (vec3s){{-2, 1, 0}}));
-    assert_false(set_contains(pose, NULL, (vec3s){{-2, 0, 0}}));
+    assert_true(set_contains(pose, NULL, (Vec3d){-2, 1, 0}, 0));
+    assert_false(set_contains(pose, (bool[]){true, false, true, true}, (Vec3d){-2, 1, 0}, 0));
+    assert_false(set_contains(pose, NULL, (Vec3d){-2, 0, 0}, 0));
     assert_true(set_geometry_moves_during(geometry, 0.5, 2));
     assert_false(set_geometry_moves_during(geometry, 1.5, 2));
     set_pose_free(pose);

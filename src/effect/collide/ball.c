@@ -6,7 +6,7 @@
 enum { MOST_HITS = 64 };
 
 // A ball that slides looks this often whether it still lies on anything.
-static const double SLIDING_SECONDS = 1.0 / 36;
+static const double SLIDING_SECONDS = 1.0 / 24;
 // Hops that rise for less than this would come ever faster without end.
 static const double SHORTEST_RISE = 0.01;
 // A ball that slides skips over the facets of a curved surface. Such a skip is no bounce if it is
@@ -242,21 +242,50 @@ static void lift_onto_floor(Ball *ball, const Plane *floor) {
     }
 }
 
+// All that a ball can reach in a step if it hits only what stands still.
+static Box reach_of(const Ball *ball, const BallStep *step) {
+    double seconds = step->until - ball->time;
+    double speed = d3_length(ball->velocity) + d3_length(step->flow) +
+                   d3_length(step->acceleration) * seconds / 2;
+    double reach = ball->state == BALL_RESTS && step->is_steady ? 0 : speed * seconds;
+    reach += 2 * ball->radius + 1e-6 * d3_length(ball->position);
+    Vec3d extent = {reach, reach, reach};
+    return (Box){d3_round(d3_sub(ball->position, extent)),
+                 d3_round(d3_add(ball->position, extent))};
+}
+
+// Whether nothing that can move comes near in the whole step, which can then be taken at once.
+static bool is_undisturbed(const Ball *ball, const Course *course, const BallStep *step) {
+    Box reach = reach_of(ball, step);
+    bool backwards = step->set_pace < 0;
+    double end = step->set_time + step->set_pace * (step->until - ball->time);
+    for (double time = step->set_time;;) {
+        SetSpan span = set_player_span(course->player, time, backwards);
+        if (set_pose_moves_in(span.pose, reach))
+            return false;
+        time = backwards ? span.from : span.to;
+        if (backwards ? time <= end : time >= end)
+            return true;
+    }
+}
+
 void ball_advance(Ball *ball, const Course *course, const BallStep *step) {
     if (step->floor)
         lift_onto_floor(ball, step->floor);
     ball->keeps_arc &= step->is_steady;
     double start = ball->time;
-    double pace = step->set_pace;
+    bool is_alone = step->set_pace != 0 && is_undisturbed(ball, course, step);
+    double pace = is_alone ? 0 : step->set_pace;
     while (ball->time < step->until && ball->state != BALL_IS_DEAD) {
         double set_time = step->set_time + pace * (ball->time - start);
-        SetSpan span = set_player_span(course->player, set_time, pace < 0);
+        SetSpan span = set_player_span(course->player, set_time, step->set_pace < 0);
         double left = pace != 0 ? ((pace < 0 ? span.from : span.to) - set_time) / pace : INFINITY;
-        double until = MAX(ball->time + left, nextafter(ball->time, INFINITY));
+        double until = MAX(ball->time + left, ball->time * (1 + DBL_EPSILON));
         Passage passage = {ball, course, step, surroundings_at(course, &span, set_time),
                            MIN(until, step->until)};
         passage.around.pace = pace * set_span_pace(&span);
         passage.around.floor = step->floor;
+        passage.around.parts = is_alone ? PARTS_STILL : PARTS_ALL;
         passage.around.leaves_solids = ball->was_crushed;
         pass_through(&passage);
     }

@@ -29,11 +29,7 @@ static int side_of_solid(const Ball *ball, const Surroundings *around, const Rel
         return 0;
     if (is_room(around->pose, bounds, release->set_time))
         return is_on ? -winding : 0;
-    // From outside a sharp edge, one of its faces shows its back.
-    bool is_sure = is_on || fabs(d3_dot(face, touch->normal)) > 0.999;
-    return is_sure || set_contains(around->pose, around->holdouts, d3_round(ball->position))
-               ? winding
-               : 0;
+    return winding;
 }
 
 static int side_of_sheet(const Ball *ball, const Release *release, const Touch *touch, Vec3d face,
@@ -54,18 +50,24 @@ static int side_of_sheet(const Ball *ball, const Release *release, const Touch *
 void ball_release(Ball *ball, const Course *course, const Release *release) {
     SetSpan span = set_player_span(course->player, release->set_time, false);
     Surroundings around = surroundings_at(course, &span, release->set_time);
-    Touch touch;
-    for (int i = 0; i < MOST_MOVES && touch_nearest(&around, ball->position, INFINITY, &touch);
-         i++) {
+    Box bounds = set_pose_bounds(span.pose);
+    double deepest =
+        fmax(SHALLOW * glms_vec3_distance(bounds.least, bounds.greatest), ball->radius);
+    for (int i = 0; i < MOST_MOVES; i++) {
+        bool is_inside = set_contains(span.pose, course->holdouts, ball->position, around.share);
+        Touch touch;
+        if (!touch_nearest(&around, ball->position, is_inside ? deepest : ball->radius, &touch))
+            return;
         SetTriangle triangle = set_triangle(span.pose, touch.id);
         Vec3d corners[3];
         corners_at(&triangle, around.share, corners);
         Vec3d face = d3_unit(triangle_normal(corners));
         // The emitter's place is only a float.
         bool is_on = touch.distance < 1e-3 * ball->radius + 3e-7 * d3_length(ball->position);
-        int side = set_winding(span.pose, touch.id)
-                       ? side_of_solid(ball, &around, release, &touch, face, is_on)
-                       : side_of_sheet(ball, release, &touch, face, is_on);
+        int side = !set_winding(span.pose, touch.id)
+                       ? side_of_sheet(ball, release, &touch, face, is_on)
+                   : is_inside || is_on ? side_of_solid(ball, &around, release, &touch, face, is_on)
+                                        : 0;
         if (side == 0)
             return;
         Vec3d way = is_on ? d3_scale(face, side) : d3_scale(touch.normal, -1);

@@ -3,6 +3,7 @@
 #include "effect/collide/touch.h"
 
 #include "effect/set/triangle.h"
+#include "image/wide.h"
 
 enum { MOST_ADVANCES = 32 };
 
@@ -27,16 +28,19 @@ static bool counts(const Surroundings *around, const SetTriangle *triangle, cons
            set_winding(around->pose, triangle->id) * d3_dot(face, away) >= 0;
 }
 
-static inline Touch touch_of(const Surroundings *around, const SetTriangle *triangle,
-                             const Vec3d corners[3], Vec3d centre) {
-    Touch touch = {triangle->id, triangle_nearest(corners, centre), .moves = triangle->moves};
-    Vec3d away = d3_sub(centre, triangle_blend(corners, touch.weights));
-    touch.distance = d3_length(away);
-    touch.normal =
-        touch.distance > 0 ? d3_scale(away, 1 / touch.distance) : d3_unit(triangle_normal(corners));
-    if (triangle->moves)
-        touch.velocity = d3_scale(triangle_blend(triangle->travels, touch.weights), around->pace);
-    return touch;
+INLINED void find_touch(const Surroundings *around, const SetTriangle *triangle,
+                        const Vec3d corners[3], Vec3d centre, Touch *touch) {
+    Vec3d weights = triangle_nearest(corners, centre);
+    Vec3d away = d3_sub(centre, triangle_blend(corners, weights));
+    double distance = d3_length(away);
+    touch->id = triangle->id;
+    touch->weights = weights;
+    touch->normal = distance > 0 ? d3_scale(away, 1 / distance) : d3_unit(triangle_normal(corners));
+    touch->velocity = triangle->moves
+                          ? d3_scale(triangle_blend(triangle->travels, weights), around->pace)
+                          : (Vec3d){0};
+    touch->distance = distance;
+    touch->moves = triangle->moves;
 }
 
 // When gap + rise * t + bend * t^2 / 2 first comes to 0. `bend` is not above 0.
@@ -58,9 +62,9 @@ static double turning_rate(const SetTriangle *triangle, const Vec3d corners[3], 
 }
 
 // For so long a plane surely stays between them.
-static double safe_seconds(const Search *search, const SetTriangle *triangle,
-                           const Vec3d corners[3], const Arc *arc, const Touch *touch, double gap,
-                           double left) {
+INLINED double safe_seconds(const Search *search, const SetTriangle *triangle,
+                            const Vec3d corners[3], const Arc *arc, const Touch *touch, double gap,
+                            double left) {
     Vec3d pull = arc_pull(arc);
     double bend = MIN(d3_dot(pull, touch->normal), 0);
     double rise = d3_dot(arc->velocity, touch->normal);
@@ -83,16 +87,39 @@ static double safe_seconds(const Search *search, const SetTriangle *triangle,
     return fmax(by_corners, isfinite(turning) ? fmin(by_place, 1 / turning) : 0);
 }
 
+// Whether the triangle stays beyond a plane that is out of reach, which settles most at once.
+static bool clears_plane(const Search *search, const SetTriangle *triangle) {
+    const Arc *arc = search->arc;
+    double seconds = search->seconds;
+    Vec3d corners[3];
+    corners_at(triangle, search->around->share, corners);
+    Vec3d face = triangle_normal(corners);
+    double height = d3_dot(d3_sub(arc->position, corners[0]), face);
+    face = d3_scale(face, height < 0 ? -1 : 1);
+    double fastest = triangle->moves ? -INFINITY : 0;
+    for (int i = 0; triangle->moves && i < 3; i++)
+        fastest = MAX(fastest, search->around->pace * d3_dot(triangle->travels[i], face));
+    // The bound on the height is least at one of the ends.
+    double fall = (d3_dot(arc->velocity, face) - fastest) * seconds +
+                  MIN(d3_dot(arc_pull(arc), face), 0) * seconds * seconds / 2;
+    double least = fabs(height) + MIN(fall, 0);
+    double limit = search->closest * search->radius;
+    return least > 0 && least * least > limit * limit * d3_dot(face, face);
+}
+
 static void advance_to(const SetTriangle *triangle, G_GNUC_UNUSED Probe *probe, void *data) {
     Search *search = data;
     const Surroundings *around = search->around;
+    if (clears_plane(search, triangle))
+        return;
     Arc arc = *search->arc;
     double limit = 0;
     double time = 0;
     for (int turn = 0;; turn++) {
         Vec3d corners[3];
         corners_at(triangle, around->share + around->pace * time, corners);
-        Touch touch = touch_of(around, triangle, corners, arc.position);
+        Touch touch;
+        find_touch(around, triangle, corners, arc.position, &touch);
         limit = turn == 0 ? search->closest * MIN(search->radius, touch.distance) : limit;
         double gap = touch.distance - limit;
         if (gap <= 1e-4 * limit || turn == MOST_ADVANCES) {
@@ -157,7 +184,8 @@ static void add_contact(const SetTriangle *triangle, Probe *probe, void *data) {
     Search *search = data;
     Vec3d corners[3];
     corners_at(triangle, search->around->share, corners);
-    Touch touch = touch_of(search->around, triangle, corners, probe->from);
+    Touch touch;
+    find_touch(search->around, triangle, corners, probe->from, &touch);
     if (!(touch.distance <= probe->radius) ||
         !counts(search->around, triangle, corners, touch.normal))
         return;
@@ -194,7 +222,8 @@ static void take_if_nearer(const SetTriangle *triangle, Probe *probe, void *data
     Search *search = data;
     Vec3d corners[3];
     corners_at(triangle, search->around->share, corners);
-    Touch touch = touch_of(search->around, triangle, corners, probe->from);
+    Touch touch;
+    find_touch(search->around, triangle, corners, probe->from, &touch);
     if (touch.distance < probe->radius && counts(search->around, triangle, corners, touch.normal)) {
         probe->radius = touch.distance;
         search->touches[0] = touch;

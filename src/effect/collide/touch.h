@@ -31,13 +31,6 @@ typedef struct {
     bool moves;
 } Touch;
 
-// Where the corners are at a share of the pose.
-static inline void corners_at(const SetTriangle *triangle, double share, Vec3d corners[3]) {
-    for (int i = 0; i < 3; i++)
-        corners[i] = triangle->moves ? d3_along(triangle->corners[i], triangle->travels[i], share)
-                                     : triangle->corners[i];
-}
-
 // The seconds after which the ball first touches anything, or INFINITY if not within `seconds`.
 // It may come to the share `closest` of its radius, or of its distance now if that is less.
 double touch_first(const Surroundings *around, const Arc *arc, double seconds, double radius,

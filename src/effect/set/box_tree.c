@@ -1,6 +1,8 @@
 // Items are split by the surface area heuristic, over bins (Wald 2007).
 #include "effect/set/box_tree.h"
 
+#include <string.h>
+
 // Below DEEPEST_BY_AREA items are halved by count, which bounds the depth and so a walk's stack.
 enum { BINS = 12, DEEPEST_BY_AREA = 24, STACK_SIZE = 3 * (DEEPEST_BY_AREA + 16) + 4 };
 
@@ -157,6 +159,23 @@ NodeBoxes *box_tree_refit(const BoxTree *tree, const Box *items) {
     return boxes;
 }
 
+// A bit for each lane that is set.
+static inline unsigned bits_of(Mask4 mask) {
+#ifdef __SSE__
+    return (unsigned)__builtin_ia32_movmskps((Float4)mask);
+#else
+    return (mask[0] & 1U) | (mask[1] & 2U) | (mask[2] & 4U) | (mask[3] & 8U);
+#endif
+}
+
+bool node_meets(const NodeBoxes *node, Box box) {
+    Mask4 meets = ~(Mask4){0};
+    for (int axis = 0; axis < 3; axis++)
+        meets &= (node->least[axis] <= box.greatest.raw[axis]) &
+                 (node->greatest[axis] >= box.least.raw[axis]);
+    return bits_of(meets);
+}
+
 static inline Float4 greater(Float4 a, Float4 b) {
     Float4 result;
     for (int i = 0; i < 4; i++)
@@ -171,34 +190,64 @@ static inline Float4 lesser(Float4 a, Float4 b) {
     return result;
 }
 
-// Which children a box that stands meets, and their squared distances.
-static inline Mask4 meets_standing(const NodeBoxes *node, const MovingBox *box, Float4 *order) {
-    Mask4 meets = ~(Mask4){0};
-    Float4 square = {0};
+// A MovingBox with each number in all four lanes.
+typedef struct {
+    Float4 least[3], greatest[3]; // as it sets off
+    Float4 from[3], slowness[3];
+    bool falls[3];
+    bool stands;
+    float limit; // of the order
+} Lanes;
+
+static inline void spread_size(Lanes *lanes, const MovingBox *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        lanes->least[axis] = lanes->from[axis] - box->padding.raw[axis];
+        lanes->greatest[axis] = lanes->from[axis] + box->padding.raw[axis];
+    }
+    lanes->limit = box->end < 0 ? -1 : lanes->stands ? box->radius * box->radius : box->end;
+}
+
+static inline void spread(Lanes *lanes, const MovingBox *box) {
+    lanes->stands = box->travel.x == 0 && box->travel.y == 0 && box->travel.z == 0;
     for (int axis = 0; axis < 3; axis++) {
         float at = box->from.raw[axis];
+        float slowness = 1 / box->travel.raw[axis];
+        lanes->from[axis] = (Float4){at, at, at, at};
+        lanes->slowness[axis] = (Float4){slowness, slowness, slowness, slowness};
+        lanes->falls[axis] = slowness < 0;
+    }
+    spread_size(lanes, box);
+}
+
+// Which children a box that stands meets, and their squared distances.
+static inline Mask4 meets_standing(const NodeBoxes *node, const Lanes *lanes, Float4 *order) {
+    Mask4 meets = ~(Mask4){0};
+    Float4 square = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        Float4 at = lanes->from[axis];
         Float4 gap =
             greater(greater(node->least[axis] - at, at - node->greatest[axis]), (Float4){0});
-        meets &= gap <= box->padding.raw[axis];
+        meets &= (node->least[axis] <= lanes->greatest[axis]) &
+                 (node->greatest[axis] >= lanes->least[axis]);
         square += gap * gap;
     }
     *order = square;
-    return meets & (square <= box->radius * box->radius);
+    return meets & (square <= lanes->limit);
 }
 
 // Which children a box that travels meets, and at what shares of the way.
-static inline Mask4 meets_moving(const NodeBoxes *node, const MovingBox *box, vec3s slowness,
-                                 Float4 *order) {
+static inline Mask4 meets_moving(const NodeBoxes *node, const Lanes *lanes, Float4 *order) {
     Float4 enters = {0};
-    Float4 leaves = enters + box->end;
+    Float4 leaves = enters + lanes->limit;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        float at = box->from.raw[axis];
-        Float4 low = (node->least[axis] - (at + box->padding.raw[axis])) * slowness.raw[axis];
-        Float4 high = (node->greatest[axis] - (at - box->padding.raw[axis])) * slowness.raw[axis];
-        bool rises = slowness.raw[axis] > 0;
+        const Float4 ends[2] = {(node->least[axis] - lanes->greatest[axis]) * lanes->slowness[axis],
+                                (node->greatest[axis] - lanes->least[axis]) *
+                                    lanes->slowness[axis]};
         // 0 times infinity compares false, and so changes neither.
-        enters = greater(rises ? low : high, enters);
-        leaves = lesser(rises ? high : low, leaves);
+        enters = greater(ends[lanes->falls[axis]], enters);
+        leaves = lesser(ends[!lanes->falls[axis]], leaves);
     }
     *order = enters;
     return enters <= leaves;
@@ -209,32 +258,52 @@ typedef struct {
     float order;
 } Pending;
 
+// Leaves the nearest on top.
+static inline int push_children(Pending *stack, int top, const int32_t *children, unsigned meets,
+                                Float4 order) {
+    for (int bottom = top; meets; meets &= meets - 1) {
+        int i = __builtin_ctz(meets);
+        int place = top++;
+        for (; place > bottom && stack[place - 1].order < order[i]; place--)
+            stack[place] = stack[place - 1];
+        stack[place] = (Pending){children[i], order[i]};
+    }
+    return top;
+}
+
 void box_tree_walk(const BoxTree *tree, const NodeBoxes *boxes, MovingBox *box, ItemVisitor visit,
                    void *data) {
-    bool stands = glms_vec3_eq(box->travel, 0);
-    vec3s slowness = glms_vec3_div(glms_vec3_one(), box->travel);
+    Lanes lanes;
+    spread(&lanes, box);
     Pending stack[STACK_SIZE];
-    stack[0] = (Pending){0, 0};
-    for (int top = 1; top > 0 && box->end >= 0;) {
-        Pending next = stack[--top];
-        if (next.order > (stands ? box->radius * box->radius : box->end))
-            continue;
-        if (next.child < 0) {
-            visit(~next.child, box, data);
-            continue;
-        }
-        Float4 order;
-        Mask4 meets = stands ? meets_standing(&boxes[next.child], box, &order)
-                             : meets_moving(&boxes[next.child], box, slowness, &order);
-        const int32_t *children = tree->links[next.child].children;
-        int bottom = top;
-        for (int i = 0; i < 4; i++) {
-            if (!meets[i] || !children[i])
+    int top = 0;
+    for (int child = 0; lanes.limit >= 0;) {
+        if (child >= 0) {
+            Float4 order;
+            Mask4 children;
+            memcpy(&children, tree->links[child].children, sizeof children);
+            unsigned meets = bits_of((children != 0) &
+                                     (lanes.stands ? meets_standing(&boxes[child], &lanes, &order)
+                                                   : meets_moving(&boxes[child], &lanes, &order)));
+            if (meets && !(meets & (meets - 1))) {
+                child = tree->links[child].children[__builtin_ctz(meets)];
                 continue;
-            int place = top++;
-            for (; place > bottom && stack[place - 1].order < order[i]; place--)
-                stack[place] = stack[place - 1];
-            stack[place] = (Pending){children[i], order[i]};
+            }
+            for (unsigned each = meets; each; each &= each - 1) {
+                int next = tree->links[child].children[__builtin_ctz(each)];
+                __builtin_prefetch(&boxes[MAX(next, 0)]);
+                __builtin_prefetch(&boxes[MAX(next, 0)].greatest[2]);
+                __builtin_prefetch(&tree->links[MAX(next, 0)]);
+            }
+            top = push_children(stack, top, tree->links[child].children, meets, order);
+        } else {
+            visit(~child, box, data);
+            spread_size(&lanes, box);
         }
+        while (top > 0 && stack[top - 1].order > lanes.limit)
+            top--;
+        if (top == 0)
+            return;
+        child = stack[--top].child;
     }
 }

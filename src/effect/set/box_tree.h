@@ -30,6 +30,9 @@ NodeBoxes *box_tree_refit(const BoxTree *tree, const Box *items);
 
 Box node_bounds(const NodeBoxes *node);
 
+// Whether any of its children meets a box.
+bool node_meets(const NodeBoxes *node, Box box);
+
 // A box that moves along a line. A visitor may shorten or shrink it, and ends the walk with an
 // `end` below 0.
 typedef struct {

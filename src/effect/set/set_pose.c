@@ -20,6 +20,10 @@ Box set_pose_bounds(const SetPose *pose) {
                      node_bounds(pose->moving->tree.boxes));
 }
 
+bool set_pose_moves_in(const SetPose *pose, Box box) {
+    return node_meets(pose->moving->tree.boxes, box);
+}
+
 static const PlacedPart *placed_part(const SetPose *pose, int part) {
     int still = pose->geometry->still_count;
     return part < still ? &pose->geometry->still->parts[part] : &pose->moving->parts[part - still];

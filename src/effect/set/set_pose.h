@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SetPose, set_pose_free)
 // Round all of it. It is NO_BOX if there are no holdouts.
 Box set_pose_bounds(const SetPose *pose);
 
+// Whether any part that can move may be in a box during the pose.
+bool set_pose_moves_in(const SetPose *pose, Box box);
+
 // It names the same triangle in every pose.
 typedef struct {
     int part, triangle;
@@ -31,6 +34,13 @@ typedef struct {
     Vec3d travels[3]; // from there to its end
     bool moves;
 } SetTriangle;
+
+// Where the corners are at a share of the pose.
+static inline void corners_at(const SetTriangle *triangle, double share, Vec3d corners[3]) {
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        corners[i] = d3_along(triangle->corners[i], triangle->travels[i], share);
+}
 
 SetTriangle set_triangle(const SetPose *pose, TriangleId id);
 

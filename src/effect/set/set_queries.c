@@ -79,18 +79,20 @@ static void count_crossing(const SetTriangle *triangle, Probe *probe, void *data
     Crossings *crossings = data;
     Vec3d travel = d3_sub(probe->to, probe->from);
     Vec3d weights;
-    if (triangle_crossing(triangle->corners, probe->from, travel, &weights) <= 1)
+    Vec3d corners[3];
+    corners_at(triangle, probe->shares[0], corners);
+    if (triangle_crossing(corners, probe->from, travel, &weights) <= 1)
         crossings->depth += set_winding(crossings->pose, triangle->id) *
-                            (d3_dot(triangle_normal(triangle->corners), travel) > 0 ? 1 : -1);
+                            (d3_dot(triangle_normal(corners), travel) > 0 ? 1 : -1);
 }
 
-bool set_contains(const SetPose *pose, const bool *holdouts, vec3s point) {
+bool set_contains(const SetPose *pose, const bool *holdouts, Vec3d point, double share) {
     // No modelled edge lies along it.
     static const Vec3d ASKEW = {0.2718281828, 0.9092974268, 0.3151592653};
     Box bounds = set_pose_bounds(pose);
-    if (!box_holds(bounds, point))
+    if (!box_holds(bounds, d3_round(point)))
         return false;
-    Probe probe = ray(holdouts, point, point);
+    Probe probe = {point, .shares = {share, share}, .holdouts = holdouts, .end = 1};
     probe.to = d3_along(probe.from, ASKEW, 2 * glms_vec3_distance(bounds.least, bounds.greatest));
     Crossings crossings = {pose, 0};
     set_probe(pose, &probe, count_crossing, &crossings);
