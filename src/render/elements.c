@@ -72,6 +72,7 @@ void elements_init(Elements *elements, Gpu *gpu, Stage *stage) {
                 &elements->spawning);
     emitters_init(gpu, &elements->emitters, stage, elements->copies.tree);
     spawning_init(&elements->spawning, gpu, stage, &elements->emitters, elements->lightning);
+    elements->spawning.gas_player = elements->gas_player;
     list_elements(elements);
     list_tiers(elements);
 }

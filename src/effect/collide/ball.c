@@ -264,7 +264,7 @@ static bool is_undisturbed(const Ball *ball, const Course *course, const BallSte
         if (set_pose_moves_in(span.pose, reach))
             return false;
         time = backwards ? span.from : span.to;
-        if (backwards ? time <= end : time >= end)
+        if (backwards ? time <= end + 1e-10 : time >= end - 1e-10)
             return true;
     }
 }
@@ -282,7 +282,8 @@ void ball_advance(Ball *ball, const Course *course, const BallStep *step) {
         double left = pace != 0 ? ((pace < 0 ? span.from : span.to) - set_time) / pace : INFINITY;
         double until = MAX(ball->time + left, ball->time * (1 + DBL_EPSILON));
         Passage passage = {ball, course, step, surroundings_at(course, &span, set_time),
-                           MIN(until, step->until)};
+                           until < step->until - 1e-9 * (step->until - start) ? until
+                                                                              : step->until};
         passage.around.pace = pace * set_span_pace(&span);
         passage.around.floor = step->floor;
         passage.around.parts = is_alone ? PARTS_STILL : PARTS_ALL;

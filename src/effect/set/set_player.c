@@ -1,197 +1,170 @@
 #include "effect/set/set_player.h"
 
-#include "effect/set/holdout_place.h"
-#include "effect/set/set_layer.h"
+#include "effect/set/set_beat.h"
 
-enum { FEWEST_BEATS_A_SECOND = 48, MOST_SPANS_A_BEAT = 32, SLOTS = 512, MOST_BYTES = 96 << 20 };
+enum { FEWEST_BEATS_A_SECOND = 24, BEATS_AT_HAND = 8, MOST_KEPT = 2048, MOST_BYTES = 96 << 20 };
 
-// In radians: how far a part, and a bone, may turn within a span.
-static const double PART_TURN = 0.15, BONE_TURN = 0.4;
+// The numbers of the beats that stand for all the time before and after anything moves.
+static const int64_t BEFORE = INT64_MIN, AFTER = INT64_MAX;
 
-// An equal part of a frame's time. It has several spans if something turns fast.
+// It is counted by references.
 typedef struct {
     int64_t number;
-    int span_count;    // 0 in an empty slot
-    double end;        // a hair early, if something jumps as the next beat begins
-    uint64_t last_use; // by the player's count
-    SetPose *poses[MOST_SPANS_A_BEAT];
-} Beat;
+    SetBeat beat;
+    uint64_t last_use;
+} Kept;
 
-struct SetPlayer {
+// What a player shares with its forks.
+typedef struct {
     const SetGeometry *geometry;
-    double beat_seconds;
+    double beat_seconds, beat_rate;
     int64_t beats_a_loop; // or 0
-    double first, last;   // the beats' times between which anything moves
-    SetPose *at_rest[2];  // before and after those
-    Beat *slots;
+    double first, last;   // the times between which anything moves
+
+    GMutex lock; // for the rest
+    GHashTable *kept;
     size_t bytes;
     uint64_t uses, forgot_at;
+} Film;
+
+struct SetPlayer {
+    Film *film;
+    bool is_fork;
+    Kept *at_hand[BEATS_AT_HAND];
 };
 
+static void kept_clear(void *kept) {
+    set_beat_clear(&((Kept *)kept)->beat);
+}
+
+static void kept_release(void *kept) {
+    g_atomic_rc_box_release_full(kept, kept_clear);
+}
+
 SetPlayer *set_player_new(const Scene *scene) {
-    SetPlayer *player = g_new0(SetPlayer, 1);
-    const SetGeometry *geometry = player->geometry = set_geometry_acquire(scene);
+    Film *film = g_new0(Film, 1);
+    const SetGeometry *geometry = film->geometry = set_geometry_acquire(scene);
     double each = ceil(scene_frame_seconds(scene) * FEWEST_BEATS_A_SECOND - 0.1);
-    double seconds = player->beat_seconds = scene_frame_seconds(scene) / fmax(each, 1);
-    player->beats_a_loop = llround(scene_period(scene) / seconds);
+    double seconds = film->beat_seconds = scene_frame_seconds(scene) / fmax(each, 1);
+    film->beat_rate = 1 / seconds;
+    film->beats_a_loop = llround(scene_period(scene) / seconds);
     bool moves = set_geometry_moves(geometry);
-    player->first = !moves        ? INFINITY
-                    : scene->loop ? -INFINITY
-                                  : (floor(geometry->motion.first / seconds) - 1) * seconds;
-    player->last =
+    film->first = !moves        ? INFINITY
+                  : scene->loop ? -INFINITY
+                                : (floor(geometry->motion.first / seconds) - 1) * seconds;
+    film->last =
         !moves || scene->loop ? INFINITY : (ceil(geometry->motion.last / seconds) + 1) * seconds;
-    player->slots = moves ? g_new0(Beat, SLOTS) : NULL;
-    return player;
+    g_mutex_init(&film->lock);
+    film->kept = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, kept_release);
+    return g_memdup2(&(SetPlayer){.film = film}, sizeof(SetPlayer));
 }
 
-static void empty_slot(SetPlayer *player, Beat *beat) {
-    for (int i = 0; i < beat->span_count; i++) {
-        player->bytes -= beat->poses[i] ? beat->poses[i]->moving->bytes : 0;
-        g_clear_pointer(&beat->poses[i], set_pose_free);
-    }
-    beat->span_count = 0;
+SetPlayer *set_player_fork(const SetPlayer *player) {
+    return g_memdup2(&(SetPlayer){player->film, .is_fork = true}, sizeof(SetPlayer));
 }
 
-void set_player_forget(SetPlayer *player) {
-    for (int i = 0; player->slots && i < SLOTS; i++)
-        if (player->slots[i].last_use <= player->forgot_at)
-            empty_slot(player, &player->slots[i]);
-    player->forgot_at = player->uses;
+static void empty_hand(SetPlayer *player) {
+    for (int i = 0; i < BEATS_AT_HAND; i++)
+        g_clear_pointer(&player->at_hand[i], kept_release);
 }
 
 void set_player_free(SetPlayer *player) {
-    player->forgot_at = player->uses;
-    set_player_forget(player);
-    for (int end = 0; end < 2; end++)
-        g_clear_pointer(&player->at_rest[end], set_pose_free);
-    set_geometry_release(player->geometry);
-    g_free(player->slots);
+    empty_hand(player);
+    Film *film = player->film;
+    if (!player->is_fork) {
+        g_hash_table_unref(film->kept);
+        g_mutex_clear(&film->lock);
+        set_geometry_release(film->geometry);
+        g_free(film);
+    }
     g_free(player);
 }
 
+static gboolean drop_if_unused(G_GNUC_UNUSED void *number, void *item, void *data) {
+    const Kept *kept = item;
+    Film *film = data;
+    film->bytes -= kept->last_use <= film->forgot_at ? kept->beat.bytes : 0;
+    return kept->last_use <= film->forgot_at;
+}
+
+void set_player_forget(SetPlayer *player) {
+    Film *film = player->film;
+    empty_hand(player);
+    g_hash_table_foreach_remove(film->kept, drop_if_unused, film);
+    film->forgot_at = film->uses;
+}
+
 const SetGeometry *set_player_geometry(const SetPlayer *player) {
-    return player->geometry;
+    return player->film->geometry;
 }
 
-// A beat is looked at in these places. The short first step shows a spin that the others miss.
-typedef enum { AT_START, JUST_AFTER_START, AT_MIDDLE, JUST_BEFORE_END, AT_END, LOOKS } Look;
-enum { SHORT_STEPS = 64 };
-
-static double turn_between(mat4s from, mat4s to) {
-    float most = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        vec3s first = glms_vec3(from.col[axis]);
-        vec3s second = glms_vec3(to.col[axis]);
-        most = fmaxf(most, atan2f(glms_vec3_norm(glms_vec3_cross(first, second)),
-                                  glms_vec3_dot(first, second) + FLT_MIN));
-    }
-    return most;
+double set_player_beat_seconds(const SetPlayer *player) {
+    return player->film->beat_seconds;
 }
 
-static bool jumps_at_end(const mat4s places[LOOKS]) {
-    for (int column = 0; column < 4; column++) {
-        vec4s before = places[JUST_BEFORE_END].col[column];
-        float rounding = 1e-4F * glms_vec4_norm(glms_vec4(glms_vec3(before), 0));
-        if (glms_vec4_distance(before, places[AT_END].col[column]) >
-            glms_vec4_distance(before, places[AT_MIDDLE].col[column]) +
-                glms_vec4_distance(places[AT_START].col[column], places[AT_MIDDLE].col[column]) +
-                rounding)
-            return true;
-    }
-    return false;
-}
-
-static void judge_motion(Beat *beat, const mat4s places[LOOKS], const double times[LOOKS],
-                         double most_turn) {
-    double turn = fmax(SHORT_STEPS * turn_between(places[AT_START], places[JUST_AFTER_START]),
-                       turn_between(places[AT_START], places[AT_MIDDLE]) +
-                           turn_between(places[AT_MIDDLE], places[JUST_BEFORE_END]));
-    int wanted = (int)fmin(ceil(turn / most_turn), MOST_SPANS_A_BEAT);
-    beat->span_count = MAX(beat->span_count, wanted);
-    if (jumps_at_end(places))
-        beat->end = times[JUST_BEFORE_END];
-}
-
-static void cut_beat(const SetPlayer *player, Beat *beat) {
-    const SetGeometry *geometry = player->geometry;
-    double start = (double)beat->number * player->beat_seconds;
-    beat->end = (double)(beat->number + 1) * player->beat_seconds;
-    beat->span_count = 1;
-    // Wider than the slack with which a file's steps are read.
-    double hair = fmin(4e-6 * fmax(1, fabs(start)), player->beat_seconds / 4);
-    const double times[LOOKS] = {start, start + player->beat_seconds / SHORT_STEPS,
-                                 (start + beat->end) / 2, beat->end - hair, beat->end + hair / 1e3};
-    for (int i = geometry->still_count; i < geometry->part_count; i++) {
-        const Holdout *holdout = geometry->parts[i].holdout;
-        const RigPart *part = geometry->parts[i].rig_part;
-        mat4s places[LOOKS];
-        for (Look look = 0; look < LOOKS; look++)
-            places[look] = holdout_part_to_world(geometry->scene, holdout, part, times[look]);
-        judge_motion(beat, places, times, PART_TURN);
-        for (int bone = 0; bone < part->bone_count; bone++) {
-            for (Look look = 0; look < LOOKS; look++)
-                places[look] = rig_place(holdout->rig, part->bones[bone].node,
-                                         holdout_rig_time(geometry->scene, holdout, times[look]));
-            judge_motion(beat, places, times, BONE_TURN);
-        }
-    }
-}
-
-static void make_room(SetPlayer *player, const Beat *wanted) {
-    while (player->bytes > MOST_BYTES) {
-        Beat *oldest = NULL;
-        for (Beat *beat = player->slots; beat < player->slots + SLOTS; beat++)
-            if (beat->span_count > 0 && beat != wanted &&
-                (!oldest || beat->last_use < oldest->last_use))
-                oldest = beat;
+static void make_room(Film *film) {
+    while (film->bytes > MOST_BYTES || g_hash_table_size(film->kept) > MOST_KEPT) {
+        const Kept *oldest = NULL;
+        GHashTableIter all;
+        g_hash_table_iter_init(&all, film->kept);
+        for (void *kept; g_hash_table_iter_next(&all, NULL, &kept);)
+            oldest = !oldest || ((Kept *)kept)->last_use < oldest->last_use ? kept : oldest;
         if (!oldest)
             return;
-        empty_slot(player, oldest);
+        film->bytes -= oldest->beat.bytes;
+        g_hash_table_remove(film->kept, &oldest->number);
     }
 }
 
-static const SetPose *pose_of(SetPlayer *player, Beat *beat, int span) {
-    if (!beat->poses[span]) {
-        make_room(player, beat);
-        double start = (double)beat->number * player->beat_seconds;
-        double each = player->beat_seconds / beat->span_count;
-        beat->poses[span] =
-            set_pose_new(player->geometry, start + span * each,
-                         span + 1 < beat->span_count ? start + (span + 1) * each : beat->end);
-        player->bytes += beat->poses[span]->moving->bytes;
-    }
-    return beat->poses[span];
+static SetBeat beat_numbered(const Film *film, int64_t number) {
+    if (number != BEFORE && number != AFTER)
+        return set_beat_between(film->geometry, (double)number * film->beat_seconds,
+                                (double)(number + 1) * film->beat_seconds);
+    double edge = number == AFTER ? film->last : film->first;
+    return set_beat_between(film->geometry, isfinite(edge) ? edge : 0, isfinite(edge) ? edge : 0);
 }
 
-static SetSpan span_at_rest(SetPlayer *player, bool is_after) {
-    double edge = is_after ? player->last : player->first;
-    if (!player->at_rest[is_after]) {
-        double time = isfinite(edge) ? edge : 0;
-        player->at_rest[is_after] = set_pose_new(player->geometry, time, time);
+static Kept *acquire(Film *film, int64_t number) {
+    g_mutex_lock(&film->lock);
+    Kept *kept = g_hash_table_lookup(film->kept, &number);
+    if (!kept) {
+        make_room(film);
+        kept = g_atomic_rc_box_new(Kept);
+        *kept = (Kept){number, .beat = beat_numbered(film, number)};
+        film->bytes += kept->beat.bytes;
+        g_hash_table_insert(film->kept, &kept->number, kept);
     }
-    return (SetSpan){player->at_rest[is_after], is_after ? edge : -INFINITY,
-                     is_after ? INFINITY : edge};
+    kept->last_use = ++film->uses;
+    kept = g_atomic_rc_box_acquire(kept);
+    g_mutex_unlock(&film->lock);
+    return kept;
+}
+
+static inline const SetBeat *beat_of(SetPlayer *player, int64_t number) {
+    Kept **slot = &player->at_hand[(uint64_t)number % BEATS_AT_HAND];
+    if (!*slot || (*slot)->number != number) {
+        g_clear_pointer(slot, kept_release);
+        *slot = acquire(player->film, number);
+    }
+    return &(*slot)->beat;
 }
 
 SetSpan set_player_span(SetPlayer *player, double time, bool backwards) {
+    const Film *film = player->film;
     // A time on a cut belongs to the span ahead, however it was rounded.
     time += (backwards ? -1 : 1) * (1e-9 + 1e-14 * fabs(time));
-    if (!(time >= player->first && time < player->last))
-        return span_at_rest(player, time >= player->last);
-    double beats = floor(time / player->beat_seconds);
-    int64_t number = (int64_t)fmin(fmax(beats, -0x1p60), 0x1p60);
-    if (player->beats_a_loop > 0)
-        number = (number % player->beats_a_loop + player->beats_a_loop) % player->beats_a_loop;
-    Beat *beat = &player->slots[(uint64_t)number % SLOTS];
-    if (beat->span_count == 0 || beat->number != number) {
-        empty_slot(player, beat);
-        beat->number = number;
-        cut_beat(player, beat);
-    }
-    beat->last_use = ++player->uses;
-    double count = beat->span_count;
-    double span = MIN((int)((time / player->beat_seconds - beats) * count), count - 1);
-    return (SetSpan){pose_of(player, beat, (int)span),
-                     (beats + span / count) * player->beat_seconds,
-                     (beats + (span + 1) / count) * player->beat_seconds};
+    if (time >= film->last)
+        return (SetSpan){beat_of(player, AFTER)->poses[0], film->last, INFINITY};
+    if (!(time >= film->first))
+        return (SetSpan){beat_of(player, BEFORE)->poses[0], -INFINITY, film->first};
+    double beats = CLAMP(time * film->beat_rate, -0x1p60, 0x1p60);
+    int64_t whole = (int64_t)beats - (beats < (double)(int64_t)beats);
+    int64_t loop = film->beats_a_loop;
+    const SetBeat *beat = beat_of(player, loop > 0 ? (whole % loop + loop) % loop : whole);
+    double start = (double)whole * film->beat_seconds;
+    if (beat->span_count == 1)
+        return (SetSpan){beat->poses[0], start, start + film->beat_seconds};
+    int span = MIN((int)((beats - (double)whole) * beat->span_count), beat->span_count - 1);
+    double each = film->beat_seconds / beat->span_count;
+    return (SetSpan){beat->poses[span], start + span * each, start + (span + 1) * each};
 }

@@ -8,11 +8,17 @@
 typedef struct SetPlayer SetPlayer;
 
 SetPlayer *set_player_new(const Scene *scene);
+// One for another thread, which shares its poses and must be freed before it.
+SetPlayer *set_player_fork(const SetPlayer *player);
 void set_player_free(SetPlayer *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SetPlayer, set_player_free)
 
 const SetGeometry *set_player_geometry(const SetPlayer *player);
 
-// Drops the poses that nothing has asked for since the last call.
+// No span is longer while the set moves, and one begins at each multiple of it.
+double set_player_beat_seconds(const SetPlayer *player);
+
+// Drops the poses that nothing has asked for since the last call. It must have no forks.
 void set_player_forget(SetPlayer *player);
 
 typedef struct {

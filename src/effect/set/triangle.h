@@ -1,8 +1,9 @@
 // Questions about one triangle. A place on it is three weights, one for each corner.
 #pragma once
 
+#include <glib.h>
+
 #include "effect/set/vec3d.h"
-#include "image/wide.h"
 
 static inline Vec3d triangle_blend(const Vec3d corners[3], Vec3d weights) {
     return d3_along(d3_along(corners[0], d3_sub(corners[1], corners[0]), weights.y),
@@ -20,7 +21,8 @@ static inline double edge_share(double part, double rest) {
 
 // The place on it that is nearest to a point, by the regions of its corners and edges (Ericson
 // 2005).
-INLINED Vec3d triangle_nearest(const Vec3d corners[3], Vec3d point) {
+static inline __attribute__((always_inline)) Vec3d triangle_nearest(const Vec3d corners[3],
+                                                                    Vec3d point) {
     Vec3d edges[2] = {d3_sub(corners[1], corners[0]), d3_sub(corners[2], corners[0])};
     // How far the point is beyond each corner, along each of those edges.
     Vec3d offset = d3_sub(point, corners[0]);

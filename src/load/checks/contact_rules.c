@@ -8,6 +8,9 @@ void finish_contact(Block *block, Emitter *emitter) {
     collide->present &= block_get(block, "collide") != NULL;
     if (block_get(block, "ride") && !emitter->ride.gas_name && block_trusts(block, NAMES("ride")))
         block_error(block, "ride", "'ride' needs the name of a `gas`");
+    if (emitter->ride.gas_name && (emitter->reverse || emitter->ease != EASE_LINEAR))
+        block_error(block, "ride",
+                    "'ride' cannot go with `reverse` or `ease`, as particles keep the gas's time");
     if (collide->present && collide->on_hit == HIT_KILL && emitter->reverse)
         block_error(block, "collide.on_hit",
                     "`on_hit: kill` cannot go with `reverse`, as a particle would die before it "

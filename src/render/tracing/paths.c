@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "effect/gas/parallel.h"
+
 // More than the kernels look before and after an age to measure a velocity.
 static const double GLANCES = 3.0 / 256;
 
 // Of the frame's time: how far particles get ahead of each other while the set moves.
-static const double ROUND_SECONDS = 0.1;
+static const double ROUND_SECONDS = 0.17;
+
+enum { PARTICLES_A_TURN = 128, LOOK_AHEAD = 8 };
 
 typedef struct {
     uint32_t address, count;
@@ -67,6 +71,8 @@ typedef struct {
     Tracer *tracer;
     GasLattice lattice; // of the rounds
     float margin;
+    double round;
+    GPtrArray *waiting;
 } Rounds;
 
 static double round_of(const Rounds *rounds, const Wanted *wanted) {
@@ -80,8 +86,7 @@ static bool is_done(const Wanted *wanted) {
     return wanted->trajectory->segments && trajectory_has_passed(wanted->trajectory, wanted->to);
 }
 
-static void take_round(const Rounds *rounds, const Wanted *wanted, double round) {
-    const Tracer *tracer = rounds->tracer;
+static void take_round(const Rounds *rounds, const Tracer *tracer, Wanted *wanted) {
     Trajectory *trajectory = wanted->trajectory;
     if (!trajectory->segments || tracer->is_steered)
         native_conceive(tracer->particle, wanted->number);
@@ -91,16 +96,59 @@ static void take_round(const Rounds *rounds, const Wanted *wanted, double round)
         native_launch(tracer->particle);
     float keep_from = wanted->from - rounds->margin;
     forget_before(trajectory, keep_from);
-    do
+    do {
         trajectory_step(trajectory, tracer, wanted->times, keep_from);
-    while (!is_done(wanted) && round_of(rounds, wanted) == round);
+        wanted->round = is_done(wanted) ? INFINITY : round_of(rounds, wanted);
+    } while (wanted->round <= rounds->round);
+}
+
+static void take_turn(void *context, int turn) {
+    const Rounds *rounds = context;
+    Tracer tracer = *rounds->tracer;
+    tracer.particle = native_particle_new(tracer.bindings);
+    tracer.player = set_player_fork(tracer.player);
+    guint first = (guint)turn * PARTICLES_A_TURN;
+    for (guint i = first; i < MIN(first + PARTICLES_A_TURN, rounds->waiting->len); i++) {
+        Wanted *wanted = rounds->waiting->pdata[i];
+        if (wanted->round <= rounds->round)
+            take_round(rounds, &tracer, wanted);
+    }
+    set_player_free(tracer.player);
+    native_particle_free(tracer.particle);
+}
+
+// Drops those that are done, and goes on to the next round that any of the others needs.
+static void next_round(Rounds *rounds) {
+    GPtrArray *waiting = rounds->waiting;
+    rounds->round = INFINITY;
+    int left = 0;
+    for (guint i = 0; i < waiting->len; i++) {
+        Wanted *wanted = waiting->pdata[i];
+        rounds->round = MIN(rounds->round, wanted->round);
+        if (wanted->round < INFINITY)
+            waiting->pdata[left++] = wanted;
+    }
+    g_ptr_array_set_size(waiting, left);
+}
+
+// Paths lie all over memory.
+static void fetch_ahead(const GArray *wanted, guint index) {
+    if (index + 2 * LOOK_AHEAD >= wanted->len)
+        return;
+    const Trajectory *far = g_array_index(wanted, Wanted, index + 2 * LOOK_AHEAD).trajectory;
+    __builtin_prefetch(far);
+    __builtin_prefetch(&far->ball.time);
+    __builtin_prefetch(&far->ball.state);
+    __builtin_prefetch(g_array_index(wanted, Wanted, index + LOOK_AHEAD).trajectory->segments);
 }
 
 static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
     const Emitter *emitter = tracer->setup->emitter;
     double pace = isnan(tracer->set_pace) ? 1 : fabs(tracer->set_pace);
     Rounds rounds = {
-        tracer, {0, tracer->is_timed ? ROUND_SECONDS / pace : INFINITY}, shelf->margin};
+        tracer, {0, tracer->is_timed ? ROUND_SECONDS / pace : INFINITY}, .margin = shelf->margin};
+    if (emitter->ride.gas)
+        rounds.lattice = gas_lattice(tracer->copy, emitter->ride.gas);
     // Renderers work on neighbouring frames, in any order.
     double frame = scene_frame_seconds(set_player_geometry(tracer->player)->scene) / pace;
     rounds.margin = fmaxf(rounds.margin, (float)((g_atomic_int_get(&shelf->users) + 1) * frame));
@@ -109,36 +157,27 @@ static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
     return rounds;
 }
 
-void paths_trace(Tracer *tracer, Shelf *shelf, G_GNUC_UNUSED GasPlayer *gas_player,
-                 const Visit *visit, GArray *wanted) {
+void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visit *visit,
+                 GArray *wanted) {
     const Emitter *emitter = tracer->setup->emitter;
     Rounds rounds = rounds_of(tracer, shelf);
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    double round = INFINITY;
+    g_autoptr(GPtrArray) waiting = rounds.waiting = g_ptr_array_new();
     for (guint i = 0; i < wanted->len; i++) {
+        fetch_ahead(wanted, i);
         Wanted *one = &g_array_index(wanted, Wanted, i);
         find_window(emitter, visit, one);
         drop_if_too_late(shelf, visit, rounds.margin, one);
         if (is_done(one))
             continue;
+        one->round = round_of(&rounds, one);
         g_ptr_array_add(waiting, one);
-        round = fmin(round, round_of(&rounds, one));
     }
     rounds.margin = fmaxf(rounds.margin, shelf->margin);
-    while (waiting->len > 0) {
-        double next = INFINITY;
-        int left = 0;
-        for (guint i = 0; i < waiting->len; i++) {
-            Wanted *one = waiting->pdata[i];
-            if (!(round_of(&rounds, one) > round))
-                take_round(&rounds, one, round);
-            if (is_done(one))
-                continue;
-            waiting->pdata[left++] = one;
-            next = fmin(next, round_of(&rounds, one));
-        }
-        g_ptr_array_set_size(waiting, left);
-        round = next;
+    for (next_round(&rounds); waiting->len > 0; next_round(&rounds)) {
+        if (emitter->ride.gas)
+            tracer->flow =
+                gas_flow_at(gas_player, tracer->copy, emitter->ride.gas, (int64_t)rounds.round);
+        parallel_for(0, ((int)waiting->len - 1) / PARTICLES_A_TURN + 1, 1, take_turn, &rounds);
     }
 }
 
@@ -146,6 +185,7 @@ void paths_trace(Tracer *tracer, Shelf *shelf, G_GNUC_UNUSED GasPlayer *gas_play
 void paths_pack(const Tracer *tracer, const Visit *visit, const GArray *wanted, int first_header,
                 GArray *texels) {
     for (guint i = 0; i < wanted->len; i++) {
+        fetch_ahead(wanted, i);
         const Wanted *one = &g_array_index(wanted, Wanted, i);
         const Trajectory *trajectory = one->trajectory;
         const Ball *ball = &trajectory->ball;

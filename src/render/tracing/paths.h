@@ -10,6 +10,7 @@ typedef struct {
     BirthTimes times;
     Trajectory *trajectory;
     float from, to; // the times of its path that matter
+    double round;   // in which it goes on, or INFINITY once it is traced so far
 } Wanted;
 
 // The shelf must be locked. `gas_player` may be NULL unless they ride.

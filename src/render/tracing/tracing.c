@@ -185,14 +185,14 @@ static void list_particles(const Extension *extension, NativeParticle *particle)
     }
 }
 
-static void trace(const Extension *extension, NativeParticle *particle) {
+static void trace(const Extension *extension, const NativeBindings *bindings) {
     Spawning *spawning = extension->spawning;
     Tracing *tracing = spawning->tracing;
     const Births *births = &extension->births;
     const EmitterSetup *setup = births->spawner->setup;
     if (!tracing->player)
         tracing->player = set_player_new(spawning->kernels.stage->scene);
-    Tracer tracer = {setup, births->copy, particle, tracing->player,
+    Tracer tracer = {setup, births->copy, bindings, .player = tracing->player,
                      .holdouts = extension->desk->holdouts};
     tracer_init(&tracer);
     if (!stepping_can_reach(spawning, births, tracer.step))
@@ -226,7 +226,8 @@ static bool lay_out(Extension *extension) {
 
 Births tracing_extend(Spawning *spawning, const Births *births, const Visit *visit) {
     const EmitterSetup *setup = births->spawner->setup;
-    g_autoptr(GArray) texels = g_array_new(false, true, TEXEL_BYTES);
+    g_autoptr(GArray) texels =
+        g_array_sized_new(false, true, TEXEL_BYTES, (guint)births->count * 2 * SEGMENT_TEXELS);
     g_autoptr(GArray) wanted =
         g_array_sized_new(false, false, sizeof(Wanted), (guint)births->count);
     Extension extension = {
@@ -243,7 +244,7 @@ Births tracing_extend(Spawning *spawning, const Births *births, const Visit *vis
     g_mutex_lock(&extension.desk->shelf->lock);
     list_particles(&extension, particle);
     if (setup->traits.is_traced)
-        trace(&extension, particle);
+        trace(&extension, &bindings);
     g_mutex_unlock(&extension.desk->shelf->lock);
     native_particle_free(particle);
     Store *store = &spawning->tracing->stores[births->spawner->depth];

@@ -61,10 +61,11 @@ void tracer_init(Tracer *tracer) {
     }
     bool is_even =
         !tracer->copy->node->has_keyed_clock && emitter->ease == EASE_LINEAR && isfinite(pace);
+    double two_beats = 2 * set_player_beat_seconds(tracer->player);
     tracer->set_pace = is_even ? pace : NAN;
     tracer->step = tracer->is_steered  ? (float)emitter->step
                    : !tracer->is_timed ? FLIGHT_STEP
-                   : is_even           ? FLIGHT_STEP / CLAMP(fabs(pace), 1, MOST_SET_PACE)
+                   : is_even           ? two_beats / CLAMP(fabs(pace), 1, MOST_SET_PACE)
                                        : UNEVEN_STEP;
 }
 
@@ -138,8 +139,8 @@ static void add_segment(const Ball *ball, const Arc *arc, void *data) {
         own.velocity = d3_along(own.velocity, d3_sub(end, arc_after(&own, left).position),
                                 1 / coasting_of(arc->drag, left).first);
     }
-    Segment segment = {d3_round(own.position), (float)ball->time, d3_round(own.velocity),
-                       (float)own.drag, glms_vec4(d3_round(own.acceleration), 0)};
+    Segment segment = {d3_round(own.position), (float)ball->time,          d3_round(own.velocity),
+                       (float)own.drag,        d3_round(own.acceleration), trajectory->last_bounce};
     int *count = &trajectory->segment_count;
     if (segment.start <= stepping->keep_from)
         *count = 0;
@@ -154,6 +155,7 @@ static void add_segment(const Ball *ball, const Arc *arc, void *data) {
 static void add_bounce(const Ball *ball, void *data) {
     const Stepping *stepping = data;
     Trajectory *trajectory = stepping->trajectory;
+    trajectory->last_bounce = (float)ball->time;
     if (trajectory->bounce_count == MOST_BOUNCE_EVENTS)
         return;
     Placement placement = placement_at(stepping, ball->time);
@@ -212,7 +214,8 @@ void trajectory_begin(Trajectory *trajectory, const Tracer *tracer, const Native
                                    draw(tracer, birth, &emitter->ride.strength, FOR_RIDE_STRENGTH),
                                .ride_lag = draw(tracer, birth, &emitter->ride.lag, FOR_RIDE_LAG),
                                .segments = g_new(Segment, 1),
-                               .segment_room = 1};
+                               .segment_room = 1,
+                               .last_bounce = -1};
     Stepping stepping = {trajectory, tracer, .times = times};
     Placement placement = trajectory->placement = find_placement(&stepping, 0);
     // A particle that runs in reverse sets off as it dies, and its emitter has moved by then.
@@ -239,6 +242,10 @@ void trajectory_begin(Trajectory *trajectory, const Tracer *tracer, const Native
                        tracer->setup->traits.on_mesh
                            ? d3_unit(vector_out(placement, vector_of(launch.outward)))
                            : (Vec3d){0}};
+    if (tracer->is_timed && !tracer->is_steered && !isnan(tracer->set_pace)) {
+        double steps = release.set_time / tracer->set_pace / tracer->step + 1e-6;
+        trajectory->lead = (steps - floor(steps) - 1e-6) * tracer->step;
+    }
     ball_release(&trajectory->ball, &course, &release);
 }
 
@@ -322,14 +329,14 @@ void trajectory_step(Trajectory *trajectory, const Tracer *tracer, BirthTimes ti
     const Emitter *emitter = tracer->setup->emitter;
     Ball *ball = &trajectory->ball;
     Stepping stepping = {trajectory, tracer, times, keep_from,
-                         (trajectory->steps + 1) * tracer->step};
+                         (trajectory->steps + 1) * tracer->step - trajectory->lead};
     BallStep step = {stepping.until, vector_out(trajectory->placement, trajectory->acceleration),
                      .drag = trajectory->drag, .is_steady = !tracer->is_steered};
     if (tracer->is_timed)
         time_step(&stepping, &step);
     if (tracer->is_steered && ball->state != BALL_IS_STUCK)
         steer(&stepping, &step);
-    if (tracer->flow)
+    if (emitter->ride.gas)
         ride(&stepping, &step);
     Plane floor;
     if (emitter->floor.present) {

@@ -14,7 +14,8 @@ typedef struct {
     float start;
     vec3s velocity;
     float drag;
-    vec4s acceleration;
+    vec3s acceleration;
+    float last_bounce; // or -1
 } Segment;
 
 typedef struct {
@@ -25,10 +26,14 @@ typedef struct {
 
 // It starts zeroed.
 typedef struct {
+    Segment *segments; // the latest; NULL until it is begun
+    int segment_count, segment_room;
+    float last_bounce;
     Ball ball;
     int steps;
     float drag, lifetime;
     vec3s acceleration;
+    double lead;         // by which its steps are early, so that they end as the set's spans do
     double birth;        // on the copy's clock
     Placement placement; // from the kernel's space to the world, at birth
 
@@ -38,9 +43,8 @@ typedef struct {
     Vec3d expected;
     float ride_strength, ride_lag;
 
-    Segment *segments; // the latest; NULL until it is begun
-    Bounce *bounces;   // the first
-    int segment_count, segment_room, bounce_count;
+    Bounce *bounces; // the first
+    int bounce_count;
 } Trajectory;
 
 void trajectory_clear(Trajectory *trajectory);
@@ -49,7 +53,8 @@ void trajectory_clear(Trajectory *trajectory);
 typedef struct {
     const EmitterSetup *setup;
     const Copy *copy;
-    NativeParticle *particle;
+    const NativeBindings *bindings;
+    NativeParticle *particle; // these two are a thread's own
     SetPlayer *player;
     const bool *holdouts;
     const GasFlow *flow; // for the steps that are being taken, if they ride
@@ -79,7 +84,7 @@ static inline bool trajectory_has_passed(const Trajectory *trajectory, float tim
 
 // The middle of its next step, on the copy's clock.
 static inline double trajectory_next_time(const Trajectory *trajectory, const Tracer *tracer) {
-    return trajectory->birth + (trajectory->steps + 0.5) * tracer->step;
+    return trajectory->birth + (trajectory->steps + 0.5) * tracer->step - trajectory->lead;
 }
 
 // Takes a step, and forgets what lies before `keep_from`. If the tracer steers, the particle must
