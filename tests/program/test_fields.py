@@ -14,7 +14,7 @@ from harness import fulmen, read_png, render
 MODULES = [import_module(f"field_cases.{found.name}")
            for found in iter_modules(field_cases.__path__)]
 CASES = [case for module in MODULES for case in module.CASES]
-NAMED = ("paths", "points", "emitters", "forces", "holdouts", "effects")
+NAMED = ("paths", "points", "emitters", "forces", "holdouts", "effects", "gas", "sources")
 SOURCES = ("/table", "/sound", "/wiggle", "/node")  # forms of a value, with tests of their own
 
 

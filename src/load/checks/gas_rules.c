@@ -2,20 +2,42 @@
 
 #include "load/binding/block.h"
 #include "load/binding/mistakes.h"
+#include "load/fields/gas_source_fields.h"
 #include "load/yaml/spelling.h"
+
+static void warn_if_outside(Block *block, const Gas *gas) {
+    const GasSource *source = block->object;
+    // These may lie anywhere round their origin.
+    if (!block->valid || source->shape.type >= SHAPE_MESH)
+        return;
+    vec3s least;
+    vec3s greatest;
+    value_bounds(&source->position, &least, &greatest);
+    vec3s nearest = glms_vec3_minv(glms_vec3_maxv(gas->position, least), greatest);
+    vec3s beyond =
+        glms_vec3_muladds(gas->size, -0.5F, glms_vec3_abs(glms_vec3_sub(nearest, gas->position)));
+    if (glms_vec3_max(beyond) > gas_source_width(source) && source->shape.type != SHAPE_CONE)
+        block_warn(block, "position",
+                   "'%s' is outside the box of '%s', so it gives nothing; its `position` is in the "
+                   "scene, not in the box",
+                   source->name, gas->name);
+}
 
 void link_gas_sources(Loader *loader, const Scene *scene, const Gas *gas) {
     g_autoptr(GHashTable) emitters = NULL;
     for (int i = 0; i < gas->source_count; i++) {
-        if (!gas->sources[i].emitter_name)
+        Block *block = loader_block(loader, &gas->sources[i]);
+        if (!gas->sources[i].emitter_name) {
+            if (loader_block(loader, gas)->valid)
+                warn_if_outside(block, gas);
             continue;
+        }
         if (!emitters) {
             emitters = g_hash_table_new(g_str_hash, g_str_equal);
             for (const Emitter *e = scene->emitters; e < scene->emitters + scene->emitter_count;
                  e++)
                 g_hash_table_insert(emitters, (char *)e->name, (Emitter *)e);
         }
-        Block *block = loader_block(loader, &gas->sources[i]);
         GasSource *source = block->object;
         source->emitter = g_hash_table_lookup(emitters, source->emitter_name);
         if (source->emitter)

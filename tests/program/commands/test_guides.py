@@ -86,3 +86,9 @@ def test_odd_names_and_a_camera_inside_things_do_no_harm():
                   holdouts={"room": {"shape": "cube", "size": [20, 20, 20]}})
     assert_drawn(inked(scene, PINK), [[5, 5], [-5, -5]])
     fulmen("preview", write_scene(scene), "--guides", "--size=3x2", "-o", "sheet.png")
+
+
+def test_a_gas_shows_its_box_and_sources():
+    source = {"position": [1, -3, 0], "shape": {"type": "sphere", "radius": 2}, "smoke": 0}
+    scene = stage(gas={"a": {"size": [12, 14, 0.01], "cells": 8, "sources": {"b": source}}})
+    assert_drawn(inked(scene, (1, 0.35, 0.25)), [[6, 2], [-6, 2], [3, -7], *circle([1, -3], 2)])

@@ -1,0 +1,179 @@
+"""Gas among the scene's other features, its checkpoints, and its mistakes."""
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import FULMEN, fulmen, light_frame, light_frames, mismatch, render, stage, write_scene
+
+VENT = {"position": [0, -5, 0], "shape": {"type": "sphere", "radius": 1.5}}
+PLUME = {"size": [12, 18, 12], "cells": 32, "sources": {"vent": {**VENT, "fuel": 1}}}
+CAMERA = {"projection": "orthographic", "height": 20, "position": [0, 0, 30]}
+PIXELS = 64
+STILL_AIR = {"buoyancy": 0, "turbulence": 0, "vorticity": 0}
+
+
+def shot(gas=PLUME, **fields):
+    return stage(**{"size": [PIXELS, PIXELS], "camera": CAMERA, "duration": 2,
+                    **({"gas": {"g": gas}} if gas else {}), **fields})
+
+
+def placed(inner=None, outer=None, **fields):
+    file = write_scene(inner or shot(), "inner.json")
+    return shot(None, effects={"e": {"file": file, **fields}}, **outer or {})
+
+
+def cover_at(frame, x, y):
+    return frame[int((10 - y) / 20 * PIXELS), int((10 + x) / 20 * PIXELS), 3]
+
+
+def checkpoints(folder):
+    return sorted(Path(folder).rglob("*.gas"))
+
+
+def test_a_frame_is_the_same_alone_and_at_any_rate():
+    sequence = light_frames(shot(), "1-12", "--threads=3")
+    assert sequence[0, ..., :3].sum() > 10, "what begins at time 0 is in the first frame"
+    assert (light_frame(shot(), 12, "--threads=1") == sequence[11]).all()
+    assert mismatch(light_frame(shot(), 78, "--fps=70"), sequence[11]) < 1e-4
+
+
+def test_slow_motion_moves_evenly_across_steps():
+    frames = light_frames(shot(time_scale=0.05), "200-218")
+    changes = [mismatch(*pair) for pair in zip(frames, frames[1:])]
+    assert 0 < max(changes) < 2 * min(changes)
+
+
+def test_checkpoints_go_where_they_are_told_and_change_nothing(monkeypatch):
+    scene = shot({**PLUME, "cells": 48})
+    wanted = light_frame(scene, 12)
+    monkeypatch.setenv("XDG_CACHE_HOME", os.path.abspath("home"))
+    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", os.environ.get("MESA_SHADER_CACHE_DIR", str(Path.home() / ".cache")))
+    monkeypatch.delenv("FULMEN_GAS_CACHE")
+    light_frame(scene, 12, "--gas-cache=off")
+    assert not checkpoints(".")
+    assert (light_frame(scene, 12) == wanted).all()
+    assert len(checkpoints("home/fulmen/gas")) == 2
+    assert (light_frame(scene, 12) == wanted).all()
+    monkeypatch.setenv("FULMEN_GAS_CACHE", "farm")
+    light_frame(scene, 12)
+    light_frame(scene, 12, "--gas-cache=mine", "--gas-cache-size=1")
+    assert len(checkpoints("farm")) == 2
+    assert sum(file.stat().st_size for file in checkpoints("mine")) <= 1e6
+
+
+def test_shards_share_a_folder_at_once():
+    scene = shot({**PLUME, "cells": 48})
+    render(scene, "--frames=11-13", "-o", "alone/#.png")
+    shards = [subprocess.Popen([FULMEN, "render", "scene.json", "-q", "--frames=11-13", f"--shard={i}/3",
+                                "--gas-cache=farm", "-o", "shared/#.png"]) for i in (1, 2, 3)]
+    assert [shard.wait() for shard in shards] == [0, 0, 0]
+    for file in Path("alone").iterdir():
+        assert file.read_bytes() == (Path("shared") / file.name).read_bytes()
+    assert sorted(Path("farm").iterdir()) == checkpoints("farm")
+
+
+def test_a_cache_that_cannot_be_written_only_warns():
+    Path("taken").write_text("")
+    result = render(shot({**PLUME, "cells": 48}), "--frames=12", "--gas-cache=taken/gas", "-o", "a.png")
+    assert result.stderr.count("without checkpoints") == 1
+
+
+def test_a_long_simulation_reports_and_stops_with_no_frame():
+    command = [FULMEN, "render", write_scene(shot(duration=9000)), "--json", "--frames=90000", "-o", "a.png"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        event = next(event for event in map(json.loads, process.stdout) if event["event"] == "simulating")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == -signal.SIGINT
+    assert event["gas"] == "g" and 0 < event["done"] < event["total"]
+    assert not Path("a.png").exists()
+
+
+def test_a_placed_gas_obeys_its_effect():
+    wanted = light_frame(shot(), 11)
+    assert mismatch(light_frame(placed(start=0.5, time_scale=2), 11), wanted) < 1e-3
+    backwards = light_frames(placed(start=1.5, time_scale=-1), "1-6")
+    assert mismatch(backwards[5], wanted) < 1e-3
+    far = {"camera": {**CAMERA, "height": 60, "position": [100, 0, 90], "look_at": [100, 0, 0]}}
+    assert mismatch(light_frame(placed(outer=far, scale=3, position=[100, 0, 0]), 11), wanted) < 0.02
+
+
+def test_a_placed_gas_meets_the_outer_set():
+    lid = {"lid": {"shape": "cube", "position": [0, -1, 0], "size": [6, 1, 6]}}
+    wanted = light_frame(shot(holdouts=lid), 11)
+    assert mismatch(wanted, light_frame(shot(), 11)) > 0.3
+    outer = {"holdouts": {"lid": {"shape": "cube", "position": [50, -2, 0], "size": [12, 2, 12]}},
+             "camera": {**CAMERA, "height": 40, "position": [50, 0, 60], "look_at": [50, 0, 0]}}
+    assert mismatch(light_frame(placed(outer=outer, scale=2, position=[50, 0, 0]), 11), wanted) < 0.02
+
+
+@pytest.mark.parametrize("loop", [False, True])
+def test_an_effects_duration_puts_the_fire_out(loop):
+    scene = placed(shot({**PLUME, "cells": 20}, loop=loop, duration=1), duration=1.5)
+    burning, out = light_frames(scene, "14,31")
+    assert cover_at(burning, 0, -4) > 0.1 and cover_at(out, 0, -4) < 0.02
+
+
+@pytest.mark.parametrize("inside", [False, True])
+def test_a_loop_has_no_seam(inside):
+    scene = shot({**PLUME, "cells": 24}, loop=True, duration=1.5, fps=24)
+    frames = light_frames(placed(scene, {"fps": 24}) if inside else scene, "33-39")
+    assert (light_frame(scene, 1) == light_frame(scene, 37)).all()
+    changes = [mismatch(*pair) for pair in zip(frames, frames[1:])]
+    assert 0 < max(changes) < 1.7 * min(changes)
+
+
+def test_a_fast_source_leaves_an_unbroken_trail():
+    comet = {"position": {"keys": {0: [-5, 0, 0], 0.1: [5, 0, 0]}}, "inherit_velocity": 0, "noise": 0, "smoke": 3}
+    frame = light_frame(shot({**PLUME, **STILL_AIR, "size": 20, "sources": {"comet": comet}}), 3)
+    assert min(cover_at(frame, x, 0) for x in np.linspace(-4.5, 4.5, 20)) > 0.5
+    assert cover_at(frame, 0, 3) == 0
+
+
+def trail_scene(**fields):
+    shell = {"burst": 1, "position": [-5, -4, 0], "direction": [1, 2, 0], "spread": 0, "speed": 5 ** 0.5 * 10,
+             "gravity": [0, -40, 0], "lifetime": 0.8, "size": 0}
+    source = {"emitter": "shell", "radius": 0.8, "inherit_velocity": 0, "noise": 0, "smoke": 3}
+    return shot({**PLUME, **STILL_AIR, "size": 20, "sources": {"trail": source}}, emitters={"shell": shell}, **fields)
+
+
+def test_particles_leave_gas_along_their_paths(kernels):
+    frames = light_frames(trail_scene(), "1-11")
+    for age in np.linspace(0.05, 0.75, 15):
+        assert cover_at(frames[10], -5 + 10 * age, -4 + 20 * age - 20 * age ** 2) > 0.5
+    assert cover_at(frames[10], 0, -3) == 0 and cover_at(frames[3], 2, 0.2) == 0
+    assert (light_frame(trail_scene(), 11) == frames[10]).all()
+    assert mismatch(light_frame(trail_scene(time=1)), frames[10]) < 0.02
+    assert mismatch(light_frame(placed(trail_scene(), time_scale=0.5), 21), frames[10]) < 0.02
+
+
+@pytest.mark.parametrize("gas, words", [
+    ({**PLUME, "size": 9, "cells": 300}, "300 x 300 x 300 passes the limit"),
+    ({**PLUME, "cells": 9000}, "512"),
+    ({**PLUME, "start": -1e6}, "steps from its `start`"),
+    ({"size": 4}, "sources"),
+    ({"sources": PLUME["sources"]}, "size"),
+    ({**PLUME, "size": [4, 0, 4]}, "size"),
+    ({**PLUME, "sources": {"a": {"emitter": "spraks"}}}, "did you mean 'sparks'"),
+    ({**PLUME, "sources": {"a": {"emitter": "sparks"}}}, "the limit for a source of gas"),
+    ({**PLUME, "sources": {"a": {"radius": 1}}}, "with an `emitter`"),
+    ({**PLUME, "sources": {"a": {"shape": {"type": "sphere", "radius": {"min": 1, "max": 2}}}}}, "random"),
+])
+def test_mistakes_are_named(gas, words):
+    scene = shot(gas, emitters={"sparks": {"burst": 200000}})
+    assert words in fulmen("check", write_scene(scene), status=2).stderr
+
+
+def test_a_source_outside_its_box_is_warned_of():
+    scene = shot({**PLUME, "position": [40, 0, 0]})
+    assert "outside the box" in fulmen("check", write_scene(scene)).stderr
+    assert not fulmen("check", write_scene(shot())).stderr
+
+
+def test_a_gas_is_an_element():
+    assert json.loads(fulmen("check", write_scene(placed()), "--json").stdout)["gas"] == ["e.g"]
+    assert "an emitter is named 'g' too" in fulmen("check", write_scene(shot(emitters={"g": {}})), status=2).stderr
