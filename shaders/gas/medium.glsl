@@ -87,9 +87,11 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
 Row smoke_light(Steps steps, vec4 shares, Knot from, Knot to, float phase) {
     vec4 square = steps.sun * steps.sun, direct = square * square * phase;
     vec4 thin = gas.thin_color.w / (gas.thin_color.w + steps.smoke);
+    // Fresh soot is black.
+    vec4 paleness = FIRE * SHINES == 1 ? 1.0 - 0.8 * smoothstep(0.25, 0.5, steps.heat) : vec4(1);
     vec4 channels[3];
     for (int i = 0; i < 3; i++) {
-        vec4 color = mix(vec4(gas.color[i]), vec4(gas.thin_color[i]), thin);
+        vec4 color = mix(vec4(gas.color[i]), vec4(gas.thin_color[i]), thin) * paleness;
         // Light that has been scattered before reaches deeper, and the more so in pale smoke.
         vec4 sun = direct + color * steps.sun * (1.0 - square);
         channels[i] = color * (gas.sun_color[i] * sun +

@@ -7,7 +7,7 @@
 static const Field gas_look_fields[] = {
     {FIELD(density, type_number), "1", "Scales how much the smoke hides.", RANGE(0, 1000),
      .forms = KEYED},
-    {FIELD(color, type_color), "[0.35, 0.35, 0.35]",
+    {FIELD(color, type_color), "[0.25, 0.25, 0.25]",
      "The smoke's colour under white light: near black for soot, and white for steam.",
      .forms = KEYED},
     {FIELD(thin_color, type_color), NULL, "The colour that the smoke turns to as it thins.",
@@ -21,7 +21,7 @@ static const Field gas_look_fields[] = {
      RANGE(0, 100)},
     {FIELD(intensity, type_number), "1", "Scales the light of the fire.", RANGE(0, 10000),
      .forms = KEYED},
-    {FIELD(temperature, type_number), "2000",
+    {FIELD(temperature, type_number), "2300",
      "The temperature of the hottest fire, which sets its colour. Cooler parts are redder and far "
      "dimmer.",
      .unit = "kelvins", RANGE(1000, 20000)},
