@@ -7,6 +7,8 @@
 #define MOST_SLABS 8
 // A ray takes this many samples of the fine grid for each of the coarse grid.
 #define SEGMENT_STEPS 4
+// Textures have this many more cells along each side than the fine grid.
+#define GRID_PADDING 2
 // The fire's table has this many rows for each unit of heat, and ends at MOST_HEAT.
 #define ROWS_A_HEAT 1024
 #define MOST_HEAT 2
@@ -30,6 +32,7 @@ LAYOUT(GasBlock) {
     VEC4 billows[2];                // each set's offset in the noise, and its weight
     VEC4 detail;                    // strength, turns of the noise a cell, finer noise, warp
     VEC4 gains;                     // of all light and of the flame; the hue; the flame's extinction
+    float crust;
     float half_seconds;             // of its own, from the middle of that time to the end
     float blur_reach;               // in texels of the deep image
 };

@@ -46,7 +46,7 @@ float empty_segments(vec3 middle) {
 
 // In pixels, right and down, while the slice lasts.
 vec2 motion_at(vec3 place) {
-    vec3 velocity = textureLod(velocities, place / gas.size.xyz, 0.0).xyz;
+    vec3 velocity = textureLod(velocities, in_grids(place), 0.0).xyz;
     return to_pixel((gas.to_eye[1] * vec4(place + velocity * gas.half_seconds, 1)).xyz) -
            to_pixel((gas.to_eye[0] * vec4(place - velocity * gas.half_seconds, 1)).xyz);
 }
@@ -55,8 +55,8 @@ vec2 motion_at(vec3 place) {
 vec3 normal_at(vec3 place) {
     vec3 slope;
     for (int axis = 0; axis < 3; axis++)
-        slope[axis] = textureLod(fine, (place - mat3(1)[axis]) / gas.size.xyz, 0.0).x -
-                      textureLod(fine, (place + mat3(1)[axis]) / gas.size.xyz, 0.0).x;
+        slope[axis] = textureLod(fine, in_grids(place - mat3(1)[axis]), 0.0).x -
+                      textureLod(fine, in_grids(place + mat3(1)[axis]), 0.0).x;
     return unit_or_zero(unit_or_zero(slope) * mat3(gas.from_eye) / length(gas.from_eye[0].xyz));
 }
 
@@ -107,8 +107,7 @@ void main() {
     vec3 grid = deep.rays.xyz;
     vec2 pixel = grid.xy + (vec2(texel) + 0.5) * grid.z;
     Ray ray = ray_through(pixel);
-    float phase = phase_of(dot(ray.heading, gas.sun.xyz)), segment = gas.size.w;
-    vec3 span = ray.heading * segment;
+    float phase = phase_of(dot(ray.heading, gas.sun.xyz)), longest = gas.size.w;
 
     // Steps keep their places in the gas as the camera moves. Those of neighbouring rays lie between
     // each other, so that no slices show.
@@ -116,7 +115,7 @@ void main() {
     float stagger = fract(0.5 * float(number.x & 1) + 0.75 * float(number.y & 1)) + 0.125;
     vec4 shares = (vec4(0, 1, 2, 3) + stagger) / float(SEGMENT_STEPS);
     float anchor = dot(gas.anchor.xyz - ray.origin, ray.heading);
-    float along = anchor + floor((ray.first - anchor) / segment) * segment;
+    float along = anchor + floor((ray.first - anchor) / longest) * longest;
 
     Knot from = knot_at(ray.origin + ray.heading * along);
     vec4 light = vec4(0);
@@ -128,7 +127,7 @@ void main() {
     do {
         vec3 bounds = deep.slabs[slab].xyz;
         float end = slab == SLABS - 1 ? ray.last
-                                      : min(ray.last, bounds.z * ray.cells_a_depth - 0.5 * segment);
+                                      : min(ray.last, bounds.z * ray.cells_a_depth - 0.5 * longest);
         vec3 moments = vec3(0);
         bool goes_on = along < end && shown > 0.0;
         // A software driver runs a loop's body once even where no ray needs it. So a slab takes a
@@ -136,20 +135,20 @@ void main() {
         do {
             float skipped = 0.0, empty;
             do {
-                empty = goes_on ? empty_segments(ray.origin + ray.heading * (along + 0.5 * segment))
+                empty = goes_on ? empty_segments(ray.origin + ray.heading * (along + 0.5 * longest))
                                 : 0.0;
-                along += empty * segment;
+                along += empty * longest;
                 skipped += empty;
                 goes_on = goes_on && along < end;
             } while (empty > 0.0 && goes_on);
 
-            vec3 start = ray.origin + ray.heading * along;
+            // After a skip, a turn only reads the first knot. Thick smoke takes shorter steps.
+            float segment = !goes_on || skipped > 0.0 ? 0.0 : longest / min(1.0 + 0.5 * from.light.w, 2.5);
+            vec3 start = ray.origin + ray.heading * along, span = ray.heading * segment;
             Knot to = knot_at(start + span);
-            if (skipped > 0.0)
-                from = to;
             // The camera may stand in the middle of a step.
             float step = segment / float(SEGMENT_STEPS);
-            vec4 lengths = clamp(along + step * vec4(1, 2, 3, 4) - ray.first, 0.0, goes_on ? step : 0.0);
+            vec4 lengths = clamp(along + step * vec4(1, 2, 3, 4) - ray.first, 0.0, step);
             vec4 seen, alongs = along + segment * shares;
             vec4 color = segment_light(start, span, shares, lengths, from, to, phase, seen);
             seen *= shown;
@@ -161,10 +160,8 @@ void main() {
             vec4 places = (alongs / ray.cells_a_depth - bounds.x) * bounds.y;
             moments += vec3(dot(seen, places), dot(seen, places * places), weight);
             shown *= 1.0 - color.a;
-            if (goes_on) {
-                from = to;
-                along += segment;
-            }
+            from = to;
+            along += segment;
             // What is left is taken to be like what was met.
             if (shown < LEAST_SHOWN) {
                 light /= 1.0 - shown;

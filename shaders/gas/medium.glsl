@@ -11,18 +11,26 @@ layout(binding = FETCH_GAS_OFFSETS) uniform sampler3D offsets[2];
 layout(binding = FETCH_GAS_NOISE) uniform sampler3D noise;
 layout(binding = FETCH_EXTRA) uniform samplerBuffer fire;
 
+vec3 in_grids(vec3 place) {
+    return place * (1.0 / (gas.size.xyz + float(GRID_PADDING)));
+}
+
 // What changes slowly is read at the ends of segments only.
 struct Knot {
     vec4 light;       // from the sky, the fire and flashes; w is the greatest extinction nearby
     vec3 in_noise[2]; // where the flow has brought this gas from, less its place
+    float exposure;
 };
 
 Knot knot_at(vec3 place) {
-    vec3 at = place / gas.size.xyz;
+    vec3 at = in_grids(place);
     Knot knot;
     knot.light = textureLod(soft_light, at, 0.0);
-    for (int i = 0; i < 2; i++)
-        knot.in_noise[i] = DETAIL > 0 ? textureLod(offsets[i], at, 0.0).xyz : vec3(0);
+    for (int i = 1; i >= 0; i--) {
+        vec4 offset = textureLod(offsets[i], at, 0.0);
+        knot.in_noise[i] = offset.xyz;
+        knot.exposure = offset.w;
+    }
     return knot;
 }
 
@@ -60,15 +68,19 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
             billows[i] = billows_at(start + span * shares[i], from, to, shares[i]);
     for (int i = 0; i < SEGMENT_STEPS; i++)
         cells[i] = textureLod(
-            fine, (start + span * shares[i] + gas.detail.w * billows[i].xyz) / gas.size.xyz, 0.0);
+            fine, in_grids(start + span * shares[i] + gas.detail.w * billows[i].xyz), 0.0);
     cells = transpose(cells);
     Steps steps = Steps(cells[0], cells[1], cells[2], cells[3], vec4(1));
-#if DETAIL
     billows = transpose(billows);
     vec4 height = billows[3];
     vec4 most = mix(from.light.wwww, to.light.wwww, shares);
-    // Hollows eat into the edge of thick smoke, and thin smoke only varies.
     vec4 thickness = most / (most + 0.25);
+    // Soot cools where it sees the sky, so fire shows between its billows, large and small.
+    vec4 exposure = mix(vec4(from.exposure), vec4(to.exposure), shares);
+    vec4 cooled = gas.crust * thickness * thickness * smoothstep(0.0, 0.6, exposure + 0.6 * height);
+    steps.heat *= (1.0 - 0.6 * cooled) * max(1.0 - 0.5 * height, 0.0);
+#if DETAIL
+    // Hollows eat into the edge of thick smoke, and thin smoke only varies.
     vec4 depth_in = steps.smoke / (most + 1e-6);
     vec4 kept = saturated(0.5 + 5.0 * (depth_in + 0.9 * height - 0.22 * min(gas.detail.x, 1.0)));
     steps.smoke *= mix(max(1.0 + 2.0 * height, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
@@ -76,8 +88,6 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
     vec4 facing = -(billows[0] * gas.sun.x + billows[1] * gas.sun.y + billows[2] * gas.sun.z);
     steps.sun *= clamp(1.0 + thickness * (0.45 * facing + 0.2 * height), 0.3, 1.15);
     steps.sky = max(1.0 + thickness * 1.2 * height, 0.1);
-    // Billows cool first, so fire shows between them.
-    steps.heat *= max(1.0 - 0.35 * height, 0.0);
     steps.flame *= max(1.0 - 2.0 * height, 0.0);
 #endif
     return steps;

@@ -16,6 +16,7 @@ typedef struct {
     float temperature; // kelvins where the heat is 1
     Value fire_color;  // absent for that of a black body
     float flame;       // scales the sheet where fuel burns
+    Value crust;       // how much thick smoke cools where it is open to the sky
     float glow;        // scales the fire's light on its own smoke
     float flash;       // and on all else
 

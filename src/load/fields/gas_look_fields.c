@@ -29,6 +29,10 @@ static const Field gas_look_fields[] = {
      .otherwise = "that of a black body"},
     {FIELD(flame, type_number), "1",
      "Scales the bright sheet where fuel burns. At 0, only hot smoke shines.", RANGE(0, 100)},
+    {FIELD(crust, type_number), "0.5",
+     "How much cooler thick smoke looks where it is open to the sky, so that fire shows in the "
+     "cracks between its billows.",
+     RANGE(0, 1), .forms = KEYED},
     {FIELD(glow, type_number), "1", "Scales the light that the fire throws on its own smoke.",
      RANGE(0, 100)},
     {FIELD(flash, type_number), "1",

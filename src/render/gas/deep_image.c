@@ -102,6 +102,9 @@ static void lay_out_rays(DeepImage *image, GasExtent all) {
         // An empty border lets shaders read beyond it.
         float first = floorf((all.least.raw[axis] - 2 * image->spacing) / tile);
         float end = ceilf((all.greatest.raw[axis] + 2 * image->spacing) / tile);
+        // A side that became a power of two would cost a software driver new programs.
+        while (__builtin_popcount((unsigned)(end - first)) == 1)
+            end++;
         image->size[axis] = (int)(end - first) * RAY_TILE_SIDE;
         block->rays.raw[axis] = first * tile;
         block->to_texture.raw[axis] = 1 / ((end - first) * tile);

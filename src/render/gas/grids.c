@@ -12,6 +12,23 @@ void gas_grids_clear(GasGrids *grids) {
     buffer_clear(&grids->fire);
 }
 
+// A software driver compiles a shader again whenever a side of a texture becomes a power of two. So
+// grids have empty cells beyond their far sides, which keep them from ever being one.
+static void reserve_padded(Gpu *gpu, Texture *texture, GLenum format, const int size[3],
+                           int padding) {
+    const int padded[] = {size[0] + padding, size[1] + padding, size[2] + padding};
+    if (!texture_reserve_volume(gpu, texture, format, padded))
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        int first[3] = {0};
+        int count[] = {padded[0], padded[1], padded[2]};
+        first[axis] = size[axis];
+        count[axis] = padding;
+        glClearTexSubImage(texture->name, 0, first[0], first[1], first[2], count[0], count[1],
+                           count[2], GL_RGBA, GL_FLOAT, NULL);
+    }
+}
+
 // A 16-bit float of a value that is not negative. The driver's own conversion is far slower.
 INLINED uint32_t half_of(float value) {
     const int32_t exponent_gap = (127 - 15) << 23;
@@ -29,7 +46,7 @@ INLINED void pack_cells(uint32_t *restrict packed, const float *extinction, cons
 
 WIDE static void upload_fine(Gpu *gpu, Texture *texture, const GasVolume *volume) {
     const int *size = volume->fine;
-    texture_reserve_volume(gpu, texture, GL_RGBA16F, size);
+    reserve_padded(gpu, texture, GL_RGBA16F, size, GRID_PADDING);
     size_t count = (size_t)size[0] * (size_t)size[1];
     g_autofree uint32_t *packed = g_new(uint32_t, 2 * count);
     for (int z = 0; z < size[2] && !gpu->error; z++) {
@@ -41,31 +58,47 @@ WIDE static void upload_fine(Gpu *gpu, Texture *texture, const GasVolume *volume
     }
 }
 
-static void upload(Gpu *gpu, Texture *texture, GLenum format, const int size[3],
-                   const void *texels) {
-    texture_reserve_volume(gpu, texture, format, size);
+static void upload_coarse(Gpu *gpu, Texture *texture, const int size[3], const vec4s *texels) {
+    reserve_padded(gpu, texture, GL_RGBA32F, size, GRID_PADDING / 2);
     if (!gpu->error)
         glTextureSubImage3D(texture->name, 0, 0, 0, 0, size[0], size[1], size[2],
-                            format == GL_RGB32F ? GL_RGB : GL_RGBA,
-                            format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT, texels);
+                            GL_RGBA,
+                            GL_FLOAT, texels);
+}
+
+// `fourth` may be NULL.
+static void upload_vectors(Gpu *gpu, Texture *texture, const int size[3], const vec3s *vectors,
+                           const float *fourth) {
+    reserve_padded(gpu, texture, GL_RGBA32F, size, GRID_PADDING / 2);
+    size_t count = (size_t)size[0] * (size_t)size[1];
+    g_autofree vec4s *plane = g_new(vec4s, count);
+    for (int z = 0; z < size[2] && !gpu->error; z++) {
+        for (size_t i = 0, cell = (size_t)z * count; i < count; i++, cell++)
+            plane[i] = glms_vec4(vectors[cell], fourth ? fourth[cell] : 0);
+        glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_FLOAT, plane);
+    }
 }
 
 static void upload_noise(Gpu *gpu, Texture *noise) {
-    upload(gpu, noise, GL_RGBA8, (const int[]){BILLOWS_SIDE, BILLOWS_SIDE, BILLOWS_SIDE},
-           billows_texels());
+    const int side = BILLOWS_SIDE;
+    if (!texture_reserve_volume(gpu, noise, GL_RGBA8, (const int[]){side, side, side}))
+        return;
+    glTextureSubImage3D(noise->name, 0, 0, 0, 0, side, side, side, GL_RGBA, GL_UNSIGNED_BYTE,
+                        billows_texels());
     const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
-    for (int i = 0; i < 3 && !gpu->error; i++)
+    for (int i = 0; i < 3; i++)
         glTextureParameteri(noise->name, axes[i], GL_REPEAT);
 }
 
 void gas_grids_upload(Gpu *gpu, GasGrids *grids, const GasVolume *volume) {
     const GasState *state = volume->state;
     upload_fine(gpu, &grids->fine, volume);
-    upload(gpu, &grids->soft_light, GL_RGBA32F, volume->coarse, volume->soft_light);
-    upload(gpu, &grids->velocity, GL_RGB32F, volume->coarse, state->velocity);
-    for (int i = 0; i < 2 && volume->gas->look.detail > 0; i++)
-        upload(gpu, &grids->offsets[i], GL_RGB32F, volume->coarse, state->coordinates[i].offsets);
-    if (!grids->noise.name && volume->gas->look.detail > 0)
+    upload_coarse(gpu, &grids->soft_light, volume->coarse, volume->soft_light);
+    upload_vectors(gpu, &grids->velocity, volume->coarse, state->velocity, NULL);
+    for (int i = 0; i < 2; i++)
+        upload_vectors(gpu, &grids->offsets[i], volume->coarse, state->coordinates[i].offsets,
+                       i == 0 ? volume->exposure : NULL);
+    if (volume->gas->look.detail > 0)
         upload_noise(gpu, &grids->noise);
     grids->clearance.format = GL_R8I;
     grids->fire.format = GL_RGBA32F;

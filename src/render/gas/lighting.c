@@ -205,10 +205,12 @@ void gas_light_softly(GasVolume *volume, SoftLights lights) {
         float sky = side / 2 != 1 ? 0.15F : side % 2 ? 0.32F : 0.08F;
         sweep_softly(&sweep, crossings, (Light){glow, glow, glow, sky});
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        volume->exposure[i] = crossings[i].sum[3];
         for (int channel = 0; channel < 3; channel++)
             volume->soft_light[i].raw[channel] =
                 crossings[i].sum[channel] + crossings[i].sum[3] * lights.ambient.raw[channel];
+    }
     if (lights.flashes && lights.flashes->len > 0)
         add_flashes(volume, lights.flashes);
 }

@@ -101,6 +101,7 @@ static GasBlock block_of(const Marking *marking, const SeenGas *seen) {
             glms_mat4_mul(gas_volume_from_scene(volume), seen_gas_from_eye(march->stage, seen)),
         .to_eye = {marking->to_eye[0], marking->to_eye[2]},
         .size.w = SEGMENT_CELLS / fmaxf(seen->gas->look.quality, 0.7F),
+        .crust = glm_clamp_zo(value_number_at(&seen->gas->look.crust, volume->time)),
         .half_seconds = marking->half_seconds,
         .blur_reach = marking->reach / march->image->spacing};
     for (int axis = 0; axis < 3; axis++) {

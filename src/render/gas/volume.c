@@ -16,6 +16,7 @@ void gas_volume_clear(GasVolume *volume) {
     g_clear_pointer(&volume->sun, g_free);
     g_clear_pointer(&volume->matter, g_free);
     g_clear_pointer(&volume->soft_light, g_free);
+    g_clear_pointer(&volume->exposure, g_free);
     g_clear_pointer(&volume->clearance, g_free);
     volume->capacity = 0;
 }
@@ -30,6 +31,7 @@ static void reserve(GasVolume *volume) {
     volume->sun = g_new(float, volume->capacity);
     volume->matter = g_new(vec4s, volume->capacity / 8);
     volume->soft_light = g_new(vec4s, volume->capacity / 8);
+    volume->exposure = g_new(float, volume->capacity / 8);
     volume->clearance = g_new(uint8_t, volume->capacity / 8);
 }
 

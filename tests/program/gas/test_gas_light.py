@@ -18,7 +18,7 @@ def block(depth=1, heat=0, position=(0, 0, 0), gas=None, **look):
     return {"position": position, "size": 16, "cells": 48, "length": 4, "start": -0.1,
             "buoyancy": 0, "turbulence": 0, "vorticity": 0, "fade": 0, "cooling": 0,
             "collide": False, "sources": {"a": source},
-            "look": {"density": depth / 14, "detail": 0, **look}, **(gas or {})}
+            "look": {"density": depth / 14, "detail": 0, "crust": 0, **look}, **(gas or {})}
 
 
 def shot(gas, *emitters, **fields):
@@ -76,7 +76,7 @@ def test_smoke_scatters_forwards(forward):
 @pytest.mark.parametrize("direction", [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [1, 0.3, 0]])
 def test_sunlight_dies_away_through_smoke(direction):
     light = {**DARK, "direction": direction, "color": "white"}
-    red = light_frame(shot(block(1.5, color=[0.01] * 3), light=light))[..., 0]
+    red = light_frame(shot(block(1.5, color=[0.001] * 3), light=light))[..., 0]
     x, y = (int(side) * 20 for side in direction[:2])
     near, far = red[100 - y, 100 + x], red[100 + y, 100 - x]
     assert np.log(near / far) == pytest.approx(1.5 * np.linalg.norm(direction), rel=0.04)
@@ -100,7 +100,7 @@ def thin_fire(heat, **look):
 
 @pytest.mark.parametrize("kelvins", [2000, 4000])
 def test_fire_has_the_colour_of_a_black_body(kelvins):
-    wanted = light_frame(stage({**STILL, "size": 9, "color": f"{kelvins}K"}))[100, 100, :3]
+    wanted = light_frame(stage({**STILL, "size": 9, "temperature": kelvins}))[100, 100, :3]
     seen = thin_fire(1, temperature=kelvins)
     assert seen / seen.max() == pytest.approx(wanted / wanted.max(), abs=0.04)
 
