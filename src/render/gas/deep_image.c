@@ -3,7 +3,6 @@
 #include "render/gas/slabs.h"
 #include "render/raster/obstacles.h"
 
-enum { MOST_RAYS_A_TEXEL = 4 };
 // With more texels, one with depth would take over half a gigabyte.
 enum { MOST_DEEP_TEXELS = 2 << 20 };
 
@@ -75,12 +74,12 @@ static void prepare(Gpu *gpu, Texture *texture, GLenum format, const int size[2]
         glClearTexImage(texture->name, 0, GL_RGBA, GL_FLOAT, NULL);
 }
 
-static void prepare_textures(Gpu *gpu, DeepImage *image, bool blurs) {
+static void prepare_textures(Gpu *gpu, DeepImage *image) {
     int scale = image->rays_a_texel;
     prepare(gpu, &image->marched_light, image->format, image->size, scale, image->slabs);
     if (image->slabs > 1)
         prepare(gpu, &image->marched_moments, GL_RGBA16F, image->size, scale, image->slabs);
-    if (blurs)
+    if (image->blurs)
         prepare(gpu, &image->marched_blur, GL_RGBA16F, image->size, scale, 1);
     if (image->is_filtered)
         prepare(gpu, &image->light, image->format, image->size, 1, image->slabs);
@@ -93,9 +92,8 @@ static void lay_out_rays(DeepImage *image, GasExtent all) {
     vec2s span = glms_vec2_sub(all.greatest, all.least);
     float wanted = fmaxf(all.spacing, sqrtf(span.x * span.y / MOST_DEEP_TEXELS));
     image->spacing = fmaxf(wanted, 1);
-    image->rays_a_texel = 1;
-    while (image->rays_a_texel < MOST_RAYS_A_TEXEL && wanted * (float)image->rays_a_texel < 0.6F)
-        image->rays_a_texel *= 2;
+    // Where a pixel spans a cell or more, it is the mean of several rays.
+    image->rays_a_texel = wanted > 0.6F ? 1 : wanted > 0.075F ? 2 : 4;
     float tile = image->spacing * RAY_TILE_SIDE;
     DeepBlock *block = &image->block;
     for (int axis = 0; axis < 2; axis++) {
@@ -136,6 +134,7 @@ bool deep_image_begin(Gpu *gpu, DeepImage *image, const Canvas *canvas, DeepRequ
     lay_out_rays(image, all);
     slabs_lay_out(request.extents, image->block.slabs);
     image->slabs = request.has_depth ? MOST_SLABS : 1;
+    image->blurs = request.blurs;
     image->is_filtered = request.blurs || image->rays_a_texel > 1;
     image->format = canvas->show == SHOW_LIGHT ? GL_RGBA16F : GL_RGBA32F;
     image->blur = glms_vec4_zero();
@@ -143,7 +142,7 @@ bool deep_image_begin(Gpu *gpu, DeepImage *image, const Canvas *canvas, DeepRequ
     image->block_buffer.format = GL_RGBA32F;
     marks_begin(&image->shown, image->size[0] / RAY_TILE_SIDE, image->size[1] / RAY_TILE_SIDE);
     begin_gas(image);
-    prepare_textures(gpu, image, request.blurs);
+    prepare_textures(gpu, image);
     buffer_give_block(gpu, &image->block_buffer, UNIFORM_DEEP, &image->block, sizeof image->block);
     return !gpu->error;
 }
@@ -179,7 +178,7 @@ void deep_image_march(Gpu *gpu, DeepImage *image, float reach, vec3s usual_blur)
 static void filter(Gpu *gpu, DeepImage *image, bool defocus) {
     g_autoptr(GString) defines = g_string_new(NULL);
     define_int(defines, "SLABS", image->slabs);
-    define_int(defines, "BLURS", image->blur.w > 0);
+    define_int(defines, "BLURS", image->blurs);
     define_int(defines, "WITH_DEFOCUS", defocus);
     gpu_use(gpu, gpu_program(gpu, "gas/filter", defines->str));
     glBindTextureUnit(FETCH_DEEP_LIGHT, image->marched_light.name);

@@ -27,6 +27,7 @@ typedef struct {
     int size[2];
     float spacing;     // of its texels, in pixels
     int rays_a_texel;  // along each side
+    bool blurs;
     bool is_filtered;  // else the marched rays are the image
     GLenum format;     // of the light
     vec4s blur;        // see `usual` in gas/filter.comp

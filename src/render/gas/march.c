@@ -114,6 +114,19 @@ static GasBlock block_of(const Marking *marking, const SeenGas *seen) {
     return block;
 }
 
+// It goes by the scene and not by the frame, so that a shot needs one program.
+static bool can_glow(const Gas *gas) {
+    for (const GasSource *source = gas->sources; source < gas->sources + gas->source_count;
+         source++) {
+        vec3s least;
+        vec3s greatest;
+        value_bounds(&source->heat, &least, &greatest);
+        if (value_is_used(&source->fuel) || greatest.x > LEAST_GLOWING_HEAT)
+            return true;
+    }
+    return false;
+}
+
 static void use_program(const March *march, const SeenGas *seen) {
     const Stage *stage = march->stage;
     const GasLook *look = &seen->gas->look;
@@ -124,7 +137,7 @@ static void use_program(const March *march, const SeenGas *seen) {
     define_int(defines, "SHOW", seen->show);
     define_int(defines, "SLABS", march->image->slabs);
     define_int(defines, "MERGES", march->merges);
-    define_int(defines, "FIRE", march->volume->has_fire);
+    define_int(defines, "FIRE", can_glow(seen->gas));
     define_int(defines, "SHINES", !seen_gas_is_white(seen));
     define_int(defines, "DETAIL", look->detail > 0 ? 1 + (look->quality > 1) : 0);
     define_int(defines, "BLURS", stage->blurs || stage->defocus);
