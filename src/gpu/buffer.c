@@ -25,6 +25,9 @@ bool buffer_reserve(Gpu *gpu, Buffer *buffer, size_t bytes) {
     // One that grows is likely to grow again.
     size_t spare = buffer->name ? bytes / 4 / TEXEL_BYTES * TEXEL_BYTES : 0;
     size_t capacity = CLAMP(bytes + spare, TEXEL_BYTES, most);
+    // A software driver compiles a shader again for a buffer whose size is a power of two.
+    if (__builtin_popcountll(capacity) == 1)
+        capacity = MIN(capacity + (size_t)5 * TEXEL_BYTES, most);
     buffer_clear(buffer);
     glCreateBuffers(1, &buffer->name);
     glNamedBufferData(buffer->name, (GLsizeiptr)capacity, NULL, GL_DYNAMIC_COPY);
