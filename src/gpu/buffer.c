@@ -10,6 +10,14 @@ static size_t driver_limit(GLenum name) {
     return (size_t)limit;
 }
 
+// llvmpipe compiles a shader again for a buffer whose size is a power of two, and for one whose
+// size has a second byte of 0, which it takes for a count of mipmaps.
+static size_t usual_size(size_t bytes) {
+    while (__builtin_popcountll(bytes) == 1 || (bytes & 0xff00) == 0)
+        bytes += 256;
+    return bytes;
+}
+
 bool buffer_reserve(Gpu *gpu, Buffer *buffer, size_t bytes) {
     if (gpu->error || (buffer->name && bytes <= buffer->capacity))
         return false;
@@ -24,10 +32,7 @@ bool buffer_reserve(Gpu *gpu, Buffer *buffer, size_t bytes) {
     }
     // One that grows is likely to grow again.
     size_t spare = buffer->name ? bytes / 4 / TEXEL_BYTES * TEXEL_BYTES : 0;
-    size_t capacity = CLAMP(bytes + spare, TEXEL_BYTES, most);
-    // A software driver compiles a shader again for a buffer whose size is a power of two.
-    if (__builtin_popcountll(capacity) == 1)
-        capacity = MIN(capacity + (size_t)5 * TEXEL_BYTES, most);
+    size_t capacity = MIN(usual_size(bytes + spare), most);
     buffer_clear(buffer);
     glCreateBuffers(1, &buffer->name);
     glNamedBufferData(buffer->name, (GLsizeiptr)capacity, NULL, GL_DYNAMIC_COPY);
