@@ -3,6 +3,7 @@
 // Segments are few, so one program serves every camera.
 #define CAMERA_BLURS true
 #define DEFOCUS true
+#define SHOWS_VECTORS (show >= SHOW_MOTION)
 #define RECORD_TEXELS record_texels
 uniform int record_texels;
 
@@ -19,6 +20,7 @@ struct Segment {
     vec3 light;
     bool is_flat;
     Smear smear;
+    vec3 velocity; // for one frame
 };
 
 Segment segment_at(int index) {
@@ -29,12 +31,16 @@ Segment segment_at(int index) {
     vec3 from = a.xyz, to = vec3(a.w, b.xy), drift = uintBitsToFloat(d.xyz);
     vec2 moments = unpackUnorm2x16(d.w);
     float moment = (moments.x + moments.y) / 2.0;
+    vec3 middle = (from + to) / 2.0;
     vec2 smear = smear_between(to_eye((from + to - drift) / 2.0, moments.x),
                                to_eye((from + to + drift) / 2.0, moments.y));
+    vec3 velocity = to_eye(vec4(drift / max(moments.y - moments.x, 1e-4), 0), moment) +
+                    to_eye(middle, 1.0) - to_eye(middle, 0.0);
     vec3 light = uintBitsToFloat(c.xyz);
     light = (stage.hue == 0.0 ? light : with_hue_turned(light, stage.hue)) * stage.gain;
     return Segment(to_eye(from, moment), to_eye(to, moment), b.zw * scale_at(moment), light,
-                   (c.w & 0xffu) != 0u, Smear(smear, (c.w & 0xff00u) != 0u));
+                   (c.w & 0xffu) != 0u, Smear(smear, (c.w & 0xff00u) != 0u),
+                   velocity * stage.motion_gain);
 }
 
 vec2 clip_segment(inout Segment s) {
@@ -109,6 +115,9 @@ void main() {
     if (slot >= segment_count)
         return;
     Segment s = segment_at(first_segment + slot);
+    record_vector = show == SHOW_MOTION
+                        ? vec4(pixel_motion((s.from + s.to) / 2.0, s.velocity), 0, 0)
+                        : vec4(0, 0, !s.is_flat, 0);
 #if RIBBONS
     if (s.is_flat) {
         write_ribbon(slot, first_segment + slot, s);

@@ -1,5 +1,6 @@
 // A holdout's pixel, in the set or in front of meshes.
 
+#define SHOW SHOW_LIGHT
 #include "meshes/details.glsl"
 #include "meshes/packed_light.glsl"
 

@@ -26,11 +26,14 @@ layout(location = 0) out uvec2 packed_light;
 
 void main() {
     vec4 paint = color;
-#if LIT_BY_PIXEL
-    paint.rgb *= lighting_at(surface_place, FACE, unit_or_zero(surface_normal)).color;
-#endif
-#if DEPTH_LAYER
+#if SHOW == SHOW_MOTION
+    paint = as_motion_sums(paint.a, paint.b, pixel_motion(surface_place, surface_vector));
+#elif SHOW == SHOW_NORMAL
+    paint = as_vector_sums(paint.a, paint.b, unit_or_zero(surface_vector).xy);
+#elif SHOW == SHOW_DEPTH
     paint = as_depth_sums(paint.a, paint.b, paint.g / max(paint.b, 1e-30));
+#elif BY_PIXEL
+    paint.rgb *= lighting_at(surface_place, FACE, unit_or_zero(surface_vector)).color;
 #endif
 #if TRANSLUCENT
     ivec3 pixel = ivec3(gl_FragCoord.xy, 0);

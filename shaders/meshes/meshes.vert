@@ -12,7 +12,6 @@ uniform mat4 sample_to_clip;
 uniform vec4 sample_viewer; // the eye as a point, or a direction if w is 0
 uniform float sample_moment;
 uniform float mesh_reach;
-uniform int show;
 
 #define INTERFACE out
 #include "meshes/varyings.glsl"
@@ -49,18 +48,24 @@ void main() {
     gl_Position = present ? sample_to_clip * place : vec4(2, 2, 2, 1);
 
     color = texelFetch(instances, at + 1);
-#if LIT
+#if LIT || SHOW == SHOW_NORMAL
     normal = unit_or_zero(rotate(turn, normal * scale.yzx * scale.zxy));
     if (TWO_SIDED == 1 && dot(normal, sample_viewer.xyz - place.xyz * sample_viewer.w) < 0.0)
         normal = -normal;
-#if LIT_BY_PIXEL
-    surface_place = place.xyz;
-    surface_normal = normal;
-#else
+#endif
+#if SHOW == SHOW_MOTION
+    vec4 velocity = texelFetch(instances, at + 8);
+    vec3 spin = texelFetch(instances, at + 9).xyz, offset = place.xyz - centre;
+    surface_vector = velocity.xyz + velocity.w * offset + cross(spin, offset);
+#elif BY_PIXEL
+    surface_vector = normal;
+#elif LIT
     color.rgb *= lighting_at(place.xyz, FACE, normal).color;
 #endif
+#if BY_PIXEL
+    surface_place = place.xyz;
 #endif
-    color = shown_as(show, color, -place.z);
+    color = shown_as(SHOW, color, -place.z);
 #if TRANSLUCENT
     instance = float(run.x + number);
 #elif DETAILS

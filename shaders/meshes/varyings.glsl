@@ -5,12 +5,13 @@ INTERFACE vec4 color;
 #else
 flat INTERFACE vec4 color;
 #endif
-#if LIT_BY_PIXEL
+#if BY_PIXEL
 INTERFACE vec3 surface_place;
-#if CUBE
-flat INTERFACE vec3 surface_normal;
+// Its velocity for SHOW_MOTION, and otherwise its normal.
+#if CUBE && SHOW != SHOW_MOTION
+flat INTERFACE vec3 surface_vector;
 #else
-INTERFACE vec3 surface_normal;
+INTERFACE vec3 surface_vector;
 #endif
 #endif
 #if TRANSLUCENT

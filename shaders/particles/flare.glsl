@@ -17,7 +17,8 @@ void write_patch(int slot, StripPicture picture, vec2 centre, vec2 travel, vec2 
     last.marks = vec2(1);
     is_piece = true;
     whole_nearness = IN_THE_LENS;
-    write_strip_segment(slot, true, StripSegment(first, last, vec2(0), vec3(0), 0.0, bvec2(true)),
+    write_strip_segment(slot, true,
+                        StripSegment(first, last, vec2(0), vec4(0), vec3(0), 0.0, bvec2(true)),
                         picture);
 }
 

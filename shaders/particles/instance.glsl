@@ -5,10 +5,11 @@
 //   2  place at the exposure's start, and that moment    5  orientation at the start
 //   3  place at its middle, and pixels of blur           6  orientation at the end
 //   4  place at its end, and that moment                 7  scale
+//   8  velocity and growth, and 9 spin: for the layer of motion alone
 // All is in the eye space of the middle of the shutter's time.
 
 #include "common/lighting.glsl"
-#include "particles/pieces.glsl"
+#include "particles/vectors.glsl"
 #include "raster/write_box.glsl"
 
 STORED(STORE_EXTRA, vec4, instances); // or the sources of flares
@@ -92,9 +93,9 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
         float(piece.count) * (at_lens ? 2.0 * length(sweep) * scale
                                       : distance(to_pixel(eye[0]), to_pixel(eye[1])) +
                                             distance(to_pixel(eye[1]), to_pixel(eye[2])));
-    // A small cube is a record, which is drawn many times faster.
-    bool is_box = traits.is_cube && pixels < emitter.box_pixels &&
-                  keeps_box_shape(pixels, defocus) &&
+    // A small cube is a record, which is drawn many times faster, but has no normals.
+    bool is_box = traits.is_cube && !(traits.shows_vectors && show == SHOW_NORMAL) &&
+                  pixels < emitter.box_pixels && keeps_box_shape(pixels, defocus) &&
                   (stage.orthographic || pixels * reach < -eye[1].z / 2.0);
     if (piece.count == 1)
         piece.has_shape =
@@ -127,6 +128,11 @@ int write_instance(int number, Particle p, Exposure e, inout Piece piece, Appear
         instances[at + 5 + first] = then(orientation_at(p, e, 0), stage.turn);
         instances[at + 6 - first] = then(orientation_at(p, e, 2), stage.turn);
         instances[at + 7] = vec4(size, 0);
+        if (traits.shows_vectors) {
+            Motion motion = motion_of(p, e);
+            instances[at + 8] = vec4(motion.velocity, motion.growth);
+            instances[at + 9] = vec4(motion.spin, 0);
+        }
     }
     return wanted;
 }

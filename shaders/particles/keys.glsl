@@ -102,4 +102,5 @@ EACH_FIELD(FIELD_PURPOSE)
 
 // Purposes of the random values that belong to no field. Changing one changes users' pictures.
 const uint FOR_SHAPE = 10u, FOR_CONE = 20u, FOR_POLYNOMIAL = 30u, FOR_SCATTER = 40u,
-           FOR_TWINKLE = 50u, FOR_FRAME = 60u, FOR_MIRROR = 70u, FOR_SWEEP = 80u, FOR_STRIP = 90u;
+           FOR_TWINKLE = 50u, FOR_FRAME = 60u, FOR_MIRROR = 70u, FOR_SWEEP = 80u, FOR_STRIP = 90u,
+           FOR_RIPPLES = 170u;

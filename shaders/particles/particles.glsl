@@ -33,6 +33,8 @@ int write_particle(int place, int slot, Particle p, Exposure e, inout Piece piec
     if (is_sprite && (traits.blurs || traits.is_card))
         wanted = sprite_pieces(p, e, card, appearance.size, piece);
     card.color *= is_sprite && wanted == 1 ? e.share : 0.0;
+    if (traits.shows_vectors)
+        record_vector = sprite_vector(p, e, card);
     if (traits.is_mesh)
         write_small_mesh(slot, p, e, appearance.size, card.color, card.light);
     else if (traits.is_card)

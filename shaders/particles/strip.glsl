@@ -3,7 +3,7 @@
 // the picture's left to its right.
 
 #include "common/lighting.glsl"
-#include "particles/pieces.glsl"
+#include "particles/vectors.glsl"
 #include "raster/write_strip.glsl"
 
 const float MOST_PIECES_OF_STRIP = 12.0;
@@ -24,7 +24,7 @@ struct Node {
     vec3 eye;
     vec2 smear;
     float half_width;
-    vec4 color;
+    vec4 color, vector;
     vec2 marks, slide; // as in write_strip.glsl
 };
 
@@ -91,6 +91,7 @@ Course course_of(Particle p, Cursor cursor, Exposure e, int segments, Appearance
 // `along` runs from 0 at the particle to 1 at the far end, and `way` is the distance from there.
 Node node_at(Exposure e, Course course, mat3 places, float along, float way, vec2 slide) {
     Node node;
+    node.vector = vec4(0);
     node.eye = to_eye(places[1], e.moments.y);
     node.smear = traits.blurs && (traits.is_beam || traits.camera_blurs)
                      ? smear_between(to_eye(places[0], e.moments.x), to_eye(places[2], e.moments.z))
@@ -118,12 +119,15 @@ Node node_at(Exposure e, Course course, mat3 places, float along, float way, vec
     return node;
 }
 
-Node beam_node(Exposure e, Course course, float share) {
+Node beam_node(Particle p, Exposure e, Course course, float share) {
     mat3 places = mat3(mix(course.starts[0], course.ends[0], share),
                        mix(course.starts[1], course.ends[1], share),
                        mix(course.starts[2], course.ends[2], share));
-    return node_at(e, course, places, share, share * distance(course.starts[1], course.ends[1]),
-                   vec2(0));
+    Node node = node_at(e, course, places, share,
+                        share * distance(course.starts[1], course.ends[1]), vec2(0));
+    if (traits.shows_vectors)
+        node.vector = strip_vector(p, e, places[1], places[2] - places[0], course.half_width);
+    return node;
 }
 
 // A trail lies still along its path, and its picture slides.
@@ -153,6 +157,7 @@ bool segment_between(Node first, Node last, out StripSegment s) {
     s.last = end_between(first, last, span.y, to);
     s.first.cut = s.last.cut = unit_or_zero(vec3(s.last.pixel - s.first.pixel, 0)).xy;
     s.slide = (first.slide + last.slide) / 2.0;
+    s.vector = traits.is_beam ? (first.vector + last.vector) / 2.0 : last.vector;
     s.eye = (from + to) / 2.0;
     s.fades = fades_for(s.eye, radius);
     s.ends_strip = bvec2(false);
@@ -192,15 +197,20 @@ int write_strip(int slot, int segments, Particle p, inout Cursor kept, Exposure 
     do {
         float share = min(float(number) / float(segments), 1.0);
         if (traits.is_beam) {
-            node = beam_node(e, course, share);
+            node = beam_node(p, e, course, share);
         } else {
+            float last_age = age;
             age = max(node_age(e, course, share), age);
             vec3 place = passed_at(p, cursor, age);
             if (age < e.ages.x - 2.0 * GLANCE)
                 kept = cursor;
             way += number == 0 ? 0.0 : distance(last_place, place);
-            last_place = place;
             node = trail_node(p, e, course, place, age, way);
+            if (traits.shows_vectors)
+                node.vector =
+                    strip_vector(p, e, place, trail_travel(e, place - last_place, age - last_age),
+                                 course.half_width);
+            last_place = place;
         }
         if (number == 0)
             joint = node;

@@ -1,7 +1,7 @@
 // A particle's trail, as the mean of the trails that it has while the shutter is open.
 
 #include "common/lighting.glsl"
-#include "particles/pieces.glsl"
+#include "particles/vectors.glsl"
 
 const float MOST_PIECES_OF_TRAIL = 12.0;
 
@@ -68,6 +68,9 @@ int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure 
             gains *= (dot(widths, gains) + 4.0 * halfway.x * halfway.y) /
                      max(6.0 * mean_product(widths, gains), 1e-9);
         }
+        if (traits.shows_vectors)
+            record_vector = strip_vector(p, e, (from + to) / 2.0,
+                                         trail_travel(e, to - from, age - from_age), width / 2.0);
         write_line(slot + segment, tail, head, widths * width, gains,
                    from == to ? vec4(0) : color * vec4(light, 1), smear);
         from = to;

@@ -18,7 +18,7 @@ struct Record {
     uint group;
     float radius, hardness, most_coverage;
     vec2 half_axis;
-    vec4 color;
+    vec4 color, vector;
     vec2 heading;      // of the axis, over the mean radius
     float half_length; // of the axis, in mean radii
     vec2 taper;
@@ -41,7 +41,9 @@ Record record_at(int address) {
     record.centre = uintBitsToFloat(head.xy);
     record.radius = uintBitsToFloat(head.z);
     record.group = head.w;
-    record.color = record_texel(address + RECORD_COLOR);
+    uvec4 color = texelFetch(records, address + RECORD_COLOR);
+    record.color = uintBitsToFloat(SHOW >= SHOW_MOTION ? color.zzzw : color);
+    record.vector = vec4(unpackHalf2x16(color.x), unpackHalf2x16(color.y));
     uvec4 shape = texelFetch(records, address + RECORD_SHAPE);
     record.half_axis = WITH_AXES == 1 ? uintBitsToFloat(shape.xy) : vec2(0);
     record.figure = shape.z & FIGURE_MASK;

@@ -2,7 +2,8 @@
 //   HEAD    centre, radius, and the nearness to sort by. A radius of 0 marks an empty record.
 //           Sorting swaps the nearness for a group: records of one group are instants of one
 //           particle, so they add up and do not cover each other
-//   COLOR   light and coverage where the profile is 1. Plain dots end here
+//   COLOR   light and coverage where the profile is 1. Plain dots end here. In a layer of vectors,
+//           the light gives way to four halves (shade_vectors.glsl) and how much it counts
 //   SHAPE   half of an axis; figure and hardness; a line's taper of radius and of light, or else
 //           the most that it covers. All that a record lights lies within its radius of that axis
 //   DEPTH   a card's nearness as a plane over the pixels from the centre, or else half its change

@@ -7,6 +7,7 @@
 #include "raster/shade_box.glsl"
 #include "raster/shade_card.glsl"
 #include "raster/shade_strip.glsl"
+#include "raster/shade_vectors.glsl"
 
 // Cut off at its capsule, which a very sharp mitre would leave.
 vec4 ribbon_share(Record record, Offsets at) {
@@ -109,6 +110,8 @@ mat4 shade(Record record, Offsets at, vec4 shown) {
                                   : color[3];
 #if SHOW == SHOW_DEPTH
     color = as_depth_layer(record, at, shares, color[3], shown);
+#elif SHOW >= SHOW_MOTION
+    color = as_vector_layer(record, at, shares, color[3], shown);
 #endif
     return color;
 }

@@ -68,7 +68,7 @@ mat4 card_tap(Record record, Offsets at) {
     mat4 texels = frame_at(record.first_frame, u, v);
     if (WITH_BLENDS_FRAMES == 1)
         texels += (frame_at(record.second_frame, u, v) - texels) * record.w.w;
-    if (WITH_GREY_IMAGES == 0 && record.figure == FIGURE_RELIEF) {
+    if (WITH_GREY_IMAGES == 0 && SHOW != SHOW_NORMAL && record.figure == FIGURE_RELIEF) {
         vec4 lit =
             texels[2] + texels[0] * record.relief_light.x + texels[1] * record.relief_light.y;
         texels[0] = texels[1] = texels[2] = max(lit, 0.0);

@@ -13,6 +13,9 @@ uniform int show;
 bool is_piece = false;
 float whole_nearness = 0.0;
 
+// What the next records hold in a layer of vectors: see raster/shade_vectors.glsl.
+vec4 record_vector = vec4(0);
+
 // The smallest soft profile whose samples add up to within 1% of its integral wherever it falls.
 // Anything smaller is drawn this size and dimmer.
 const float LEAST_RADIUS = 1.55;
@@ -58,6 +61,18 @@ vec4 depth_along(vec3 from, vec3 to, float radius) {
                 fades_for((from + to) / 2.0, radius));
 }
 
+uvec4 color_texel(vec4 color, float depth) {
+    if (!SHOWS_VECTORS)
+        return floatBitsToUint(shown_as(show, color, depth));
+    float weight =
+        show == SHOW_DISTORTION ? min(max(color.r, max(color.g, color.b)), 1e6) : weight_of(color);
+    vec4 vector = is_finite(dot(abs(record_vector), vec4(1)))
+                      ? clamp(record_vector, -60000.0, 60000.0)
+                      : vec4(0);
+    return uvec4(packHalf2x16(vector.xy), packHalf2x16(vector.zw),
+                 floatBitsToUint(vec2(weight, color.a)));
+}
+
 // `figure` is the last two words of the SHAPE. Whatever overflowed before ends here, as an empty
 // record.
 void write_head(int slot, bool visible, Bounds bounds, vec3 eye, vec4 color, uvec2 figure,
@@ -71,7 +86,7 @@ void write_head(int slot, bool visible, Bounds bounds, vec3 eye, vec4 color, uve
                 vec4(bounds.centre, visible ? bounds.radius : 0.0,
                      is_piece ? whole_nearness : nearness_of(eye)));
     if (visible) {
-        write_texel(slot, RECORD_COLOR, shown_as(show, color, -eye.z));
+        records[record_address(slot) + RECORD_COLOR] = color_texel(color, -eye.z);
         if (RECORD_TEXELS > RECORD_SHAPE)
             records[record_address(slot) + RECORD_SHAPE] =
                 uvec4(floatBitsToUint(bounds.half_axis), figure);

@@ -20,6 +20,7 @@ struct StripEnd {
 struct StripSegment {
     StripEnd first, last;
     vec2 slide; // of the marks, past any one place, while it is seen
+    vec4 vector;
     vec3 eye;
     float fades;
     bvec2 ends_strip; // at its first end, and at its last
@@ -82,6 +83,7 @@ void write_strip_segment(int slot, bool visible, StripSegment s, StripPicture pi
     vec4 first_shade = s.first.color / max(peak, 1e-30),
          last_shade = s.last.color / max(peak, 1e-30);
     vec2 nearness = vec2(s.first.nearness, s.last.nearness);
+    record_vector = s.vector;
     write_head(
         slot, visible && half_widths != vec2(0) && is_finite(boxes.x + boxes.y),
         strip_bounds(from + half_axis, half_axis, first_side * reach.x, last_side * reach.y), s.eye,

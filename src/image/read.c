@@ -216,12 +216,16 @@ bool image_read_mask(const char *path, Image *image, GError **error) {
     return read_and_convert(path, to_compact_mask, image, error);
 }
 
+static double aspect_of(const Image *stored, const ImageTags *tags) {
+    return (tags->pixel_aspect > 0 ? tags->pixel_aspect : 1) * stored->width / stored->height;
+}
+
 bool image_fit_footage(Image *stored, ImageTags *tags, const int frame[2],
                        const MaskChannel *channel, Image *image, double *aspect, GError **error) {
     *image = (Image){0};
     if (!orient_upright(stored, tags, error))
         return false;
-    *aspect = (tags->pixel_aspect > 0 ? tags->pixel_aspect : 1) * stored->width / stored->height;
+    *aspect = aspect_of(stored, tags);
     int size[2] = {MIN(stored->width, frame[0]), MIN(stored->height, frame[1])};
     return channel ? resample_mask(mask_of(stored, *channel), size, image, error)
                    : to_plate(stored, tags, size, image, error);
@@ -245,6 +249,21 @@ bool image_read_plate(const char *path, const int size[2], Image *image, double 
 bool image_read_matte(const char *path, const int size[2], MaskChannel channel, Image *image,
                       double *aspect, GError **error) {
     return read_footage(path, size, &channel, image, aspect, error);
+}
+
+bool image_read_depth(const char *path, const char *channel, Image *image, double *aspect,
+                      GError **error) {
+    g_auto(Image) stored = {0};
+    g_auto(ImageTags) tags = {0};
+    *image = (Image){0};
+    g_autoptr(GBytes) file = image_read_bytes(path, error);
+    if (!file)
+        return false;
+    if (!decode_exr_depth(g_bytes_get_data(file, NULL), g_bytes_get_size(file), channel, &stored,
+                          &tags, error))
+        return blame(path, error);
+    *aspect = aspect_of(&stored, &tags);
+    return hand_over(&stored, image);
 }
 
 MaskChannel image_find_mask_channel(const char *path) {

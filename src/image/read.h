@@ -25,7 +25,12 @@ bool image_read_plate(const char *path, const int size[2], Image *image, double 
 bool image_read_matte(const char *path, const int size[2], MaskChannel channel, Image *image,
                       double *aspect, GError **error);
 
-// The same for a picture in memory, which it may change or take. `channel` is NULL for a plate.
+// An EXR's depth pass, as floats in red, at its own size. `channel` may be NULL.
+bool image_read_depth(const char *path, const char *channel, Image *image, double *aspect,
+                      GError **error);
+
+// As the first two, for a picture in memory, which it may change or take. `channel` is NULL for a
+// plate.
 bool image_fit_footage(Image *stored, ImageTags *tags, const int frame[2],
                        const MaskChannel *channel, Image *image, double *aspect, GError **error);
 

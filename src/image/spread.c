@@ -31,15 +31,13 @@ static void pass_to_neighbours(Flood *flood, uint32_t index, size_t count) {
         pass_color(flood, index, index + width);
 }
 
-void spread_color(Image *image, int reach) {
-    if (image->encoding != ENCODING_DISPLAY && image->encoding != ENCODING_LINEAR_ALPHA)
-        return;
+void spread_values(Image *image, int reach) {
     size_t count = image_pixel_count(image);
     g_autofree bool *has_color = g_new0(bool, count);
     g_autofree uint32_t *queue = g_new(uint32_t, count);
     Flood flood = {image, has_color, queue, 0};
     for (size_t i = 0; i < count; i++) {
-        has_color[i] = image_level(image, 4 * i + 3) > 0;
+        has_color[i] = image_sample(image, 4 * i + 3) > 0;
         if (has_color[i])
             queue[flood.queued++] = (uint32_t)i;
     }
@@ -47,4 +45,9 @@ void spread_color(Image *image, int reach) {
     for (int step = 0; step < reach && next < flood.queued; step++)
         for (size_t end = flood.queued; next < end; next++)
             pass_to_neighbours(&flood, queue[next], count);
+}
+
+void spread_color(Image *image, int reach) {
+    if (image->encoding == ENCODING_DISPLAY || image->encoding == ENCODING_LINEAR_ALPHA)
+        spread_values(image, reach);
 }

@@ -63,14 +63,15 @@ static MaskChannel find_sequence_channel(const Footage *footage) {
 }
 
 Footage footage_new(FootageRole role, const Scene *scene, FootageObserver observer) {
-    Footage footage = {role, scene, .name = role == FOOTAGE_PLATE ? scene->plate : scene->matte,
-                       .observer = observer};
+    const char *const names[FOOTAGE_COUNT] = {scene->plate, scene->matte, scene->depth_pass.file};
+    Footage footage = {role, scene, .name = names[role], .observer = observer};
     if (footage.name)
         footage.pattern = pattern_parse_input(footage.name);
     const char *path = footage.pattern.before;
     if (footage.name && !footage_is_sequence(&footage)) {
         footage.file_digest = digest_file(path);
-        if (clip_is_named(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (role != FOOTAGE_DEPTH && clip_is_named(path) &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
             footage.clip = clip_open(path, &footage.clip_error);
     }
     if (role == FOOTAGE_MATTE)
@@ -88,7 +89,8 @@ void footage_clear(Footage *footage) {
 }
 
 const char *footage_noun(const Footage *footage) {
-    return footage->role == FOOTAGE_PLATE ? "plate" : "matte";
+    static const char *const nouns[FOOTAGE_COUNT] = {"plate", "matte", "depth pass"};
+    return nouns[footage->role];
 }
 
 // Which of the footage's frames, counted from 0, is nearest in time.
@@ -231,6 +233,8 @@ static bool read_file(const Footage *footage, int frame, Image *image, double *a
                       GError **error) {
     g_autofree char *path = footage_path(footage, frame);
     const int *size = footage->scene->size;
+    if (footage->role == FOOTAGE_DEPTH)
+        return image_read_depth(path, footage->scene->depth_pass.channel, image, aspect, error);
     return footage->role == FOOTAGE_PLATE
                ? image_read_plate(path, size, image, aspect, error)
                : image_read_matte(path, size, footage->channel, image, aspect, error);

@@ -1,11 +1,11 @@
-// The plate and the matte: a still, a file for each frame, or a video.
+// The plate, the matte and the depth pass: a still, a file for each frame, or a video.
 #pragma once
 
 #include "base/pattern.h"
 #include "image/video/playback.h"
 #include "scene/scene.h"
 
-typedef enum { FOOTAGE_PLATE, FOOTAGE_MATTE, FOOTAGE_COUNT } FootageRole;
+typedef enum { FOOTAGE_PLATE, FOOTAGE_MATTE, FOOTAGE_DEPTH, FOOTAGE_COUNT } FootageRole;
 
 // Hears of what looks wrong but can be rendered. Called from any thread that reads footage.
 typedef struct {
@@ -30,7 +30,7 @@ Footage footage_new(FootageRole role, const Scene *scene, FootageObserver observ
 void footage_clear(Footage *footage);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Footage, footage_clear)
 
-// "plate" or "matte".
+// "plate", "matte" or "depth pass".
 const char *footage_noun(const Footage *footage);
 
 static inline bool footage_is_sequence(const Footage *footage) {
@@ -55,5 +55,5 @@ guint64 footage_digest(const Footage *footage, int frame);
 bool footage_decode(const Footage *footage, int frame, Playback *playback, GBytes **samples,
                     GError **error);
 
-// The picture is no larger than the frame. `samples` are from footage_decode.
+// A plate or a matte is no larger than the frame. `samples` are from footage_decode.
 bool footage_read(const Footage *footage, int frame, GBytes *samples, Image *image, GError **error);

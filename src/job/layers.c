@@ -26,6 +26,8 @@ static const LayerType LAYER_TYPES[LAYER_COUNT] = {
     [LAYER_MOTION] = {"motion", .is_measurement = true},
     [LAYER_NORMAL] = {"normal", .is_measurement = true},
     [LAYER_DISTORTION] = {"distortion", .is_measurement = true, .is_in_all = scene_distorts},
+    [LAYER_SIX_WAY_POSITIVE] = {"six_way_positive", .is_measurement = true},
+    [LAYER_SIX_WAY_NEGATIVE] = {"six_way_negative", .is_measurement = true},
 };
 
 const char *layer_name(const Picture *picture) {

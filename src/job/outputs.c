@@ -42,7 +42,7 @@ static bool substitute(const Planner *planner, const char *layer, char **text, G
 
 // Outputs that want the same pixels share a picture.
 static int picture_index(const Planner *planner, Picture wanted) {
-    if (wanted.layer == LAYER_DEPTH) {
+    if (!layer_is_light(wanted.layer)) {
         wanted.image.type = SAMPLE_F32;
         wanted.image.encoding = ENCODING_SCENE_LINEAR;
     }
@@ -80,7 +80,7 @@ static bool describe_pixels(const Planner *planner, Output *output, Layer layer,
                error_set(error, STATUS_BAD_INPUT, "a contact sheet is a PNG, JPEG or TGA file");
     if (!format_describe(format, &output->settings, &output->image, error))
         return false;
-    if (layer == LAYER_DEPTH && format->is_linear)
+    if (!layer_is_light(layer) && format->is_linear)
         output->image.type = SAMPLE_F32;
     return true;
 }

@@ -162,13 +162,15 @@ static bool draw(RenderThread *thread, Slot *slot, GBytes *const samples[FOOTAGE
                    .pictures = slot->frame.pictures,
                    .picture_count = (int)slot->run->plan->pictures->len,
                    .threads = slot->run->threads_a_renderer};
-    g_auto(Image) plate = {0};
-    g_auto(Image) matte = {0};
-    return fetch_footage(slot, FOOTAGE_PLATE, samples[FOOTAGE_PLATE], &plate, &frame.plate,
-                         error) &&
-           fetch_footage(slot, FOOTAGE_MATTE, samples[FOOTAGE_MATTE], &matte, &frame.matte,
-                         error) &&
-           render_thread_draw(thread, slot->run->plan, &frame, error);
+    const Image **shown[FOOTAGE_COUNT] = {&frame.plate, &frame.matte, &frame.depth};
+    Image own[FOOTAGE_COUNT] = {0};
+    bool is_drawn = true;
+    for (int i = 0; i < FOOTAGE_COUNT && is_drawn; i++)
+        is_drawn = fetch_footage(slot, i, samples[i], &own[i], shown[i], error);
+    is_drawn = is_drawn && render_thread_draw(thread, slot->run->plan, &frame, error);
+    for (int i = 0; i < FOOTAGE_COUNT; i++)
+        image_clear(&own[i]);
+    return is_drawn;
 }
 
 // The mutex is held.

@@ -15,6 +15,7 @@ void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, b
 
 void passes_clear(Passes *passes) {
     g_clear_pointer(&passes->catcher, catcher_free);
+    depth_map_clear(&passes->footage_depth);
     depth_queue_clear(&passes->queue);
     records_clear(&passes->records);
     meshes_clear(&passes->meshes);
@@ -102,8 +103,23 @@ static void begin_slice(Passes *passes, int slice) {
     set_begin(&passes->set);
 }
 
-void passes_begin_frame(Passes *passes, double time) {
+static void use_depth_pass(Passes *passes, const Image *depth) {
+    const DepthPass *pass = &passes->stage.scene->depth_pass;
+    const Canvas *canvas = passes->canvas;
+    View view = shutter_view(&passes->shutter, 0.5);
+    DepthSource source = {depth,
+                          pass->measure,
+                          pass->scale,
+                          {{(float)canvas->margin, (float)canvas->margin}},
+                          {{(float)canvas->picture_width, (float)canvas->picture_height}}};
+    depth_map_fill(&passes->footage_depth, &source, &view);
+    set_use_map(&passes->set, MAP_OF_FOOTAGE, &passes->footage_depth);
+}
+
+void passes_begin_frame(Passes *passes, double time, const Image *depth) {
     passes->shutter = shutter_at(passes->stage.scene, time);
+    if (depth)
+        use_depth_pass(passes, depth);
     int for_clocks = elements_begin_frame(&passes->elements, &passes->shutter);
     int for_camera = shutter_slices_for_camera(&passes->shutter);
     int for_set = set_slices(&passes->set, &passes->shutter);
@@ -120,7 +136,7 @@ static int show_of(Layer layer) {
     return shows[layer];
 }
 
-void passes_draw(Passes *passes, Layer layer, const char *name) {
+static void draw_slices(Passes *passes, Layer layer, const char *name) {
     Canvas *canvas = passes->canvas;
     passes->layer = layer;
     passes->layer_name = name;
@@ -134,10 +150,21 @@ void passes_draw(Passes *passes, Layer layer, const char *name) {
             for (size_t pass = 0; pass < G_N_ELEMENTS(TIER_PASSES); pass++)
                 TIER_PASSES[pass](passes, &g_array_index(passes->elements.tiers, Tier, i));
         records_finish(&passes->records);
-        if (layer == LAYER_ALL && passes->catcher && passes->catching_threads > 0)
+        if (layer == LAYER_ALL && passes->catcher && passes->catching_threads > 0 &&
+            !passes->set.samplings.maps[MAP_OF_DISTORTION])
             catcher_add_slice(passes->catcher, &passes->set, slice, passes->slice_count,
                               passes->catching_threads);
         if (passes->slice_count > 1)
             canvas_average(passes->gpu, canvas, slice, passes->slice_count);
     }
+}
+
+void passes_draw(Passes *passes, Layer layer, const char *name) {
+    passes->draws_distortion = layer == LAYER_DISTORTION;
+    draw_slices(passes, layer, name);
+}
+
+void passes_draw_distortion_depth(Passes *passes) {
+    passes->draws_distortion = true;
+    draw_slices(passes, LAYER_DEPTH, NULL);
 }

@@ -20,6 +20,7 @@ typedef struct {
     Meshes meshes;
     Records records;
     DepthQueue queue;
+    DepthMap footage_depth;
     Catcher *catcher; // or NULL
 
     Shutter shutter; // the frame's
@@ -33,7 +34,11 @@ typedef struct {
 void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, bool by_tiles);
 void passes_clear(Passes *passes);
 
-void passes_begin_frame(Passes *passes, double time);
+// `depth` is the frame's depth pass, or NULL.
+void passes_begin_frame(Passes *passes, double time, const Image *depth);
 
 // Fills the canvas with a layer other than the glow. `name` is for LAYER_ELEMENT.
 void passes_draw(Passes *passes, Layer layer, const char *name);
+
+// The same for LAYER_DEPTH of the elements that distort.
+void passes_draw_distortion_depth(Passes *passes);

@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "render/distortion/distortion.h"
 #include "render/passes.h"
 #include "render/post/finish.h"
 #include "scene/span.h"
@@ -12,7 +13,14 @@ struct Renderer {
 
     bool has_scene;
     Passes passes;
+    bool distorts;
+    Distortion distortion;
+    // Motion is measured across the shutter. These draw it for a scene whose shutter hardly opens.
+    Scene opened_scene;
+    Passes *opened_passes;
 };
+
+static const double LEAST_MOTION_SHUTTER = 1.0 / 32;
 
 Renderer *renderer_new(Device *device, Rasteriser rasteriser, GError **error) {
     g_autofree Renderer *renderer = g_new0(Renderer, 1);
@@ -28,6 +36,10 @@ Renderer *renderer_new(Device *device, Rasteriser rasteriser, GError **error) {
 static void forget_scene(Renderer *renderer) {
     if (!renderer->has_scene)
         return;
+    if (renderer->opened_passes)
+        passes_clear(renderer->opened_passes);
+    g_clear_pointer(&renderer->opened_passes, g_free);
+    distortion_clear(&renderer->distortion);
     passes_clear(&renderer->passes);
     renderer->has_scene = false;
 }
@@ -49,7 +61,7 @@ static bool report(Renderer *renderer, GError **error) {
 }
 
 static void note_cover(const ScenePart *part, void *found) {
-    *(bool *)found |= part->emitter && emitter_covers(part->emitter);
+    *(bool *)found |= part->gas || (part->emitter && emitter_covers(part->emitter));
 }
 
 static bool any_particle_covers(const Scene *scene) {
@@ -71,20 +83,47 @@ bool renderer_set_scene(Renderer *renderer, const Scene *scene, GError **error) 
         g_clear_error(&gpu->error);
     canvas_resize(gpu, &renderer->canvas, scene->size, any_particle_covers(scene));
     passes_init(&renderer->passes, gpu, &renderer->canvas, scene, renderer->by_tiles);
+    renderer->distorts = scene_distorts(scene);
     renderer->has_scene = true;
     return report(renderer, error);
 }
 
+static CatchUse catch_use_of(const Scene *scene, Layer layer) {
+    return layer == LAYER_LIGHT                             ? CATCH_LIGHT_ALONE
+           : layer == LAYER_SHADOW                          ? CATCH_SHADOW_ALONE
+           : layer == LAYER_ALL && scene_has_catcher(scene) ? CATCH_ON_BACKDROP
+                                                            : CATCH_NOTHING;
+}
+
 static bool is_whole_picture(const Picture *picture) {
     return picture->layer == LAYER_ALL || picture->layer == LAYER_EFFECT ||
-           picture->layer == LAYER_GLOW;
+           picture->layer == LAYER_GLOW || picture->layer == LAYER_LIGHT ||
+           picture->layer == LAYER_SHADOW;
+}
+
+// What these leave bound is of no use to the others, so they draw last in a frame.
+static Passes *begin_opened_passes(Renderer *renderer, const Frame *frame) {
+    if (!renderer->opened_passes) {
+        renderer->opened_scene = *renderer->passes.stage.scene;
+        renderer->opened_scene.shutter = LEAST_MOTION_SHUTTER;
+        renderer->opened_passes = g_new(Passes, 1);
+        passes_init(renderer->opened_passes, &renderer->gpu, &renderer->canvas,
+                    &renderer->opened_scene, renderer->by_tiles);
+    }
+    passes_begin_frame(renderer->opened_passes, renderer->passes.shutter.time, frame->depth);
+    return renderer->opened_passes;
 }
 
 // After a failure it has no light. Else the canvas must be unmapped before the next GL work.
 static DrawnCanvas draw_layer(Renderer *renderer, const Frame *frame, Layer layer,
                               const char *element) {
     Canvas *canvas = &renderer->canvas;
-    passes_draw(&renderer->passes, layer, element);
+    bool needs_opening =
+        layer == LAYER_MOTION && renderer->passes.stage.scene->shutter < LEAST_MOTION_SHUTTER;
+    passes_draw(needs_opening ? begin_opened_passes(renderer, frame) : &renderer->passes, layer,
+                element);
+    if (renderer->distorts && canvas->show == SHOW_LIGHT)
+        distortion_bend_layer(&renderer->distortion);
     return (DrawnCanvas){canvas,
                          buffer_map_to_read(&renderer->gpu, &canvas->light, canvas_bytes(canvas)),
                          frame->matte, frame->threads};
@@ -95,7 +134,6 @@ static void draw_part(Renderer *renderer, const Frame *frame, const Picture *pic
     DrawnCanvas drawn = draw_layer(renderer, frame, picture->layer, picture->element);
     if (!drawn.light)
         return;
-    settings.depth = picture->layer == LAYER_DEPTH;
     finish_image(&drawn, &settings, &picture->image);
     buffer_unmap(&renderer->canvas.light);
 }
@@ -116,14 +154,27 @@ static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings se
             gpu_fail(&renderer->gpu, STATUS_NO_OPENGL,
                      "the glow ran out of memory; try a smaller --size or fewer --threads");
     }
+    const Image *plate = renderer->distorts
+                             ? distortion_bend_plate(&renderer->distortion, frame->plate)
+                             : frame->plate;
     for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;
          picture++) {
         bool has_backdrop = picture->layer == LAYER_ALL;
         settings.light = picture->layer != LAYER_GLOW;
-        settings.plate = has_backdrop ? frame->plate : NULL;
+        settings.plate = has_backdrop ? plate : NULL;
         settings.background = has_backdrop && scene->has_background;
+        settings.catch_use = catch_use_of(scene, picture->layer);
+        settings.caught = catcher_pixels(renderer->passes.catcher);
+        FinishSettings own = settings;
+        // These two need the plate and nothing of the effect.
+        if (settings.catch_use >= CATCH_LIGHT_ALONE) {
+            own.light = false;
+            own.glow = NULL;
+            own.plate = frame->plate;
+            own.background = scene->has_background;
+        }
         if (is_whole_picture(picture))
-            finish_image(&drawn, &settings, &picture->image);
+            finish_image(&drawn, &own, &picture->image);
     }
     buffer_unmap(&renderer->canvas.light);
 }
@@ -135,16 +186,26 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
                                .time = time,
                                .exposure = exp2f(value_number_at(&scene->exposure, time)),
                                .light = true};
-    passes_begin_frame(&renderer->passes, time);
+    passes_begin_frame(&renderer->passes, time, frame->depth);
+    if (renderer->distorts)
+        distortion_begin(&renderer->distortion, &renderer->passes, frame);
+    const Picture *motion = NULL;
     bool wants_whole = false;
+    renderer->passes.catching_threads = 0;
     for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;
          picture++) {
+        if (catch_use_of(scene, picture->layer) != CATCH_NOTHING)
+            renderer->passes.catching_threads = MAX(frame->threads, 1);
         if (is_whole_picture(picture))
             wants_whole = true;
+        else if (picture->layer == LAYER_MOTION)
+            motion = picture;
         else
             draw_part(renderer, frame, picture, settings);
     }
     if (wants_whole)
         draw_whole(renderer, frame, settings);
+    if (motion)
+        draw_part(renderer, frame, motion, settings);
     return report(renderer, error);
 }

@@ -20,6 +20,9 @@ typedef enum {
     LAYER_MOTION,     // pixels a frame
     LAYER_NORMAL,     // with its third part, towards the camera
     LAYER_DISTORTION, // pixels from each pixel to the one that it shows
+    // Four shares each, for engines that light a gas from six sides.
+    LAYER_SIX_WAY_POSITIVE, // right, top, back, alpha
+    LAYER_SIX_WAY_NEGATIVE, // left, bottom, front, emission
     LAYER_COUNT,
 } Layer;
 
@@ -34,6 +37,7 @@ typedef struct {
     // From image_read_plate and image_read_matte, of any size (they are stretched); or NULL.
     const Image *plate;
     const Image *matte; // its red channel hides the effects
+    const Image *depth; // from image_read_depth
     Picture *pictures;
     int picture_count;
     int threads; // that may finish the pictures; 0 is the same as 1

@@ -3,6 +3,7 @@
 
 #include "image/codecs/decoders.h"
 #include "image/codecs/deflate.h"
+#include "image/exr/depth_channel.h"
 #include "image/exr/lossy.h"
 #include "image/exr/zip_steps.h"
 
@@ -117,6 +118,16 @@ bool decode_exr(const void *bytes, size_t size, Image *image, ImageTags *tags, G
     g_autoptr(GArray) layers = exr_layers_list(&file);
     const ExrLayer *picture = exr_layers_find_picture(layers, error);
     return picture && read_layers(&file, &picture, 1, image, tags, error);
+}
+
+bool decode_exr_depth(const void *bytes, size_t size, const char *name, Image *image,
+                      ImageTags *tags, GError **error) {
+    g_auto(ExrFile) file;
+    if (!exr_file_open(&file, bytes, size, error))
+        return false;
+    g_autoptr(GArray) layers = exr_layers_list(&file);
+    const ExrLayer *depth = exr_layers_find_depth(layers, name, error);
+    return depth && read_layers(&file, &depth, 1, image, tags, error);
 }
 
 GStrv decode_exr_layer_names(const void *bytes, size_t size) {

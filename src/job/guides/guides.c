@@ -186,7 +186,7 @@ static void draw_copies(Guides *guides, Overlay *overlay, double time) {
 
 static void draw_holdout_part(Guides *guides, Overlay *overlay, const Holdout *holdout,
                               const RigPart *part, double time) {
-    overlay->to_world = holdout_part_matrix(guides->scene, holdout, part, time);
+    overlay->to_world = holdout_part_to_world(guides->scene, holdout, part, time);
     if (!part->mesh->bends) {
         wireframe_draw(&guides->wireframes, part->mesh, overlay);
         return;
@@ -194,7 +194,7 @@ static void draw_holdout_part(Guides *guides, Overlay *overlay, const Holdout *h
     Mesh posed = *part->mesh;
     g_autofree vec4s *places = g_new(vec4s, (size_t)posed.vertex_count);
     g_autofree MeshVertex *vertices = g_new0(MeshVertex, (size_t)posed.vertex_count);
-    rig_bend(holdout->rig, part, holdout_file_time(guides->scene, holdout, time), 1, places);
+    rig_bend(holdout->rig, part, holdout_rig_time(guides->scene, holdout, time), 1, places);
     for (int i = 0; i < posed.vertex_count; i++)
         vertices[i].position = glms_vec3(places[i]);
     posed.vertices = vertices;

@@ -253,6 +253,7 @@ static void finish_distortion(Block *block, Emitter *emitter) {
         refuse_field(block, *name, "without `blend: distort`, which gives no light",
                      NAMES("blend"));
     emitter->flare.present = emitter->lit = false;
+    emitter->flash = 0;
 }
 
 static void burst_all_points(Block *block, Emitter *emitter) {

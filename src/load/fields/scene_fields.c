@@ -87,7 +87,7 @@ static const Condition with_lit = {
 static const Field depth_pass_fields[] = {
     {FIELD(file, type_sequence), NULL, .help = "An EXR file, or a sequence of them."},
     {FIELD(channel, type_name), NULL, "The channel that holds the depth.",
-     .otherwise = "the one that is named as a depth, or else the picture's first"},
+     .otherwise = "the one that is named as a depth, or else the only one"},
     {FIELD(measure, type_choice), "planar",
      "What the file holds. `planar` is the distance along the camera's axis, as Blender writes "
      "it. `radial` is the distance from the camera. `inverse` is 1 over `planar`, as Nuke writes "
@@ -100,7 +100,15 @@ static const Field depth_pass_fields[] = {
 };
 #undef OWNER
 
-static const Table depth_pass_table = {sizeof(DepthPass), depth_pass_fields, .shorthand = "file"};
+static void finish_depth_pass(Block *block) {
+    bool has_settings =
+        block_get(block, "channel") || block_get(block, "measure") || block_get(block, "scale");
+    if (has_settings && !block_get(block, "file"))
+        block_error(block, NULL, "a depth pass needs a `file`");
+}
+
+static const Table depth_pass_table = {sizeof(DepthPass), depth_pass_fields, .shorthand = "file",
+                                       .finish = finish_depth_pass};
 
 static bool has_matte(const Block *block) {
     return block_get(block, "matte");

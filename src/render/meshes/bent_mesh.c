@@ -2,12 +2,6 @@
 
 enum { ROUGH_VERTICES = 300 };
 
-double holdout_file_time(const Scene *scene, const Holdout *holdout, double time) {
-    TrackSpan motion = holdout->rig->motion;
-    time = scene_wrap_time(scene, time) + holdout->time_offset;
-    return motion.first <= motion.last ? CLAMP(time, motion.first, motion.last) : 0;
-}
-
 static void find_bounds(const vec4s *places, int count, int step, vec3s bounds[2]) {
     vec4s least = places[0];
     vec4s greatest = places[0];
@@ -25,8 +19,8 @@ BentMesh *bent_mesh_new(const Stage *stage, const Holdout *holdout, const RigPar
     int count = MIN(sample_count, MOST_POSES);
     *bent = (BentMesh){1, part->mesh->vertex_count, .buffer.format = GL_RGBA32F};
     for (int i = 0; i < count; i++) {
-        bent->times[i] = holdout_file_time(stage->scene, holdout,
-                                           shutter_instant(&stage->shutter, (i + 0.5) / count));
+        bent->times[i] = holdout_rig_time(stage->scene, holdout,
+                                          shutter_instant(&stage->shutter, (i + 0.5) / count));
         if (bent->times[i] != bent->times[0])
             bent->pose_count = count;
     }

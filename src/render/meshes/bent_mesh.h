@@ -1,6 +1,7 @@
 // A skinned or morphed part of a holdout, in the poses that some samples see.
 #pragma once
 
+#include "effect/set/holdout_place.h"
 #include "render/meshes/mesh_geometry.h"
 #include "render/meshes/sample.h"
 
@@ -16,9 +17,6 @@ typedef struct {
     TreeNode *nodes;
     Buffer buffer;
 } BentMesh;
-
-// The time in the holdout's file. It stands still where the file does.
-double holdout_file_time(const Scene *scene, const Holdout *holdout, double time);
 
 BentMesh *bent_mesh_new(const Stage *stage, const Holdout *holdout, const RigPart *part,
                         int sample_count);

@@ -1,24 +1,6 @@
 #include "render/meshes/holdout.h"
 
-#include "base/rotation.h"
-
 enum { EDGES = 12, PROBES_PER_EDGE = 32 };
-
-mat4s holdout_matrix(const Scene *scene, const Holdout *holdout, double time) {
-    time = scene_wrap_time(scene, time);
-    mat4s matrix = glms_quat_mat4(turn_from_degrees(value_at(&holdout->rotation, time), "xyz"));
-    matrix.col[3] = glms_vec4(value_at(&holdout->position, time), 1);
-    return glms_scale(matrix, value_at(&holdout->size, time));
-}
-
-mat4s holdout_part_matrix(const Scene *scene, const Holdout *holdout, const RigPart *part,
-                          double time) {
-    mat4s matrix = holdout_matrix(scene, holdout, time);
-    if (part->node == NO_NODE)
-        return matrix;
-    return glms_mat4_mul(
-        matrix, rig_place(holdout->rig, part->node, holdout_file_time(scene, holdout, time)));
-}
 
 MeshGeometry *holdout_geometry(Geometries *geometries, const RigPart *part) {
     // A cube's trick of three faces would not show a box from inside.
@@ -32,11 +14,11 @@ static mat4s box_between(mat4s to_world, const vec3s bounds[2]) {
 
 mat4s holdout_rough_box(Geometries *geometries, const Scene *scene, const Holdout *holdout,
                         const RigPart *part, double time) {
-    mat4s to_world = holdout_part_matrix(scene, holdout, part, time);
+    mat4s to_world = holdout_part_to_world(scene, holdout, part, time);
     if (!part->mesh->bends)
         return glms_scale(to_world, holdout_geometry(geometries, part)->measures.extent);
     vec3s bounds[2];
-    bent_rough_bounds(holdout->rig, part, holdout_file_time(scene, holdout, time), bounds);
+    bent_rough_bounds(holdout->rig, part, holdout_rig_time(scene, holdout, time), bounds);
     return box_between(to_world, bounds);
 }
 
@@ -79,8 +61,8 @@ void holdout_place(PlacedHoldout *placed, const Stage *stage, const Holdout *hol
                           : placed->geometry->measures.extent;
     vec2s pixels[2] = {{{INFINITY, INFINITY}}, {{-INFINITY, -INFINITY}}};
     for (int i = 0; i < count; i++) {
-        mat4s to_world = holdout_part_matrix(stage->scene, holdout, part,
-                                             shutter_instant(&stage->shutter, samples[i].moment));
+        mat4s to_world = holdout_part_to_world(stage->scene, holdout, part,
+                                               shutter_instant(&stage->shutter, samples[i].moment));
         placed->to_eye[i] = glms_mat4_mul(stage_view(stage)->world_to_eye, to_world);
         placed->room = glms_vec3_max(glms_vec3_mul(glms_decompose_scalev(to_world), extent));
         SeenBox box = seen_box(&samples[i].view, bounds ? box_between(to_world, bounds)

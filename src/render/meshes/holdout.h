@@ -4,13 +4,6 @@
 #include "render/meshes/bent_mesh.h"
 #include "render/meshes/surfaces.h"
 
-// From the holdout's own space to the world.
-mat4s holdout_matrix(const Scene *scene, const Holdout *holdout, double time);
-
-// The same from the space of one of its parts.
-mat4s holdout_part_matrix(const Scene *scene, const Holdout *holdout, const RigPart *part,
-                          double time);
-
 MeshGeometry *holdout_geometry(Geometries *geometries, const RigPart *part);
 
 // The share of its depth by which a holdout gives way to a mesh that lies on it.

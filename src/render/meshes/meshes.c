@@ -30,17 +30,18 @@ static Program *program_for(const Drawing *drawing, const Material *material) {
     bool cube = material->geometry->choice.type == MESH_CUBE;
     bool lit = material->lit && material->show == SHOW_LIGHT;
     // The sun is the same all over a face; a flash is not.
-    bool by_pixel = lit && stage->has_flashes;
+    bool by_pixel =
+        (lit && (stage->has_flashes || stage->has_shadows)) || material->show >= SHOW_MOTION;
     g_autoptr(GString) defines = g_string_new(NULL);
     define_int(defines, "MOTION_BLUR", stage->blurs);
     define_int(defines, "CUBE", cube);
     define_int(defines, "TRANSLUCENT", material->blend != BLEND_OPAQUE);
     define_int(defines, "LIT", material->lit);
-    define_int(defines, "LIT_BY_PIXEL", by_pixel);
+    define_int(defines, "BY_PIXEL", by_pixel);
     define_int(defines, "SMOOTH", (lit && !cube && !by_pixel) || material->show == SHOW_DEPTH);
     define_int(defines, "TWO_SIDED", material->two_sided);
     define_int(defines, "DETAILS", drawing->keeps_depths);
-    define_int(defines, "DEPTH_LAYER", material->show == SHOW_DEPTH);
+    define_int(defines, "SHOW", material->show);
     return gpu_program(drawing->gpu, "meshes/meshes", defines->str);
 }
 
@@ -58,7 +59,6 @@ static void draw_run(const Drawing *drawing, const InstanceRun *run) {
     glUniform4fv(gpu_uniform(gpu, "sample_viewer"), 1, drawing->sample.viewer.raw);
     glUniform1f(gpu_uniform(gpu, "sample_moment"), drawing->sample.moment);
     glUniform1f(gpu_uniform(gpu, "mesh_reach"), geometry->measures.reach);
-    glUniform1i(gpu_uniform(gpu, "show"), run->material.show);
     (run->material.two_sided ? glDisable : glEnable)(GL_CULL_FACE);
     // The canvas's rows run downwards.
     glFrontFace(geometry->measures.inside_out ? GL_CCW : GL_CW);

@@ -76,6 +76,7 @@ Sample sample_choose(const Stage *stage, int index, int count) {
     float moment = stratum(point, count, MOMENT_STRIDE);
     View view = shutter_view(&stage->shutter, moment);
     vec2s jitter = {{stratum(point, count, 0) - 0.5F, stratum(point, count, 0.38F) - 0.5F}};
+    jitter = stage->scene->antialias ? jitter : glms_vec2_zero();
     float angle = (float)point * 2.39996323F; // the golden angle
     float radius = count > 1 ? view.aperture / 2 * sqrtf(stratum(point, count, 0)) : 0;
     vec2s on_lens = {{radius * cosf(angle), radius * sinf(angle)}};
@@ -83,12 +84,12 @@ Sample sample_choose(const Stage *stage, int index, int count) {
         stage->camera_blurs
             ? glms_mat4_mul(view.world_to_eye, glms_mat4_inv_fast(stage_view(stage)->world_to_eye))
             : glms_mat4_identity();
-    mat4s lens =
-        projection(stage, &view, stage->scene->antialias ? jitter : glms_vec2_zero(), on_lens);
+    mat4s lens = projection(stage, &view, jitter, on_lens);
     return (Sample){index,
                     count,
                     moment,
                     view,
+                    jitter,
                     glms_mat4_mul(lens, to_eye),
                     glms_mat4_inv_fast(to_eye).col[view.orthographic ? 2 : 3]};
 }

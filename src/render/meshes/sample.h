@@ -22,6 +22,7 @@ typedef struct {
     int index, count;
     float moment;
     View view;
+    vec2s jitter;  // the pixels by which it moves the picture
     mat4s to_clip; // from the eye space of the stage's middle view
     vec4s viewer;  // in that space: the eye as a point, or a direction if orthographic
 } Sample;

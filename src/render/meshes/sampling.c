@@ -11,6 +11,7 @@ const Sampling *samplings_find(Samplings *samplings, int count) {
         parts += (size_t)scene->holdouts[i].part_count;
     Sampling *sampling = *made = g_malloc(sizeof(Sampling) + parts * sizeof(PlacedHoldout));
     sampling->stage = stage;
+    sampling->maps = samplings->maps;
     sampling->count = count;
     sampling->holdout_count = 0;
     for (int i = 0; i < count; i++)

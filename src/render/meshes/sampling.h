@@ -1,11 +1,16 @@
 // The samples that a slice is drawn with. Each tile of the canvas takes as many as it needs.
 #pragma once
 
+#include "render/meshes/depth_map.h"
 #include "render/meshes/holdout.h"
+
+// The depth maps in the set: the footage's, and one that hides what a distortion bends.
+typedef enum { MAP_OF_FOOTAGE, MAP_OF_DISTORTION, MAP_COUNT } MapRole;
 
 // One number of samples, and where the holdouts are in each.
 typedef struct {
     const Stage *stage;
+    DepthMap *const *maps;
     int count;
     Sample samples[MOST_SAMPLES];
     int holdout_count;
@@ -16,6 +21,7 @@ typedef struct {
 typedef struct {
     const Stage *stage;
     Geometries *geometries;
+    DepthMap *maps[MAP_COUNT]; // NULL where there is none
     Sampling *made[SAMPLE_COUNTS];
 } Samplings;
 

@@ -7,6 +7,10 @@ static const float MOST_SMEAR = 24;
 // Of the picture's height: how far the camera may carry an edge in one slice.
 static const float TRAVEL_PER_SLICE = 0.02F;
 
+static bool has_maps(const Set *set) {
+    return set->samplings.maps[MAP_OF_FOOTAGE] || set->samplings.maps[MAP_OF_DISTORTION];
+}
+
 static void supply(void *owner, const Demand *demand) {
     Set *set = owner;
     scanner_draw_set(set->scanner, set->gpu, samplings_find(&set->samplings, set->samples),
@@ -53,8 +57,8 @@ static EdgeBlur edge_blur(Set *set, const Shutter *shutter, double span) {
             worst.travel = fmaxf(worst.travel, early.travel + late.travel);
             worst.defocus = fmaxf(worst.defocus, early.defocus);
             // A limb may swing fast within a box that stays as it is.
-            if (part->mesh->bends && holdout_file_time(scene, holdout, times[0]) !=
-                                         holdout_file_time(scene, holdout, times[2]))
+            if (part->mesh->bends && holdout_rig_time(scene, holdout, times[0]) !=
+                                         holdout_rig_time(scene, holdout, times[2]))
                 worst.travel = fmaxf(worst.travel, MOST_SMEAR);
         }
     }
@@ -70,11 +74,18 @@ int set_slices(Set *set, const Shutter *shutter) {
                           (float)MOST_SLICES / 2);
 }
 
+void set_use_map(Set *set, MapRole role, DepthMap *map) {
+    set->samplings.maps[role] = map;
+    set->is_drawn = false;
+    g_array_set_size(set->drawn_from, 0);
+}
+
 void set_begin(Set *set) {
     const Stage *stage = set->stage;
     samplings_forget(&set->samplings);
-    set->is_drawn = stage->scene->holdout_count == 0;
-    if (set->is_drawn)
+    set->is_drawn = false;
+    set->samples = stage->scene->depth_pass.file ? samples_for(stage, 0) : 1;
+    if (stage->scene->holdout_count == 0)
         return;
     // A box says little of where a large mesh has edges, so any moving camera counts for some.
     EdgeBlur blur = edge_blur(set, &stage->shutter, 1);
@@ -86,7 +97,11 @@ void set_begin(Set *set) {
 static void draw_holdouts(Set *set, const Sample *sample, float depth_scale) {
     Gpu *gpu = set->gpu;
     const Sampling *sampling = samplings_find(&set->samplings, sample->count);
-    gpu_use(gpu, gpu_program(gpu, "meshes/holdout", ""));
+    for (int i = 0; i < MAP_COUNT; i++)
+        if (sampling->maps[i])
+            depth_map_draw(gpu, sampling->maps[i], set->stage, sample);
+    if (sampling->holdout_count > 0)
+        gpu_use(gpu, gpu_program(gpu, "meshes/holdout", ""));
     mat4s eye_to_clip =
         glms_mat4_mul(glms_scale_make((vec3s){{1, 1, depth_scale}}), sample->to_clip);
     for (int i = 0; i < sampling->holdout_count; i++) {
@@ -108,8 +123,6 @@ static void draw_holdouts(Set *set, const Sample *sample, float depth_scale) {
 }
 
 void set_hide_meshes(Set *set, const Sample *sample) {
-    if (set->stage->scene->holdout_count == 0)
-        return;
     float farther = depth_rule(set->stage).factor > 0 ? -1 : 1;
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(farther / 4, 0);
@@ -179,12 +192,19 @@ void set_draw(Set *set) {
     if (set->is_drawn)
         return;
     set->is_drawn = true;
+    if (set->stage->scene->holdout_count == 0 && !has_maps(set)) {
+        set->surfaces.layer_count = 0;
+        return;
+    }
     const Sampling *sampling = samplings_find(&set->samplings, set->samples);
     if (!note_matrices(set, sampling))
         return;
     surfaces_begin(&set->surfaces, set->stage->canvas, SURFACE_TEXELS);
     for (int i = 0; i < sampling->holdout_count; i++)
         surfaces_mark(&set->surfaces, sampling->holdouts[i].blocks);
+    const Canvas *canvas = set->stage->canvas;
+    if (has_maps(set))
+        surfaces_mark(&set->surfaces, (BlockRange){0, 0, canvas->columns - 1, canvas->rows - 1});
     if (set->scanner)
         begin_scanning(set);
     else

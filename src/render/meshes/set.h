@@ -1,4 +1,4 @@
-// The scene's holdouts together. They hide what is behind them, whatever its order.
+// The scene's holdouts and depth maps together. They hide what is behind them, whatever its order.
 #pragma once
 
 #include "render/meshes/targets.h"
@@ -10,7 +10,7 @@ typedef struct {
     Targets *targets;
     Scanner *scanner; // draws in place of OpenGL, unless it is NULL
     Samplings samplings;
-    int samples;        // that this slice needs
+    int samples;        // that the holdouts need in this slice
     Surfaces surfaces;  // one layer, or none
     bool is_drawn;      // for this slice
     GArray *drawn_from; // the matrices, and the times of poses, that `surfaces` was drawn with
@@ -22,6 +22,9 @@ void set_clear(Set *set);
 // Sprites and the set are each blurred before one hides the other, which is wrong where the camera
 // carries both far. This is how many slices of a frame keep that from showing.
 int set_slices(Set *set, const Shutter *shutter);
+
+// Makes a depth map a part of the set, or with NULL takes it away. It must live until then.
+void set_use_map(Set *set, MapRole role, DepthMap *map);
 
 // Call it after the stage has begun a slice.
 void set_begin(Set *set);

@@ -81,6 +81,7 @@ static void use_gather_program(Gpu *gpu, const Stage *stage, const Surfaces *sur
     g_autoptr(GString) defines = g_string_new(NULL);
     define_int(defines, sheet_name(sheet->type), 1);
     define_int(defines, "DEPTHS", surfaces->row_texels >= SURFACE_TEXELS);
+    define_int(defines, "SHOW", stage->canvas->show);
     define_int(defines, "SEEN_THROUGH", sheet->seen_through);
     // A software driver would pay for these at every sample if they were uniforms.
     define_int(defines, "IS_LAST_SAMPLE",

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "render/post/encode.h"
 #include "render/post/glow_reader.h"
+#include "render/post/measure.h"
 #include "render/post/row_jobs.h"
 #include "render/post/tonemap.h"
 
@@ -31,18 +32,6 @@ INLINED float finite_light(float light) {
     return at_most(at_least(light, 0), 1e38F);
 }
 
-// See as_depth_sums() in the shaders. What only adds light has a depth where nothing covers.
-INLINED void resolve_depth(Strip *strip) {
-    for (int i = 0; i < STRIP; i++) {
-        float coverage = saturated(strip->of[ALPHA][i]);
-        float light = strip->of[BLUE][i];
-        float of_glow = light >= 1e-6F ? strip->of[GREEN][i] / at_least(light, 1e-6F) : 0;
-        float depth = coverage > 1e-3F ? strip->of[RED][i] / at_least(coverage, 1e-6F) : of_glow;
-        strip->of[RED][i] = strip->of[GREEN][i] = strip->of[BLUE][i] = depth;
-        strip->of[ALPHA][i] = 1;
-    }
-}
-
 INLINED void lay_over(Strip *restrict strip, const Strip *under) {
 #pragma GCC unroll 4
     for (int channel = 0; channel < 4; channel++)
@@ -59,8 +48,8 @@ INLINED void dither(uint32_t key, int x, int y, float *restrict rounding) {
 // From the canvas's strip to the light and coverage that the file shows.
 WIDE static void compose(Finish *finish, int y, int index, Strip *restrict strip) {
     const FinishSettings *settings = finish->settings;
-    if (settings->depth) {
-        resolve_depth(strip);
+    if (finish->canvas.drawn.canvas->show != SHOW_LIGHT) {
+        measure_strip(finish->canvas.drawn.canvas->show, strip);
         return;
     }
     float exposure = settings->exposure;
@@ -101,8 +90,9 @@ static void finish_row(Finish *finish, int y) {
     const FinishSettings *settings = finish->settings;
     const Image *image = finish->image;
     bool unlit_is_zero = !settings->glow && !settings->plate && !settings->background &&
-                         !settings->depth && image->encoding != ENCODING_FLATTENED;
-    unlit_is_zero &= settings->catch_use == CATCH_NOTHING;
+                         finish->canvas.drawn.canvas->show == SHOW_LIGHT &&
+                         settings->catch_use == CATCH_NOTHING &&
+                         image->encoding != ENCODING_FLATTENED;
     if (settings->glow)
         glow_reader_seek(&finish->glow, y);
     for (int index = 0; index * STRIP < image->width; index++) {

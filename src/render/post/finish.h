@@ -10,7 +10,7 @@ typedef struct {
     const Scene *scene;
     double time;
     float exposure;
-    bool light, depth;  // what the canvas gives
+    bool light;         // whether the canvas shows
     const Glow *glow;   // or NULL
     const Image *plate; // or NULL
     bool background;

@@ -1,14 +1,14 @@
 // The tree halves the triangles by the bits of their Morton codes (Lauterbach et al. 2009).
 #include "render/scan/mesh_tree.h"
 
-#include "render/meshes/shells.h"
+#include "effect/set/mesh_shells.h"
 #include "render/sort.h"
 
 enum { MORTON_BITS = 10, WINDING_SHIFT = 3 * MORTON_BITS };
 
 typedef struct {
     MeshTree *tree;
-    const Shells *shells;
+    const MeshShells *shells;
     const SortItem *order; // of the triangles
     int *points;           // for each place, its latest index among the tree's points
 } Builder;
@@ -19,7 +19,7 @@ static void enclose(vec3s bounds[2], vec3s point) {
 }
 
 // The winding comes first, so that no patch mixes two.
-static SortItem *sort_triangles(const Mesh *mesh, const Shells *shells) {
+static SortItem *sort_triangles(const Mesh *mesh, const MeshShells *shells) {
     vec3s bounds[2] = {mesh->vertices[0].position, mesh->vertices[0].position};
     for (int i = 0; i < mesh->vertex_count; i++)
         enclose(bounds, mesh->vertices[i].position);
@@ -119,13 +119,13 @@ MeshTree *mesh_tree_new(const Mesh *mesh) {
                        g_array_new(false, false, sizeof(vec3s)),
                        g_new(PatchTriangle, (size_t)mesh->triangle_count),
                        g_array_new(false, false, sizeof(uint32_t))};
-    Shells shells = shells_find(mesh);
+    MeshShells shells = mesh_shells_find(mesh);
     g_autofree SortItem *order = sort_triangles(mesh, &shells);
     g_autofree int *points = g_new(int, (size_t)mesh->vertex_count);
     memset(points, -1, (size_t)mesh->vertex_count * sizeof *points);
     vec3s bounds[2] = {0};
     add_node(&(Builder){tree, &shells, order, points}, 0, mesh->triangle_count, bounds);
-    shells_clear(&shells);
+    mesh_shells_clear(&shells);
     return tree;
 }
 

@@ -1,5 +1,6 @@
 #include "render/scan/scanner.h"
 
+#include "render/scan/map_scan.h"
 #include "render/scan/patches.h"
 #include "render/scan/store.h"
 
@@ -59,6 +60,9 @@ static void draw_tile(Scan *scan, BlockRange wanted, const Candidate *candidates
     for (int group = 0; group < groups_for(sampling->count); group++) {
         tile_begin_group(tile, group);
         Solid solid = {scan->stage, .group = &scan->groups[group]};
+        for (int i = 0; i < MAP_COUNT; i++)
+            if (sampling->maps[i])
+                map_scan(tile, sampling->maps[i], sampling->samples, solid.group);
         for (int i = 0; i < sampling->holdout_count; i++)
             if (overlap(sampling->holdouts[i].blocks, wanted)) {
                 solid_pose_holdout(&solid, &sampling->holdouts[i],

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "render/light/face_light.h"
+
 void shader_begin(Shader *shader, const Solid *solid) {
     shader->solid = solid;
     shader->is_ready = false;
@@ -11,26 +13,8 @@ void shader_begin_patch(Shader *shader, const TreeNode *patch) {
     memset(shader->vertices, 0, (size_t)patch->point_count * sizeof *shader->vertices);
 }
 
-SHARED Floats facing(Triple normal, Triple towards) {
-    return greater(triple_dot(normal, towards), splat(0));
-}
-
-// What common/lighting.glsl gives to a FACE, times the solid's colour.
 SHARED Triple lit_color(const Solid *solid, Triple place, Triple normal) {
-    const StageBlock *block = &solid->stage->block;
-    const Flashes *flashes = &solid->stage->flashes;
-    Triple sum = triple_step(triple_splat(block->ambient.raw), triple_splat(block->sun_color.raw),
-                             facing(normal, triple_splat(block->sun_direction.raw)));
-    for (int i = 0; i < block->flash_count; i++) {
-        Triple offset = triple_sub(triple_splat(flashes->places[i].raw), place);
-        float radius = flashes->places[i].w;
-        Floats weakening = 1 + triple_dot(offset, offset) / (radius * radius);
-        Triple axis = triple_splat(flashes->axes[i].raw);
-        Floats along = triple_dot(offset, axis) / MAX(glms_vec4_norm2(flashes->axes[i]), 1e-30F);
-        offset = triple_step(offset, axis, -lesser(greater(along, splat(-1)), splat(1)));
-        sum = triple_step(sum, triple_splat(flashes->colors[i].raw),
-                          facing(normal, triple_unit(offset)) / weakening);
-    }
+    Triple sum = light_on_face(solid->stage, place, normal);
     return (Triple){sum.x * solid->color.r, sum.y * solid->color.g, sum.z * solid->color.b};
 }
 
@@ -61,7 +45,31 @@ SHARED Triple normal_of(Shader *shader, const MeshVertex *vertex, Triple place) 
     return triple_scale(normal, pick(triple_dot(normal, to_viewer) < 0, splat(-1), splat(1)));
 }
 
-// As common/show.glsl has it.
+SHARED Triple velocity_of(const Solid *solid, Triple place) {
+    const Instance *instance = solid->instance;
+    Triple offset = triple_sub(
+        place, (Triple){solid->to_eye[0].offset, solid->to_eye[1].offset, solid->to_eye[2].offset});
+    Triple velocity =
+        triple_step(triple_splat(instance->velocity.raw), offset, splat(instance->growth));
+    return triple_step(velocity, triple_cross(triple_splat(instance->spin.raw), offset), splat(1));
+}
+
+// These three are as common/show.glsl has them.
+static Triple as_vector_sums(vec4s color, Floats x, Floats y) {
+    float weight = color.a > 0 ? color.a : MIN(color.r + color.g + color.b, 1);
+    return (Triple){weight * lesser(greater(x + 1, splat(0)), splat(2)),
+                    weight * lesser(greater(y + 1, splat(0)), splat(2)), splat(weight)};
+}
+
+static Triple as_motion_sums(const Solid *solid, Triple place, Triple velocity) {
+    const StageBlock *block = &solid->stage->block;
+    Floats per_depth = block->orthographic ? splat(1) : 1 / greater(-place.z, splat(block->near));
+    if (!block->orthographic)
+        velocity = triple_step(velocity, place, velocity.z * per_depth);
+    Floats gain = per_depth * (block->pixels_per_unit / MOST_MOTION);
+    return as_vector_sums(solid->color, velocity.x * gain, velocity.y * gain);
+}
+
 static Triple as_depth_sums(Triple light, float alpha, Floats depth) {
     Floats glow = alpha > 0 ? splat(0) : lesser(light.x + light.y + light.z, splat(1));
     return (Triple){alpha * depth, glow * depth, glow};
@@ -90,15 +98,17 @@ SHARED Varying varying_of(Triple first, Triple second, Triple third) {
 
 static void prepare_pixels(Shader *shader, const PatchTriangle *triangle, Shading *shading) {
     Triple places[3];
-    Triple normals[3];
+    Triple vectors[3];
     for (int i = 0; i < 3; i++) {
         const MeshVertex *vertex = &shader->solid->tree->mesh->vertices[triangle->vertices[i]];
         places[i] = place_of(shader->solid, vertex);
-        normals[i] = normal_of(shader, vertex, places[i]);
+        vectors[i] = shader->solid->material->show == SHOW_MOTION
+                         ? velocity_of(shader->solid, places[i])
+                         : normal_of(shader, vertex, places[i]);
     }
     shading->type = SHADING_BY_PIXEL;
     shading->place = varying_of(places[0], places[1], places[2]);
-    shading->normal = varying_of(normals[0], normals[1], normals[2]);
+    shading->vector = varying_of(vectors[0], vectors[1], vectors[2]);
 }
 
 void shade_triangle(Shader *shader, const PatchTriangle *triangle, Shading *shading) {
@@ -114,7 +124,8 @@ void shade_triangle(Shader *shader, const PatchTriangle *triangle, Shading *shad
     bool shows_light = material->show == SHOW_LIGHT;
     if (shows_light && !material->lit) {
         shading->light.first = limited(triple_splat(solid->color.raw));
-    } else if (shows_light && solid->stage->block.flash_count > 0) {
+    } else if (shows_light ? solid->stage->block.flash_count > 0 || solid->stage->has_shadows
+                           : material->show >= SHOW_MOTION) {
         prepare_pixels(shader, triangle, shading);
     } else if (shows_light && triangle->is_flat) {
         shading->light.first = *light_at_corner(shader, triangle, 0);
@@ -127,6 +138,11 @@ void shade_triangle(Shader *shader, const PatchTriangle *triangle, Shading *shad
 }
 
 Triple shade_pixel(const Solid *solid, const Shading *shading, Floats second, Floats third) {
-    return limited(lit_color(solid, varying_at(&shading->place, second, third),
-                             triple_unit(varying_at(&shading->normal, second, third))));
+    Triple place = varying_at(&shading->place, second, third);
+    Triple vector = varying_at(&shading->vector, second, third);
+    if (solid->material->show == SHOW_MOTION)
+        return as_motion_sums(solid, place, vector);
+    Triple normal = triple_unit(vector);
+    return solid->material->show == SHOW_NORMAL ? as_vector_sums(solid->color, normal.x, normal.y)
+                                                : limited(lit_color(solid, place, normal));
 }

@@ -31,7 +31,7 @@ typedef struct {
     ShadingType type;
     Floats alpha;
     Varying light;         // only its first if flat; none if by pixel
-    Varying place, normal; // if by pixel
+    Varying place, vector; // if by pixel: its velocity for SHOW_MOTION, and otherwise its normal
 } Shading;
 
 void shade_triangle(Shader *shader, const PatchTriangle *triangle, Shading *shading);

@@ -66,6 +66,7 @@ void solid_pose_instance(Solid *solid, const Material *material, const Instance 
     solid->room = geometry->measures.reach * glms_vec3_max(instance->scale);
     solid->winding = material->two_sided ? 0.0F : geometry->measures.inside_out ? -1.0F : 1.0F;
     solid->material = material;
+    solid->instance = instance;
     solid->color = instance->color;
     solid->present = ~(Flags){0};
     Floats centre[3];

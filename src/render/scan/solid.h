@@ -37,6 +37,7 @@ typedef struct {
     float winding; // 1 or -1 if only the faces that are wound so show, as in TreeNode; else 0
     // These are for meshes only.
     const Material *material;
+    const Instance *instance;
     vec4s color;
 } Solid;
 

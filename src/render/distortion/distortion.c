@@ -1,0 +1,139 @@
+#include "render/distortion/distortion.h"
+
+#include "image/spread.h"
+#include "render/distortion/bend.h"
+
+void distortion_clear(Distortion *distortion) {
+    crop_clear(&distortion->offsets);
+    crop_clear(&distortion->whole);
+    crop_clear(&distortion->front);
+    depth_map_clear(&distortion->depth);
+    canvas_clear(&distortion->spare);
+    image_clear(&distortion->plate);
+    *distortion = (Distortion){0};
+}
+
+static bool is_empty(BlockRange blocks) {
+    return blocks.left > blocks.right;
+}
+
+static BlockRange all_blocks(const Canvas *canvas) {
+    return (BlockRange){0, 0, canvas->columns - 1, canvas->rows - 1};
+}
+
+static bool copy_canvas(const Distortion *distortion, Crop *crop, BlockRange blocks,
+                        const Image *matte) {
+    Canvas *canvas = distortion->passes->canvas;
+    const float *light =
+        buffer_map_to_read(distortion->passes->gpu, &canvas->light, canvas_bytes(canvas));
+    if (!light)
+        return false;
+    crop_copy(crop, &(DrawnCanvas){canvas, light, matte, distortion->frame->threads}, blocks);
+    buffer_unmap(&canvas->light);
+    return true;
+}
+
+// In blocks.
+static int reach_of(const Crop *offsets) {
+    float longest = 0;
+    for (size_t i = 0; i < (size_t)offsets->width * (size_t)offsets->height; i++)
+        longest = MAX(longest, MAX(fabsf(offsets->pixels[i].x), fabsf(offsets->pixels[i].y)));
+    return (int)fminf(longest, LONGEST_CANVAS_SIDE) / BLOCK_SIDE + 1;
+}
+
+void distortion_begin(Distortion *distortion, Passes *passes, const Frame *frame) {
+    distortion->passes = passes;
+    distortion->frame = frame;
+    distortion->has_depth = false;
+    passes_draw(passes, LAYER_DISTORTION, NULL);
+    BlockRange blocks = lit_blocks(passes->canvas, all_blocks(passes->canvas));
+    distortion->blocks = NO_BLOCKS;
+    if (is_empty(blocks) || !copy_canvas(distortion, &distortion->offsets, blocks, frame->matte))
+        return;
+    int reach = reach_of(&distortion->offsets);
+    distortion->blocks = blocks;
+    distortion->sources = blocks_in_both(all_blocks(passes->canvas),
+                                         (BlockRange){blocks.left - reach, blocks.top - reach,
+                                                      blocks.right + reach, blocks.bottom + reach});
+}
+
+// A depth for each block, from the sums of a crop of the depth layer. Further from the distortion
+// than it reaches, all is hidden, which spares drawing it.
+static void find_depths(const Distortion *distortion, const Crop *sums, Image *depths) {
+    vec4s *blocks = depths->pixels;
+    for (int y = sums->top; y < sums->top + sums->height; y++)
+        for (int x = sums->left; x < sums->left + sums->width; x++) {
+            vec4s *block = &blocks[y / BLOCK_SIDE * depths->width + x / BLOCK_SIDE];
+            block->r += crop_pixel(sums, x, y)->g;
+            block->a += crop_pixel(sums, x, y)->b;
+        }
+    for (size_t i = 0; i < image_pixel_count(depths); i++)
+        blocks[i].r = blocks[i].a > 0 ? MAX(blocks[i].r / blocks[i].a, FLT_MIN) : FLT_MIN;
+    spread_values(depths, 2 * reach_of(&distortion->offsets));
+}
+
+static bool draw_depth(Distortion *distortion) {
+    Passes *passes = distortion->passes;
+    const Canvas *canvas = passes->canvas;
+    passes_draw_distortion_depth(passes);
+    if (!copy_canvas(distortion, &distortion->front, distortion->blocks, NULL))
+        return false;
+    g_auto(Image) depths = {canvas->columns, canvas->rows, SAMPLE_F32, ENCODING_SCENE_LINEAR,
+                            g_new0(vec4s, (size_t)canvas->columns * (size_t)canvas->rows)};
+    find_depths(distortion, &distortion->front, &depths);
+    View view = shutter_view(&passes->shutter, 0.5);
+    DepthSource source = {&depths, DEPTH_PLANAR, 1,
+                          .size = {{(float)canvas->width, (float)canvas->height}}};
+    depth_map_fill(&distortion->depth, &source, &view);
+    return distortion->has_depth = true;
+}
+
+static bool draw_front(Distortion *distortion, Layer layer, const char *name) {
+    Passes *passes = distortion->passes;
+    if (!distortion->has_depth && !draw_depth(distortion))
+        return false;
+    set_use_map(&passes->set, MAP_OF_DISTORTION, &distortion->depth);
+    passes_draw(passes, layer, name);
+    set_use_map(&passes->set, MAP_OF_DISTORTION, NULL);
+    return copy_canvas(distortion, &distortion->front, distortion->sources, NULL);
+}
+
+static void swap_canvases(Canvas *first, Canvas *second) {
+    Canvas kept = *first;
+    *first = *second;
+    *second = kept;
+}
+
+void distortion_bend_layer(Distortion *distortion) {
+    Passes *passes = distortion->passes;
+    Canvas *canvas = passes->canvas;
+    if (is_empty(distortion->blocks) || is_empty(lit_blocks(canvas, distortion->sources)) ||
+        !copy_canvas(distortion, &distortion->whole, distortion->sources, NULL))
+        return;
+    if (!distortion->spare.flags) {
+        canvas_init(&distortion->spare);
+        canvas_resize(passes->gpu, &distortion->spare, passes->stage.scene->size,
+                      canvas->has_coverage);
+    }
+    swap_canvases(canvas, &distortion->spare);
+    bool has_front = draw_front(distortion, passes->layer, passes->layer_name);
+    swap_canvases(canvas, &distortion->spare);
+    float *light = buffer_map_to_change(passes->gpu, &canvas->light, canvas_bytes(canvas));
+    if (!light)
+        return;
+    if (has_front)
+        bend_canvas(canvas, light, &distortion->offsets, &distortion->whole, &distortion->front,
+                    distortion->frame->threads);
+    buffer_unmap(&canvas->light);
+}
+
+const Image *distortion_bend_plate(Distortion *distortion, const Image *plate) {
+    if (!plate || is_empty(distortion->blocks))
+        return plate;
+    void *pixels = distortion->plate.pixels;
+    distortion->plate = *plate;
+    distortion->plate.pixels = g_realloc_n(pixels, (size_t)plate->height, image_row_bytes(plate));
+    bend_plate(plate, &distortion->plate, distortion->passes->canvas, &distortion->offsets,
+               distortion->frame->threads);
+    return &distortion->plate;
+}
