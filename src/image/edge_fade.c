@@ -28,18 +28,20 @@ static void scale_sample(const Image *image, size_t index, float share) {
 }
 
 // Whether the channel is 0 in an empty pixel. Straight colour and flattened alpha are not.
-static bool is_amount(const Image *image, size_t channel) {
+static bool is_amount(const Image *image, Measure measure, size_t channel) {
+    if (measure != MEASURE_LIGHT)
+        return measure == MEASURE_OFFSET ? channel < 2 : channel == 3;
     if (image->encoding == ENCODING_DISPLAY || image->encoding == ENCODING_LINEAR_ALPHA)
         return channel == 3;
     return channel < 3 || image->encoding != ENCODING_FLATTENED;
 }
 
-static bool is_visible(const Image *image, size_t pixel) {
+static bool is_visible(const Image *image, Measure measure, size_t pixel) {
     for (size_t channel = 0; channel < 4; channel++) {
-        float amount = sample_at(image, 4 * pixel + channel);
+        float amount = fabsf(sample_at(image, 4 * pixel + channel));
         bool is_light = image->encoding == ENCODING_LINEAR_ALPHA ||
                         (image->encoding == ENCODING_SCENE_LINEAR && channel < 3);
-        if (is_amount(image, channel) &&
+        if (is_amount(image, measure, channel) &&
             (is_light ? color_encode_srgb(amount) : amount) > FAINTEST_VISIBLE)
             return true;
     }
@@ -50,12 +52,12 @@ static int distance_to_edge(int place, int cell_side) {
     return MIN(place % cell_side, cell_side - 1 - place % cell_side);
 }
 
-bool edge_fade_is_needed(const Image *sheet, int cell_width, int cell_height) {
+bool edge_fade_is_needed(const Image *sheet, Measure measure, int cell_width, int cell_height) {
     size_t pixel = 0;
     for (int y = 0; y < sheet->height; y++)
         for (int x = 0; x < sheet->width; x++, pixel++)
             if ((!distance_to_edge(x, cell_width) || !distance_to_edge(y, cell_height)) &&
-                is_visible(sheet, pixel))
+                is_visible(sheet, measure, pixel))
                 return true;
     return false;
 }
@@ -66,7 +68,8 @@ static float share_at(int place, int cell_side, float margin) {
 }
 
 // The share is one of the encoded value, so that the fade looks even, and alike in every format.
-void edge_fade_apply(const Image *sheet, int cell_width, int cell_height, float margin) {
+void edge_fade_apply(const Image *sheet, Measure measure, int cell_width, int cell_height,
+                     float margin) {
     size_t pixel = 0;
     for (int y = 0; y < sheet->height; y++) {
         float row_share = share_at(y, cell_height, margin);
@@ -76,7 +79,7 @@ void edge_fade_apply(const Image *sheet, int cell_width, int cell_height, float 
                               sheet->encoding == ENCODING_LINEAR_ALPHA))
                 share = color_decode_srgb(share);
             for (size_t channel = 0; channel < 4 && share < 1; channel++)
-                if (is_amount(sheet, channel))
+                if (is_amount(sheet, measure, channel))
                     scale_sample(sheet, 4 * pixel + channel, share);
         }
     }

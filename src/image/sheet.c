@@ -11,11 +11,14 @@
 
 enum { USUAL_FADE_PERCENT = 15 };
 
+static const char RANGE_KEY[] = "vectorRange";
+
 // Cells touch, as engines that play a flipbook divide the texture evenly.
 struct Sheet {
     SheetLayout layout;
     int columns, rows;
     Image image;
+    double range; // of vectors in whole numbers, as a share of a cell's sides; else 0
 };
 
 // Fills in all but the pixels.
@@ -32,7 +35,9 @@ static bool lay_out(Sheet *sheet, const SheetLayout *layout, GError **error) {
                        cell->width, cell->height);
         return false;
     }
-    sheet->image = (Image){(int)width, (int)height, cell->type, cell->encoding, NULL};
+    bool is_light = layout->measure == MEASURE_LIGHT;
+    sheet->image = (Image){(int)width, (int)height, is_light ? cell->type : SAMPLE_F32,
+                           is_light ? cell->encoding : ENCODING_SCENE_LINEAR, NULL};
     return true;
 }
 
@@ -57,10 +62,25 @@ static int cell_top(const Sheet *sheet, int index) {
     return index / sheet->columns * sheet->layout.cell.height;
 }
 
+// An engine moves a cell towards the next, however many frames lie between, and does so beyond its
+// outline too.
+static void prepare_motion(const SheetLayout *layout, int index, Image *cell) {
+    const int *numbers = layout->numbers + MAX(MIN(index, layout->count - 2), 0);
+    float frames = layout->count > 1 ? (float)((double)numbers[1] - numbers[0]) : 1;
+    spread_values(cell, INT_MAX);
+    for (size_t i = 0; i < image_pixel_count(cell); i++) {
+        float *pixel = (float *)cell->pixels + 4 * i;
+        pixel[0] *= frames;
+        pixel[1] *= frames;
+    }
+}
+
 void sheet_set(Sheet *sheet, int index, const Image *frame) {
     g_auto(Image) cell = *frame;
     cell.pixels = g_memdup2(frame->pixels, image_row_bytes(frame) * (size_t)frame->height);
     spread_color(&cell, INT_MAX);
+    if (sheet->layout.measure == MEASURE_MOTION)
+        prepare_motion(&sheet->layout, index, &cell);
     for (int y = 0; y < cell.height; y++)
         memcpy(image_pixel(&sheet->image, cell_left(sheet, index), cell_top(sheet, index) + y),
                image_row(&cell, y), image_row_bytes(&cell));
@@ -70,10 +90,13 @@ void sheet_set(Sheet *sheet, int index, const Image *frame) {
 void sheet_fade(Sheet *sheet, int percent) {
     int width = sheet->layout.cell.width;
     int height = sheet->layout.cell.height;
+    Measure measure = sheet->layout.measure;
     if (percent == SHEET_FADE_AUTO)
-        percent = edge_fade_is_needed(&sheet->image, width, height) ? USUAL_FADE_PERCENT : 0;
+        percent =
+            edge_fade_is_needed(&sheet->image, measure, width, height) ? USUAL_FADE_PERCENT : 0;
     if (percent > 0)
-        edge_fade_apply(&sheet->image, width, height, (float)(MIN(width, height) * percent) / 100);
+        edge_fade_apply(&sheet->image, measure, width, height,
+                        (float)(MIN(width, height) * percent) / 100);
 }
 
 // Without the extension.
@@ -110,23 +133,43 @@ static char *describe(const Sheet *sheet) {
         json_array_append_new(order, json_string(name));
     }
     const Image *image = &sheet->image;
-    bool is_premultiplied =
-        image->encoding == ENCODING_PREMULTIPLIED || image->encoding == ENCODING_SCENE_LINEAR;
+    Encoding encoding = layout->cell.encoding;
+    bool is_premultiplied = encoding == ENCODING_PREMULTIPLIED || encoding == ENCODING_SCENE_LINEAR;
     json_t *meta = json_pack("{ss ss ss ss s{sisi} ss sf si si sb}", "app", "fulmen", "version",
                              FULMEN_VERSION, "image", file_name, "format", "RGBA8888", "size", "w",
                              image->width, "h", image->height, "scale", "1", "frameRate",
                              layout->fps, "columns", sheet->columns, "rows", sheet->rows,
                              "premultipliedAlpha", is_premultiplied);
+    if (sheet->range > 0)
+        json_object_set_new(meta, RANGE_KEY, json_real(sheet->range));
     json_auto_t *description =
         json_pack("{so s{so} so}", "frames", frames, "animations", animation, order, "meta", meta);
     return json_dumps(description, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
 }
 
-bool sheet_write(const Sheet *sheet, const Format *format, const FileSettings *settings,
-                 GError **error) {
+// Vectors fill the range of the levels.
+static bool store_measurement(Sheet *sheet, GError **error) {
+    const Image *cell = &sheet->layout.cell;
+    Measure measure = sheet->layout.measure;
+    Image levels = {sheet->image.width, sheet->image.height, cell->type, cell->encoding, NULL};
+    if (!image_allocate(&levels, error))
+        return false;
+    if (measure_is_in_pixels(measure))
+        sheet->range = fmaxf(measurement_reach(&sheet->image, cell->width, cell->height), 1e-6F);
+    const float range[] = {(float)(sheet->range * cell->width),
+                           (float)(sheet->range * cell->height)};
+    measurement_store(measure, &sheet->image, range, &levels);
+    image_clear(&sheet->image);
+    sheet->image = levels;
+    return true;
+}
+
+bool sheet_write(Sheet *sheet, const Format *format, const FileSettings *settings, GError **error) {
+    if (sheet->image.encoding != sheet->layout.cell.encoding && !store_measurement(sheet, error))
+        return false;
     g_autofree char *text = describe(sheet);
     g_autofree char *description_path = sheet_description_path(sheet->layout.path);
-    FileLayer layer = {.image = &sheet->image};
+    FileLayer layer = {&sheet->image, .is_data = sheet->layout.measure != MEASURE_LIGHT};
     return whole_file_write(description_path, text, strlen(text), error) &&
            format_write(format, &(FileContent){&layer, 1, settings}, sheet->layout.path, error);
 }
@@ -142,6 +185,8 @@ FrameState sheet_inspect_description(const SheetLayout *layout) {
                               : NULL;
     if (!found)
         return FRAME_BROKEN;
+    // Only the pixels can tell it.
+    json_object_del(json_object_get(found, "meta"), RANGE_KEY);
     Sheet sheet;
     g_autofree char *text = lay_out(&sheet, layout, NULL) ? describe(&sheet) : NULL;
     json_auto_t *wanted = text ? json_loads(text, JSON_DECODE_INT_AS_REAL, NULL) : NULL;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "image/inspect.h"
+#include "image/measurement.h"
 
 // All that decides a sheet's grid and its description. What it points to is only lent.
 typedef struct {
     const char *path;
     Image cell;       // the size, type and encoding of each frame; its pixels are not read
+    Measure measure;  // but for light, frames are given as floats
     const char *name; // a cell is called NAME.NUMBER
     const int *numbers;
     int count;
@@ -33,8 +35,7 @@ void sheet_fade(Sheet *sheet, int percent);
 char *sheet_description_path(const char *path);
 
 // Writes the picture, in any format but a video, and its description.
-bool sheet_write(const Sheet *sheet, const Format *format, const FileSettings *settings,
-                 GError **error);
+bool sheet_write(Sheet *sheet, const Format *format, const FileSettings *settings, GError **error);
 
 // Current only if the description on disk is the one that would be written.
 FrameState sheet_inspect_description(const SheetLayout *layout);

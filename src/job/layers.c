@@ -1,13 +1,11 @@
 #include "job/layers.h"
 
-#include <math.h>
-
 #include "base/suggest.h"
 #include "scene/span.h"
 
 typedef struct {
     const char *name;
-    bool is_measurement;
+    Measure measure;
     bool (*is_in_all)(const Scene *scene); // NULL for one that must be asked for by name
 } LayerType;
 
@@ -19,23 +17,23 @@ static bool always(G_GNUC_UNUSED const Scene *scene) {
 static const LayerType LAYER_TYPES[LAYER_COUNT] = {
     [LAYER_ALL] = {"full"},
     [LAYER_GLOW] = {"glow", .is_in_all = always},
-    [LAYER_DEPTH] = {"depth", .is_measurement = true, .is_in_all = always},
+    [LAYER_DEPTH] = {"depth", .measure = MEASURE_DISTANCE, .is_in_all = always},
     [LAYER_EFFECT] = {"effect"},
     [LAYER_LIGHT] = {"light", .is_in_all = scene_has_catcher},
     [LAYER_SHADOW] = {"shadow", .is_in_all = scene_has_catcher},
-    [LAYER_MOTION] = {"motion", .is_measurement = true},
-    [LAYER_NORMAL] = {"normal", .is_measurement = true},
-    [LAYER_DISTORTION] = {"distortion", .is_measurement = true, .is_in_all = scene_distorts},
-    [LAYER_SIX_WAY_POSITIVE] = {"six_way_positive", .is_measurement = true},
-    [LAYER_SIX_WAY_NEGATIVE] = {"six_way_negative", .is_measurement = true},
+    [LAYER_MOTION] = {"motion", .measure = MEASURE_MOTION},
+    [LAYER_NORMAL] = {"normal", .measure = MEASURE_NORMAL},
+    [LAYER_DISTORTION] = {"distortion", .measure = MEASURE_OFFSET, .is_in_all = scene_distorts},
+    [LAYER_SIX_WAY_POSITIVE] = {"six_way_positive", .measure = MEASURE_SHARES},
+    [LAYER_SIX_WAY_NEGATIVE] = {"six_way_negative", .measure = MEASURE_SHARES},
 };
 
 const char *layer_name(const Picture *picture) {
     return picture->layer == LAYER_ELEMENT ? picture->element : LAYER_TYPES[picture->layer].name;
 }
 
-bool layer_is_light(Layer layer) {
-    return !LAYER_TYPES[layer].is_measurement;
+Measure layer_measure(Layer layer) {
+    return LAYER_TYPES[layer].measure;
 }
 
 typedef struct {
@@ -128,16 +126,4 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
         g_array_append_val(chosen, picture);
     }
     return g_steal_pointer(&chosen);
-}
-
-void layer_depth_to_nearness(const Image *depth, const Image *nearness) {
-    const float *distances = depth->pixels;
-    for (size_t i = 0; i < 4 * image_pixel_count(depth); i++) {
-        float grey = distances[i] > 0 ? 1 / (1 + distances[i]) : 0;
-        float value = i % 4 == 3 ? 1 : grey;
-        if (nearness->type == SAMPLE_U8)
-            ((guint8 *)nearness->pixels)[i] = (guint8)lrintf(value * G_MAXUINT8);
-        else
-            ((guint16 *)nearness->pixels)[i] = (guint16)lrintf(value * G_MAXUINT16);
-    }
 }

@@ -1,6 +1,7 @@
 // The layers that --layers names.
 #pragma once
 
+#include "image/measurement.h"
 #include "job/job.h"
 
 // The full picture, then each layer once, as Pictures whose images are not filled in.
@@ -8,9 +9,9 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
 
 const char *layer_name(const Picture *picture);
 
-// The other layers hold measurements, which no colour space applies to.
-bool layer_is_light(Layer layer);
+Measure layer_measure(Layer layer);
 
-// For formats of whole numbers, a depth layer is stored as the grey 1 / (1 + distance).
-// `nearness` is allocated already.
-void layer_depth_to_nearness(const Image *depth, const Image *nearness);
+// The other layers hold measurements, which no colour space applies to.
+static inline bool layer_is_light(Layer layer) {
+    return layer_measure(layer) == MEASURE_LIGHT;
+}

@@ -71,9 +71,20 @@ static bool describe_pixels(const Planner *planner, Output *output, Layer layer,
         .fps_numerator = planner->scene->fps.numerator,
         .fps_denominator = planner->scene->fps.denominator,
     };
-    // Eight bits are too coarse for distances.
-    if (layer == LAYER_DEPTH && output->settings.depth == 8 && format->depths[1])
+    // Eight bits are too coarse for distances, and for vectors unless a sheet fits their range.
+    bool has_whole_range =
+        measure_is_in_pixels(layer_measure(layer)) && output->type != OUTPUT_SHEET;
+    if ((layer == LAYER_DEPTH || has_whole_range) && output->settings.depth == 8 &&
+        format->depths[1])
         output->settings.depth = format->depths[1];
+    if (has_whole_range && (output->settings.depth == 8 || format->is_video))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "the layer '%s' needs an EXR or PNG output, or a sheet; %s is too coarse",
+                         layer_name(&(Picture){.layer = layer}), format->name);
+    if (layer_measure(layer) == MEASURE_SHARES && (!format->has_alpha || format->is_video))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "the layer '%s' has four channels, so it needs a PNG, TGA or EXR output",
+                         layer_name(&(Picture){.layer = layer}));
     output->image = (Image){.width = planner->scene->size[0], .height = planner->scene->size[1]};
     if (output->type == OUTPUT_CONTACT_SHEET)
         return (!format->is_linear && !format->is_video) ||

@@ -107,10 +107,15 @@ void plan_unref(Plan *plan) {
     g_atomic_rc_box_release_full(plan, plan_clear);
 }
 
+static Layer first_layer(const Plan *plan, const Output *output) {
+    return plan_picture(plan, range_at(output->pictures, 0))->layer;
+}
+
 SheetLayout plan_sheet_layout(const Plan *plan, const Output *output) {
     return (SheetLayout){
         .path = output->pattern.before,
         .cell = output->image,
+        .measure = layer_measure(first_layer(plan, output)),
         .name = plan->shot->label,
         .numbers = &g_array_index(plan->frames, int, 0),
         .count = (int)plan->frames->len,
@@ -120,8 +125,11 @@ SheetLayout plan_sheet_layout(const Plan *plan, const Output *output) {
 }
 
 int plan_sheet_fade(const Plan *plan, const Output *output) {
-    Layer layer = plan_picture(plan, range_at(output->pictures, 0))->layer;
-    if (!layer_is_light(layer) || layer == LAYER_SHADOW)
+    Layer layer = first_layer(plan, output);
+    Measure measure = layer_measure(layer);
+    bool can_fade =
+        measure == MEASURE_LIGHT || measure == MEASURE_OFFSET || measure == MEASURE_SHARES;
+    if (!can_fade || layer == LAYER_SHADOW)
         return 0;
     if (plan->request->has_sheet_fade)
         return plan->request->sheet_fade;

@@ -27,13 +27,13 @@ typedef struct {
     FileLayer *layers;
     FileSettings settings;
     char *fingerprint;
-    Image nearness;
+    Image levels; // of a measurement, in a format of whole numbers
 } Content;
 
 static void content_clear(Content *content) {
     g_free(content->layers);
     g_free(content->fingerprint);
-    image_clear(&content->nearness);
+    image_clear(&content->levels);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Content, content_clear)
 
@@ -51,13 +51,14 @@ static bool content_init(Content *content, const Sink *sink, const DrawnFrame *f
         content->layers[i] =
             (FileLayer){&picture->image, i ? layer_name(picture) : NULL,
                         i && picture->layer == LAYER_DEPTH, !layer_is_light(picture->layer)};
-        if (picture->image.encoding == output->image.encoding)
+        if (picture->image.encoding == output->image.encoding || output->type == OUTPUT_SHEET)
             continue;
-        content->nearness = output->image;
-        if (!image_allocate(&content->nearness, error))
+        content->levels = output->image;
+        if (!image_allocate(&content->levels, error))
             return false;
-        layer_depth_to_nearness(&picture->image, &content->nearness);
-        content->layers[i].image = &content->nearness;
+        const float range[] = {(float)output->image.width / 2, (float)output->image.height / 2};
+        measurement_store(layer_measure(picture->layer), &picture->image, range, &content->levels);
+        content->layers[i].image = &content->levels;
     }
     return true;
 }
