@@ -117,6 +117,10 @@ def misplaced(picture, wanted, least=0):
     return np.abs(picture - wanted).sum() / max(wanted.sum(), least * wanted.size)
 
 
+def float_layer(scene, name, number=1, *arguments):
+    render(scene, f"--frames={number}", f"--layers={name}", "--depth=32", "-o", "{layer}.raw", *arguments)
+    return np.fromfile(f"{name}.raw", np.float32).reshape(*scene["size"][::-1], 4)
+
+
 def depth_layer(scene, number=1):
-    render(scene, f"--frames={number}", "--layers=depth", "--depth=32", "-o", "{layer}.raw")
-    return np.fromfile("depth.raw", np.float32).reshape(*scene["size"][::-1], 4)[..., 0]
+    return float_layer(scene, "depth", number)[..., 0]

@@ -7,8 +7,9 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
-from harness import fulmen, light_frame, stage
+from harness import SIDE, fulmen, light_frame, stage
 
 NOISE = np.random.default_rng(2).integers(0, 256, (37, 45, 4), dtype=np.uint8)
 
@@ -40,3 +41,12 @@ def add_png_chunk(path, kind, data):
     chunk = struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
     end_of_header = 33
     Path(path).write_bytes(file[:end_of_header] + chunk + file[end_of_header:])
+
+
+def write_exr(path, **channels):
+    """32-bit channels, from arrays and numbers. With no array it has the stage's size."""
+    shape = next((np.shape(values) for values in channels.values() if np.ndim(values)), (SIDE, SIDE))
+    for number, values in enumerate(channels.values()):
+        Image.fromarray(np.broadcast_to(values, shape).astype(np.float32)).save(f"channel{number}.tif")
+    joined = " ".join(f"channel{number}.tif" + " --chappend" * bool(number) for number in range(len(channels)))
+    tool(f"oiiotool {joined} --chnames '{','.join(channels)}' -d float -o {path}")
