@@ -265,6 +265,14 @@ INLINED void carry_offsets(const Snapshot *snapshot, IntQuad brick, const Places
     }
 }
 
+INLINED void raise_heat(const Window *window) {
+    Lanes *cells = (Lanes *)window->origin + window_index(window, window->first);
+    for (int i = place_count(window->last - window->first + 1) - 1; i >= 0; i--) {
+        Lanes square = cells[i] * cells[i];
+        cells[i] = lanes_choose(LANE_NUMBERS == HEAT, square * square, cells[i]);
+    }
+}
+
 WIDE void advect_brick(const Snapshot *snapshot, const Solids *solids, IntQuad place, float time,
                        Carried result) {
     Plane *planes = result.planes;
@@ -288,6 +296,8 @@ WIDE void advect_brick(const Snapshot *snapshot, const Solids *solids, IntQuad p
         whole = (Extent){quad_min(whole.least, (Quad){0}), quad_max(whole.greatest, (Quad){0} + 7)};
     }
     window_cover(&window, snapshot, place, whole.least, whole.greatest);
+    if (result.raises_heat)
+        raise_heat(&window);
     if (window.has_matter)
         sample_cubic(&window, &places, planes);
     else

@@ -16,6 +16,9 @@ INLINED Quad within_travel(Quad travel) {
 typedef struct {
     Plane *planes;  // for all the quantities
     Lanes *offsets; // for the coarse cells; or NULL
+    // Gives the heat's fourth power. Light rises that steeply, so means of the heat itself would
+    // dim a fire.
+    bool raises_heat;
 } Carried;
 
 // What the brick at a place holds after a time, which may be negative. `solids` may be NULL.

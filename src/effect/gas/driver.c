@@ -42,13 +42,13 @@ Vec3d gas_cells_of(const Gas *gas, Vec3d point) {
 
 Driver driver_new(const Surroundings *surroundings, const Copy *copy, const Gas *gas) {
     return (Driver){gas, surroundings, copy, lattice_of(&copy->take, gas),
-                    .points = g_new0(GArray *, (size_t)gas->source_count)};
+                    .points = g_new0(SourcePoints *, (size_t)gas->source_count)};
 }
 
 void driver_clear(Driver *driver) {
     solids_release(driver->still);
     for (int i = 0; i < driver->gas->source_count; i++)
-        g_clear_pointer(&driver->points[i], g_array_unref);
+        g_clear_pointer(&driver->points[i], source_points_free);
     g_free(driver->points);
 }
 

@@ -4,6 +4,7 @@
 #include "effect/gas/drive.h"
 #include "effect/gas/gas.h"
 #include "effect/gas/lattice.h"
+#include "effect/gas/source_points.h"
 #include "effect/set/set_geometry.h"
 
 // What lies outside the gas's own fields.
@@ -18,8 +19,8 @@ typedef struct {
     const Surroundings *surroundings;
     const Copy *copy; // set it before each use: copies last for one frame
     Lattice lattice;
-    Solids *still;   // once known, if they never move
-    GArray **points; // of each source that has no formula, once known
+    Solids *still;         // once known, if they never move
+    SourcePoints **points; // of each source that has no formula, once known
 } Driver;
 
 Driver driver_new(const Surroundings *surroundings, const Copy *copy, const Gas *gas);

@@ -18,7 +18,10 @@ typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t IntQuad __attribute__((vector_size(16), aligned(4), may_alias));
 
 // What a cell holds. Lengths are in cells and times in steps. The velocity takes the first three.
-enum { PRESSURE = 3, SMOKE, HEAT, FUEL, SWELLING, QUANTITIES };
+enum { PRESSURE = 3, SMOKE, HEAT, FUEL, FLAME, QUANTITIES };
+
+// Within a step, the flame's place holds how fast the gas swells.
+enum { SWELLING = FLAME };
 
 #define LANE_NUMBERS ((Lanes){0, 1, 2, 3, 4, 5, 6, 7})
 #define LERP(from, to, share) ((from) + ((to) - (from)) * (share))

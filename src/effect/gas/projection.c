@@ -1,6 +1,7 @@
 #include "effect/gas/projection.h"
 
 #include "effect/gas/advection.h"
+#include "effect/gas/forces.h"
 
 // What the shortest piece of a step can carry. It keeps any blast finite.
 static const float GREATEST_SPEED = MOST_TRAVEL * STEP_TICKS, GREATEST_AMOUNT = 1e4F;
@@ -118,6 +119,6 @@ WIDE void projection_apply(const Projector *projection, int slot, Plane result[Q
 #pragma GCC unroll 3
         for (int amount = SMOKE; amount <= FUEL; amount++)
             result[amount].rows[row] = lanes_clamp(planes[amount].rows[row], 0, GREATEST_AMOUNT);
-        result[SWELLING].rows[row] = (Lanes){0};
+        result[FLAME].rows[row] = flame_of(result[FUEL].rows[row]);
     }
 }

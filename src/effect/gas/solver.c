@@ -101,7 +101,7 @@ WIDE static void move_brick(void *context, int slot) {
     Plane *planes = advance->work[slot].planes;
     Lanes *offsets = advance->after->packed[slot].offsets;
     advect_brick(advance->before, drive->solids->has_any ? drive->solids : NULL, place,
-                 advance->time, (Carried){planes, offsets});
+                 advance->time, (Carried){planes, offsets, .raises_heat = false});
     for (int set = 0; set < 2 && advance->piece.to == 1; set++)
         for (int i = 0; i < COARSE_CELLS && drive->conditions.resets[set]; i++)
             ((Quad *)&offsets[i])[set] = (Quad){0};

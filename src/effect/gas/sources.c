@@ -1,12 +1,8 @@
 #include "effect/gas/sources.h"
 
-#include "base/hash.h"
 #include "base/rotation.h"
 #include "effect/gas/snapshot.h"
 #include "scene/span.h"
-
-// A shape with no formula is a ball round each of up to this many of its points.
-enum { MOST_POINTS = 200000 };
 
 Interval source_span(const Driver *driver, const GasSource *source) {
     Interval span = {source->start, source->start + source->duration};
@@ -106,56 +102,24 @@ static void add_particles(const Driver *driver, const Part *part, Interval step)
     }
 }
 
-static bool has_formula(const Shape *shape) {
-    return shape->type < SHAPE_MESH;
+// In the copy's space.
+static GArray *points_at(const GasSource *source, SourcePoints *points, double time) {
+    Placement placement = {value_at(&source->position, time), 1, turn_at(source, time)};
+    GArray *places = source_points_at(points, time);
+    for (guint i = 0; i < places->len; i++)
+        g_array_index(places, vec3s, i) =
+            placement_apply(placement, g_array_index(places, vec3s, i));
+    return places;
 }
 
-// What a shape with no formula is scaled by.
-static vec3s scale_of(const Shape *shape, vec3s size) {
-    return shape->type == SHAPE_PATH    ? glms_vec3_one()
-           : shape->type == SHAPE_IMAGE ? glms_vec3_broadcast(size.x)
-                                        : size;
-}
-
-// At a size of 1, and so many that their balls leave no gap at its greatest.
-static GArray *points_of(const Gas *gas, const Shape *shape) {
-    vec3s bounds[2];
-    value_bounds(&shape->size, &bounds[0], &bounds[1]);
-    double cells = greatest_part(scale_of(
-                       shape, glms_vec3_maxv(glms_vec3_abs(bounds[0]), glms_vec3_abs(bounds[1])))) /
-                   gas->cell;
-    Shape unit = *shape;
-    unit.size = (Value){VALUE_CONSTANT, 1, .keys = &(Key){0, glms_vec3_one()}};
-    g_autoptr(ShapeSampler) sampler = shape_sampler_new(&unit);
-    double wanted = 2 * shape_area(sampler) * cells * cells + 64;
-    if (shape->type == SHAPE_PATH && !shape->fill)
-        wanted = 4 * shape->path->length * cells + 64;
-    wanted = shape->type == SHAPE_POINTS ? shape->cloud->count : (double)rounded_amount(wanted);
-    GArray *points = g_array_new(false, false, sizeof(vec3s));
-    for (uint32_t i = 0; i < (uint32_t)fmin(wanted, MOST_POINTS); i++) {
-        vec3s point = shape_point(sampler, hash_mix(i), i);
-        g_array_append_val(points, point);
-    }
-    return points;
-}
-
-static Vec3d point_at(const GasSource *source, versors turn, vec3s point, double time) {
-    vec3s size = scale_of(&source->shape, value_at(&source->shape.size, time));
-    return d3_add(d3_from(value_at(&source->position, time)),
-                  d3_from(glms_quat_rotatev(turn, glms_vec3_mul(point, size))));
-}
-
-static void add_points(const Part *part, const GArray *points) {
+static void add_points(const Part *part, SourcePoints *points) {
     Emission emission = amounts_of(part);
     g_array_append_val(part->drive->emissions, emission);
-    const GasSource *source = part->source;
-    const versors turns[] = {turn_at(source, part->times.opens),
-                             turn_at(source, part->times.closes)};
-    for (guint i = 0; i < points->len; i++) {
-        vec3s point = g_array_index(points, vec3s, i);
-        add_stamp(part, point_at(source, turns[0], point, part->times.opens),
-                  point_at(source, turns[1], point, part->times.closes), 0);
-    }
+    g_autoptr(GArray) from = points_at(part->source, points, part->times.opens);
+    g_autoptr(GArray) to = points_at(part->source, points, part->times.closes);
+    for (guint i = 0; i < from->len; i++)
+        add_stamp(part, d3_from(g_array_index(from, vec3s, i)),
+                  d3_from(g_array_index(to, vec3s, i)), 0);
 }
 
 // Fills in the shape's part of an emission. A line is a thin box, and a disc's rim a thin ring.
@@ -268,14 +232,14 @@ void source_add(Driver *driver, int index, int number, Drive *drive) {
         add_particles(driver, &whole, step);
         return;
     }
-    if (!has_formula(&source->shape) && !driver->points[index])
-        driver->points[index] = points_of(driver->gas, &source->shape);
+    if (!shape_has_formula(&source->shape) && !driver->points[index])
+        driver->points[index] = source_points_new(driver->copy->node, driver->gas, &source->shape);
     int count = parts_needed(&whole);
     for (int i = 0; i < count; i++) {
         Part part = whole;
         part.times = share_of(whole.times, i, count);
         part.shares = share_of(whole.shares, i, count);
-        if (has_formula(&source->shape))
+        if (shape_has_formula(&source->shape))
             add_formula(&part);
         else
             add_points(&part, driver->points[index]);

@@ -1,7 +1,6 @@
 #include "effect/gas/unpacking.h"
 
 #include "effect/gas/advection.h"
-#include "effect/gas/forces.h"
 #include "effect/gas/parallel.h"
 
 // The shares of the box over which gas thins out towards its sides, and towards its top.
@@ -109,7 +108,7 @@ INLINED void write_amounts(const Unpacking *job, IntQuad within, const Plane pla
         Lanes smoke = planes[SMOKE].rows[row] - LEAST_AMOUNT - EROSION * depth;
         *(Lanes *)&state->smoke[start] = lanes_max(smoke, (Lanes){0}) * kept * kept;
         *(Lanes *)&state->heat[start] = planes[HEAT].rows[row] * kept;
-        *(Lanes *)&state->flame[start] = flame_of(planes[FUEL].rows[row]) * kept;
+        *(Lanes *)&state->flame[start] = planes[FLAME].rows[row] * kept;
     }
 }
 
@@ -124,9 +123,12 @@ WIDE static void unpack_state_brick(void *context, int index) {
     bool is_carried = bracket->after && job->state->occupied[index];
     if (is_carried) {
         Plane later[QUANTITIES];
-        advect_brick(bracket->before, NULL, place, bracket->since, (Carried){planes, offsets});
-        advect_brick(bracket->after, NULL, place, -bracket->until, (Carried){later, NULL});
+        advect_brick(bracket->before, NULL, place, bracket->since,
+                     (Carried){planes, offsets, true});
+        advect_brick(bracket->after, NULL, place, -bracket->until, (Carried){later, NULL, true});
         planes_mix(planes, later, bracket->since / (bracket->since + bracket->until));
+        for (int row = 0; row < BRICK_ROWS; row++)
+            planes[HEAT].rows[row] = lanes_sqrt(lanes_sqrt(lanes_abs(planes[HEAT].rows[row])));
     } else {
         brick_unpack(own, planes);
     }

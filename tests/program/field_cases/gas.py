@@ -29,7 +29,8 @@ def shaped(**shape):
 
 CASES = [
     (plume(holdouts={"lid": {"shape": "cube", "size": [5, 1, 5]}},
-           emitters={"veil": {"burst": 1, "speed": 0, "position": [0, -3, 7], "size": 4, "blend": "over"}}),
+           emitters={"veil": {"burst": 1, "speed": 0, "position": [0, -3, 7], "size": 4,
+                              "blend": "over"}}),
      of_gas(position=[5, 0, 0], size=9, cells=12, floor=True, collide=False, start=0, step=0.2,
             length=9, buoyancy=5, weight=40, burn=1, soot=5, expansion=5, cooling=30, fade=9,
             vorticity=10, drag=9, wind=[9, 0, 0], renewal=3, order=1)),
@@ -43,6 +44,7 @@ CASES = [
     (shaped(type="cone", radius=3), of_source(shape_height=6)),
     (shaped(type="ring", radius=3), of_source(shape_thickness=4)),
     (shaped(type="mesh", file="plane", size=5), of_source(shape_file="cube")),
+    (shaped(type="mesh", file="puppet.glb"), of_source(shape_node="Post", shape_time_offset=0.5)),
     (shaped(type="path", along="wedge"), of_source(shape_along="rule", shape_fill=True)),
     (plume({"emitter": "low"}, emitters={"low": DART, "high": {**DART, "position": [-5, 4, 0]}}),
      of_source(emitter="high", radius=3)),

@@ -8,11 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gltf_files import puppet, save_gltf
 from harness import FULMEN, fulmen, light_frame, light_frames, mismatch, render, stage, write_scene
 
 VENT = {"position": [0, -5, 0], "shape": {"type": "sphere", "radius": 1.5}}
 PLUME = {"size": [12, 18, 12], "cells": 32, "sources": {"vent": {**VENT, "fuel": 1}}}
 CAMERA = {"projection": "orthographic", "height": 20, "position": [0, 0, 30]}
+WALL = {"burst": 1, "speed": 0, "lifetime": 9, "position": [0, 0, -40], "size": 50,
+        "sprite": "square"}
 PIXELS = 64
 STILL_AIR = {"buoyancy": 0, "turbulence": 0, "vorticity": 0}
 
@@ -43,7 +46,10 @@ def test_a_frame_is_the_same_alone_and_at_any_rate():
 
 
 def test_slow_motion_moves_evenly_across_steps():
-    frames = light_frames(shot(time_scale=0.05), "200-218")
+    frames = light_frames(shot({**PLUME, "cells": 64}, time_scale=0.05), "200-218")
+    light = frames[..., 0].sum(axis=(1, 2))
+    trend = np.polyval(np.polyfit(range(len(light)), light, 1), range(len(light)))
+    assert np.abs(light / trend - 1).max() < 0.02, "the fire's light beats with the steps"
     changes = [mismatch(*pair) for pair in zip(frames, frames[1:])]
     assert 0 < max(changes) < 2 * min(changes)
 
@@ -52,7 +58,8 @@ def test_checkpoints_go_where_they_are_told_and_change_nothing(monkeypatch):
     scene = shot({**PLUME, "cells": 48})
     wanted = light_frame(scene, 12)
     monkeypatch.setenv("XDG_CACHE_HOME", os.path.abspath("home"))
-    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", os.environ.get("MESA_SHADER_CACHE_DIR", str(Path.home() / ".cache")))
+    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", os.environ.get("MESA_SHADER_CACHE_DIR",
+                                                               str(Path.home() / ".cache")))
     monkeypatch.delenv("FULMEN_GAS_CACHE")
     light_frame(scene, 12, "--gas-cache=off")
     assert not checkpoints(".")
@@ -69,7 +76,8 @@ def test_checkpoints_go_where_they_are_told_and_change_nothing(monkeypatch):
 def test_shards_share_a_folder_at_once():
     scene = shot({**PLUME, "cells": 48})
     render(scene, "--frames=11-13", "-o", "alone/#.png")
-    shards = [subprocess.Popen([FULMEN, "render", "scene.json", "-q", "--frames=11-13", f"--shard={i}/3",
+    shards = [subprocess.Popen([FULMEN, "render", "scene.json", "-q", "--frames=11-13",
+                                f"--shard={i}/3",
                                 "--gas-cache=farm", "-o", "shared/#.png"]) for i in (1, 2, 3)]
     assert [shard.wait() for shard in shards] == [0, 0, 0]
     for file in Path("alone").iterdir():
@@ -79,14 +87,17 @@ def test_shards_share_a_folder_at_once():
 
 def test_a_cache_that_cannot_be_written_only_warns():
     Path("taken").write_text("")
-    result = render(shot({**PLUME, "cells": 48}), "--frames=12", "--gas-cache=taken/gas", "-o", "a.png")
+    result = render(shot({**PLUME, "cells": 48}), "--frames=12", "--gas-cache=taken/gas", "-o",
+                    "a.png")
     assert result.stderr.count("without checkpoints") == 1
 
 
 def test_a_long_simulation_reports_and_stops_with_no_frame():
-    command = [FULMEN, "render", write_scene(shot(duration=9000)), "--json", "--frames=90000", "-o", "a.png"]
+    command = [FULMEN, "render", write_scene(shot(duration=9000)), "--json", "--frames=90000", "-o",
+               "a.png"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        event = next(event for event in map(json.loads, process.stdout) if event["event"] == "simulating")
+        event = next(event for event in map(json.loads,
+                                            process.stdout) if event["event"] == "simulating")
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == -signal.SIGINT
     assert event["gas"] == "g" and 0 < event["done"] < event["total"]
@@ -99,7 +110,8 @@ def test_a_placed_gas_obeys_its_effect():
     backwards = light_frames(placed(start=1.5, time_scale=-1), "1-6")
     assert mismatch(backwards[5], wanted) < 1e-3
     far = {"camera": {**CAMERA, "height": 60, "position": [100, 0, 90], "look_at": [100, 0, 0]}}
-    assert mismatch(light_frame(placed(outer=far, scale=3, position=[100, 0, 0]), 11), wanted) < 0.02
+    assert mismatch(light_frame(placed(outer=far, scale=3, position=[100, 0, 0]), 11),
+                    wanted) < 0.02
 
 
 def test_a_placed_gas_meets_the_outer_set():
@@ -108,14 +120,15 @@ def test_a_placed_gas_meets_the_outer_set():
     assert mismatch(wanted, light_frame(shot(), 11)) > 0.3
     outer = {"holdouts": {"lid": {"shape": "cube", "position": [50, -2, 0], "size": [12, 2, 12]}},
              "camera": {**CAMERA, "height": 40, "position": [50, 0, 60], "look_at": [50, 0, 0]}}
-    assert mismatch(light_frame(placed(outer=outer, scale=2, position=[50, 0, 0]), 11), wanted) < 0.02
+    assert mismatch(light_frame(placed(outer=outer, scale=2, position=[50, 0, 0]), 11),
+                    wanted) < 0.02
 
 
 @pytest.mark.parametrize("loop", [False, True])
 def test_an_effects_duration_puts_the_fire_out(loop):
     scene = placed(shot({**PLUME, "cells": 20}, loop=loop, duration=1), duration=1.5)
     burning, out = light_frames(scene, "14,31")
-    assert cover_at(burning, 0, -4) > 0.1 and cover_at(out, 0, -4) < 0.02
+    assert burning[..., 0].max() > 1 and out[..., 0].max() < 0.4 and out[..., 3].max() > 0.2
 
 
 @pytest.mark.parametrize("inside", [False, True])
@@ -128,17 +141,20 @@ def test_a_loop_has_no_seam(inside):
 
 
 def test_a_fast_source_leaves_an_unbroken_trail():
-    comet = {"position": {"keys": {0: [-5, 0, 0], 0.1: [5, 0, 0]}}, "inherit_velocity": 0, "noise": 0, "smoke": 3}
+    comet = {"position": {"keys": {0: [-5, 0, 0], 0.1: [5, 0, 0]}}, "inherit_velocity": 0,
+             "noise": 0, "smoke": 3}
     frame = light_frame(shot({**PLUME, **STILL_AIR, "size": 20, "sources": {"comet": comet}}), 3)
     assert min(cover_at(frame, x, 0) for x in np.linspace(-4.5, 4.5, 20)) > 0.5
     assert cover_at(frame, 0, 3) == 0
 
 
 def trail_scene(**fields):
-    shell = {"burst": 1, "position": [-5, -4, 0], "direction": [1, 2, 0], "spread": 0, "speed": 5 ** 0.5 * 10,
+    shell = {"burst": 1, "position": [-5, -4, 0], "direction": [1, 2, 0], "spread": 0,
+             "speed": 5 ** 0.5 * 10,
              "gravity": [0, -40, 0], "lifetime": 0.8, "size": 0}
     source = {"emitter": "shell", "radius": 0.8, "inherit_velocity": 0, "noise": 0, "smoke": 3}
-    return shot({**PLUME, **STILL_AIR, "size": 20, "sources": {"trail": source}}, emitters={"shell": shell}, **fields)
+    return shot({**PLUME, **STILL_AIR, "size": 20, "sources": {"trail": source}},
+                emitters={"shell": shell}, **fields)
 
 
 def test_particles_leave_gas_along_their_paths(kernels):
@@ -151,6 +167,18 @@ def test_particles_leave_gas_along_their_paths(kernels):
     assert mismatch(light_frame(placed(trail_scene(), time_scale=0.5), 21), frames[10]) < 0.02
 
 
+def test_an_animated_mesh_gives_gas_where_it_is():
+    save_gltf(*puppet(), name="puppet")
+    source = {"shape": {"type": "mesh", "file": "puppet.glb"}, "noise": 0, "smoke": 50,
+              "inherit_velocity": 0}
+    gas = {**PLUME, **STILL_AIR, "size": 30, "cells": 64, "fade": 1000, "sources": {"a": source}}
+    for frame in 2, 9:
+        cover = light_frame(shot(gas), frame)[..., 3] > 0.5
+        solid = light_frame(shot(None, holdouts={"a": {"shape": "puppet.glb"}},
+                                 emitters={"b": WALL}), frame)[..., 0] < 0.5
+        assert solid.any() and cover[solid].mean() > 0.95 and cover.sum() < 5 * solid.sum()
+
+
 @pytest.mark.parametrize("gas, words", [
     ({**PLUME, "size": 9, "cells": 300}, "300 x 300 x 300 passes the limit"),
     ({**PLUME, "cells": 9000}, "512"),
@@ -161,7 +189,8 @@ def test_particles_leave_gas_along_their_paths(kernels):
     ({**PLUME, "sources": {"a": {"emitter": "spraks"}}}, "did you mean 'sparks'"),
     ({**PLUME, "sources": {"a": {"emitter": "sparks"}}}, "the limit for a source of gas"),
     ({**PLUME, "sources": {"a": {"radius": 1}}}, "with an `emitter`"),
-    ({**PLUME, "sources": {"a": {"shape": {"type": "sphere", "radius": {"min": 1, "max": 2}}}}}, "random"),
+    ({**PLUME, "sources": {"a": {"shape": {"type": "sphere", "radius": {"min": 1, "max": 2}}}}},
+     "random"),
 ])
 def test_mistakes_are_named(gas, words):
     scene = shot(gas, emitters={"sparks": {"burst": 200000}})
@@ -176,4 +205,5 @@ def test_a_source_outside_its_box_is_warned_of():
 
 def test_a_gas_is_an_element():
     assert json.loads(fulmen("check", write_scene(placed()), "--json").stdout)["gas"] == ["e.g"]
-    assert "an emitter is named 'g' too" in fulmen("check", write_scene(shot(emitters={"g": {}})), status=2).stderr
+    assert "an emitter is named 'g' too" in fulmen("check", write_scene(shot(emitters={"g": {}})),
+                                                   status=2).stderr
