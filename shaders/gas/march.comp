@@ -62,7 +62,7 @@ vec3 normal_at(vec3 place) {
 
 vec4 as_shown(vec4 color, vec3 place, float depth) {
 #if SHOW == SHOW_DEPTH
-    return as_depth_sums(color.a, min(color.r + color.g + color.b, 1.0), depth);
+    return as_depth_sums(color.a, weight_of(color), depth);
 #elif SHOW == SHOW_MOTION
     return as_motion_sums(color.a, weight_of(color),
                           motion_at(place) * vec2(1, -1) * stage.motion_gain);

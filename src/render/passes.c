@@ -34,6 +34,8 @@ static TierPart part_of(const Element *element) {
 }
 
 static void evaluate(Passes *passes, const Tier *tier, TierPart part) {
+    if (part != PART_GAS && passes->elements.gases->lamp != LAMP_SCENE)
+        return;
     for (const Element *element = tier->first; element < tier->end; element++) {
         bool other =
             passes->layer == LAYER_ELEMENT && !element_is_named(element, passes->layer_name);

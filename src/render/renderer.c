@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/distortion/distortion.h"
+#include "render/gas/six_way.h"
 #include "render/passes.h"
 #include "render/post/finish.h"
 #include "scene/span.h"
@@ -138,6 +139,31 @@ static void draw_part(Renderer *renderer, const Frame *frame, const Picture *pic
     buffer_unmap(&renderer->canvas.light);
 }
 
+typedef struct {
+    Renderer *renderer;
+    const Frame *frame;
+    Layer layer;
+    FinishSettings settings;
+} SixWayJob;
+
+static void draw_under_lamp(void *context, GasLamp lamp, const Image *image) {
+    const SixWayJob *job = context;
+    Gases *gases = job->renderer->passes.elements.gases;
+    gases->lamp = lamp;
+    draw_part(job->renderer, job->frame, &(Picture){.layer = job->layer, .image = *image},
+              job->settings);
+    gases->lamp = LAMP_SCENE;
+}
+
+static void draw_six_way(Renderer *renderer, const Frame *frame, const Picture *picture,
+                         FinishSettings settings) {
+    settings.exposure = 1;
+    if (!renderer->gpu.error)
+        six_way_draw(draw_under_lamp, &(SixWayJob){renderer, frame, picture->layer, settings},
+                     picture->layer == LAYER_SIX_WAY_POSITIVE, &picture->image,
+                     &renderer->gpu.error);
+}
+
 // The full picture and its glow, in as many forms as are asked for, from one drawing.
 static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings settings) {
     const Scene *scene = settings.scene;
@@ -200,6 +226,8 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
             wants_whole = true;
         else if (picture->layer == LAYER_MOTION)
             motion = picture;
+        else if (picture->layer == LAYER_SIX_WAY_POSITIVE || picture->layer == LAYER_SIX_WAY_NEGATIVE)
+            draw_six_way(renderer, frame, picture, settings);
         else
             draw_part(renderer, frame, picture, settings);
     }
