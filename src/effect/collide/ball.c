@@ -12,6 +12,10 @@ static const double SHORTEST_RISE = 0.01;
 // A ball that slides skips over the facets of a curved surface. Such a skip is no bounce if it is
 // this short, and lands this flat.
 static const double SKIP_SECONDS = 0.1, SKIP_SINE = 0.35;
+// A surface that curves or turns against a small ball would stop it ever more often, so after a few
+// hits it skips off at this slope for each further one.
+enum { FREE_HITS = 3, STEEPEST_SKIPS = 12 };
+static const double SKIP_SLOPE = 0.015;
 // How near, in radii, a ball may come in flight, and while it slides.
 static const double CLOSEST_IN_FLIGHT = 0.999, CLOSEST_IN_CONTACT = 0.9;
 
@@ -22,6 +26,7 @@ typedef struct {
     const BallStep *step;
     Surroundings around;
     double until;
+    int hits;
 } Passage;
 
 Surroundings surroundings_at(const Course *course, const SetSpan *span, double set_time) {
@@ -94,6 +99,27 @@ static void end_flight(const Passage *passage, const Touch *touch) {
     passage->course->report_bounce(ball, passage->course->data);
 }
 
+static void skip_off(const Passage *passage, const Touch *touch, Vec3d flow) {
+    Ball *ball = passage->ball;
+    Vec3d slip = d3_sub(ball->velocity, touch->velocity);
+    double slope = SKIP_SLOPE * MIN(passage->hits - FREE_HITS, STEEPEST_SKIPS);
+    double rise = slope * d3_length(slip);
+    rise += slope * d3_length(flow) - MIN(d3_dot(flow, touch->normal), 0);
+    ball->velocity =
+        d3_along(d3_along(touch->velocity, slip, sqrt(1 - slope * slope)), touch->normal, rise);
+    ball->state = rise > 0 ? BALL_FLIES : ball->state;
+}
+
+// Each hit lets a ball a little nearer, so after many it is moved back as far as there is room.
+static void back_off(const Passage *passage, const Touch *touch) {
+    Ball *ball = passage->ball;
+    Surroundings frozen = passage->around;
+    frozen.pace = 0;
+    Arc way = {ball->position, .velocity = d3_scale(touch->normal, ball->radius - touch->distance)};
+    double share = touch_first(&frozen, &way, 1, ball->radius, 0.5, &(Touch){0});
+    ball->position = d3_along(way.position, way.velocity, isfinite(share) ? share / 2 : 1);
+}
+
 static void bounce(const Passage *passage, const Touch *touch, Vec3d flow) {
     Ball *ball = passage->ball;
     Material material = touch->id.part == FLOOR_PART ? ball->on_floor : ball->on_set;
@@ -115,6 +141,10 @@ static void bounce(const Passage *passage, const Touch *touch, Vec3d flow) {
                                   rebound > press * SHORTEST_RISE ? rebound : 0);
     }
     ball->state = stays ? BALL_TOUCHES : BALL_FLIES;
+    if (skips && passage->hits > FREE_HITS)
+        skip_off(passage, touch, flow);
+    if (passage->hits > FREE_HITS && touch->distance < ball->radius / 2)
+        back_off(passage, touch);
     ball->touched = stays ? ball->time : ball->touched;
     if (!skips && approach - drift > 0)
         passage->course->report_bounce(ball, passage->course->data);
@@ -200,11 +230,17 @@ static bool move_once(Passage *passage, Touch *touch) {
 // It goes with what it last hit, as far as the things that stand still allow.
 static void give_up(Passage *passage, Touch *last) {
     Ball *ball = passage->ball;
+    Surroundings *around = &passage->around;
     Vec3d velocity = ball->velocity;
-    passage->around.parts = PARTS_STILL;
+    Motion motion = {.arc = {ball->position, last->velocity}};
+    Vec3d carried;
+    if (last->moves &&
+        set_carry(around->pose, last->id.part, ball->position, around->share, &carried))
+        motion.arc.velocity = d3_scale(carried, around->pace);
+    around->parts = PARTS_STILL;
     ball->state = BALL_FLIES;
-    ball->was_crushed |=
-        travel(passage, &(Motion){.arc = {ball->position, last->velocity}}, passage->until, last);
+    bool is_stopped = travel(passage, &motion, passage->until, &(Touch){0});
+    ball->was_crushed |= is_stopped && last->moves;
     stand(passage);
     wait_until(passage, passage->until);
     ball->velocity = velocity;
@@ -223,14 +259,14 @@ static void pass_through(Passage *passage) {
         ball->touched = ball->time;
     }
     ball->keeps_arc &= ball->state != BALL_TOUCHES;
-    Touch touch;
-    for (int hits = 0; ball->time < passage->until && ball->state != BALL_IS_DEAD;) {
+    Touch touch = {0};
+    while (ball->time < passage->until && ball->state != BALL_IS_DEAD) {
         if (ball->state == BALL_IS_STUCK)
             stay_stuck(passage);
-        else if (hits == MOST_HITS)
+        else if (passage->hits == MOST_HITS)
             give_up(passage, &touch);
         else
-            hits += move_once(passage, &touch);
+            passage->hits += move_once(passage, &touch);
     }
 }
 
@@ -281,9 +317,9 @@ void ball_advance(Ball *ball, const Course *course, const BallStep *step) {
         SetSpan span = set_player_span(course->player, set_time, step->set_pace < 0);
         double left = pace != 0 ? ((pace < 0 ? span.from : span.to) - set_time) / pace : INFINITY;
         double until = MAX(ball->time + left, ball->time * (1 + DBL_EPSILON));
-        Passage passage = {ball, course, step, surroundings_at(course, &span, set_time),
-                           until < step->until - 1e-9 * (step->until - start) ? until
-                                                                              : step->until};
+        Passage passage = {
+            ball, course, step, surroundings_at(course, &span, set_time),
+            .until = until < step->until - 1e-9 * (step->until - start) ? until : step->until};
         passage.around.pace = pace * set_span_pace(&span);
         passage.around.floor = step->floor;
         passage.around.parts = is_alone ? PARTS_STILL : PARTS_ALL;

@@ -60,6 +60,20 @@ int set_winding(const SetPose *pose, TriangleId id) {
            ((handedness > 0) - (handedness < 0));
 }
 
+bool set_carry(const SetPose *pose, int part, Vec3d point, double share, Vec3d *travel) {
+    const PlacedPart *placed = placed_part(pose, part);
+    const Affine *ends = placed->to_world;
+    Affine now = {.shift = d3_lerp(ends[0].shift, ends[1].shift, share)};
+    for (int axis = 0; axis < 3; axis++)
+        now.columns[axis] = d3_lerp(ends[0].columns[axis], ends[1].columns[axis], share);
+    if (placed->boxes || affine_determinant(&now) == 0)
+        return false;
+    Affine to_part = affine_inverse(&now);
+    Vec3d own = affine_point(&to_part, point);
+    *travel = d3_sub(affine_point(&ends[1], own), affine_point(&ends[0], own));
+    return true;
+}
+
 Box set_shell_bounds(const SetPose *pose, TriangleId id) {
     const PlacedPart *placed = placed_part(pose, id.part);
     const SetMesh *shape = placed->part->shape;

@@ -48,6 +48,10 @@ SetTriangle set_triangle(const SetPose *pose, TriangleId id);
 // outside, and -1 where they run clockwise. Otherwise 0.
 int set_winding(const SetPose *pose, TriangleId id);
 
+// How far a point goes during the whole pose if it is fixed to a part, and is at `point` at a
+// share of the time. It is false for a part that bends or is flat.
+bool set_carry(const SetPose *pose, int part, Vec3d point, double share, Vec3d *travel);
+
 // The box round the connected surface that a triangle is part of, as the pose begins. For what
 // bends, it is that of the whole part.
 Box set_shell_bounds(const SetPose *pose, TriangleId id);

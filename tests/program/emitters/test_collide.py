@@ -142,7 +142,8 @@ def test_a_slider_falls_off_the_edge():
     bench = {"shape": "cube", "size": [4, 1, 4], "position": [0, -0.5, 0]}
     scene = shot({**BALL, "position": [-1, 0.2, 0], "collide": {"bounce": 0, "friction": 0}},
                  bench=bench)
-    assert track(scene, "9,21") == approx(np.array([[1.4, 0.2], [5, -4.8]]), abs=0.3)
+    # It falls for a second, less up to 1/24 s before it finds the edge.
+    assert track(scene, "9,21") == approx(np.array([[1.4, 0.2], [5, -4.6]]), abs=0.25)
 
 
 def test_a_groove_gathers_what_falls_into_it():
