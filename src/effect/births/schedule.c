@@ -263,7 +263,7 @@ int schedule_runs(const BirthSource *source, double from, double to, double most
     if (to < from)
         return schedule.run_length;
     if (emitter->parent_bolt) {
-        lightning_enter(source->lightning, &source->copy->take);
+        lightning_enter(source->lightning, source->copy);
         search_strokes(&search, begin);
     } else if (period == 0) {
         search_cycles(&search, begin, INFINITY);

@@ -7,9 +7,6 @@
 // Solids may overlap, so that the way out of one leads into another.
 enum { MOST_MOVES = 3 };
 
-// Up to this share of a solid's diagonal, a place is just inside it.
-static const double SHALLOW = 0.05;
-
 // One that holds the camera is a room, whose walls keep things in.
 static bool is_room(const SetPose *pose, Box bounds, double time) {
     mat4s to_world = glms_mat4_inv_fast(view_at(pose->geometry->scene, time).world_to_eye);
@@ -23,8 +20,7 @@ static int side_of_solid(const Ball *ball, const Surroundings *around, const Rel
     if (!is_on && winding * d3_dot(face, touch->normal) >= 0)
         return 0;
     Box bounds = set_shell_bounds(around->pose, touch->id);
-    double shallow =
-        fmax(SHALLOW * glms_vec3_distance(bounds.least, bounds.greatest), ball->radius);
+    double shallow = fmax(set_shallow_depth(bounds), ball->radius);
     if (touch->distance > shallow)
         return 0;
     if (is_room(around->pose, bounds, release->set_time))
@@ -51,8 +47,7 @@ void ball_release(Ball *ball, const Course *course, const Release *release) {
     SetSpan span = set_player_span(course->player, release->set_time, false);
     Surroundings around = surroundings_at(course, &span, release->set_time);
     Box bounds = set_pose_bounds(span.pose);
-    double deepest =
-        fmax(SHALLOW * glms_vec3_distance(bounds.least, bounds.greatest), ball->radius);
+    double deepest = fmax(set_shallow_depth(bounds), ball->radius);
     for (int i = 0; i < MOST_MOVES; i++) {
         bool is_inside = set_contains(span.pose, course->holdouts, ball->position, around.share);
         Touch touch;

@@ -33,6 +33,7 @@ typedef struct {
     const Bolt *bolt;
     uint32_t key;
     vec3s targets[MOST_TARGETS + 1];
+    Scenery scenery;
     Route *route;
     GArray *twigs;
     float whole_way; // from the root to a target
@@ -74,7 +75,7 @@ static void survey(Growing *growing, const Discharge *discharge, float scale) {
     const Bolt *bolt = growing->bolt;
     vec3s ends[2] = {0};
     for (int i = 0; i <= bolt->target_count; i++) {
-        discharge_ends(discharge, i, discharge->first_birth, ends);
+        discharge_ends(discharge, i, discharge_growth_time(discharge), ends);
         growing->targets[i] = in_steps(glms_vec3_sub(ends[1], ends[0]), scale);
     }
     Obstacle obstacles[MOST_OBSTACLES];
@@ -84,8 +85,12 @@ static void survey(Growing *growing, const Discharge *discharge, float scale) {
         obstacles[i].size = in_steps(obstacles[i].size, scale);
     }
     g_clear_pointer(&growing->route, route_free);
-    growing->route =
-        route_new(obstacles, bolt->obstacle_count, growing->targets, bolt->target_count + 1, 1.5F);
+    bool avoids = bolt->avoid && discharge->set;
+    if (avoids)
+        growing->scenery = scenery_of(discharge, ends[0], scale);
+    growing->route = route_new(&(Hindrances){obstacles, bolt->obstacle_count,
+                                             avoids ? &growing->scenery : NULL, growing->key},
+                               growing->targets, bolt->target_count + 1, 1.5F);
     g_array_set_size(growing->twigs, 0);
     add_twig(growing, 0, glms_vec3_zero());
     growing->whole_way = twig(growing, 0)->way_left;
@@ -95,7 +100,7 @@ static float nearest_target_distance(const Discharge *discharge) {
     float nearest = INFINITY;
     for (int i = 0; i <= discharge->bolt->target_count; i++) {
         vec3s ends[2];
-        discharge_ends(discharge, i, discharge->first_birth, ends);
+        discharge_ends(discharge, i, discharge_growth_time(discharge), ends);
         nearest = fminf(nearest, glms_vec3_distance(ends[0], ends[1]));
     }
     return nearest;

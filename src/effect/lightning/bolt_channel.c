@@ -60,7 +60,7 @@ int channel_add_branch(Channel *channel, int parent, const vec3s *points, int co
 
 vec3s channel_axis_at_birth(const Discharge *discharge) {
     vec3s ends[2];
-    discharge_ends(discharge, 0, discharge->first_birth, ends);
+    discharge_ends(discharge, 0, discharge_growth_time(discharge), ends);
     return direction_of(glms_vec3_sub(ends[1], ends[0]));
 }
 

@@ -1,10 +1,17 @@
 // Dijkstra's search over the lines of sight between points set round each obstacle.
 #include "effect/lightning/bolt_route.h"
 
+#include "effect/lightning/bolt_detour.h"
+
+// A way may begin and end on a surface of the set, so nothing blocks this near to its ends.
+static const float END_ROOM = 0.25F;
+
 struct Route {
+    const Scenery *scenery;
     GArray *obstacles;
     GArray *waypoints; // the targets come first
     int target_count;
+    bool has_detour;
 };
 
 static Waypoint *waypoint(const Route *route, guint index) {
@@ -44,11 +51,25 @@ static bool blocks(const Obstacle *obstacle, vec3s from, vec3s to) {
     return glms_vec3_norm2(glms_vec3_muladds(way, glm_clamp_zo(nearest), start)) < 1;
 }
 
+static bool is_an_end(const Route *route, vec3s point) {
+    bool found = glms_vec3_eq(point, 0);
+    for (int i = 0; i < route->target_count && !found; i++)
+        found = glms_vec3_eqv(point, waypoint(route, (guint)i)->position);
+    return found;
+}
+
+static bool set_is_clear(const Route *route, vec3s from, vec3s to) {
+    float share = fminf(END_ROOM / glms_vec3_distance(from, to), 0.5F);
+    return !scenery_blocks(route->scenery,
+                           is_an_end(route, from) ? glms_vec3_lerp(from, to, share) : from,
+                           is_an_end(route, to) ? glms_vec3_lerp(to, from, share) : to);
+}
+
 bool route_is_clear(const Route *route, vec3s from, vec3s to) {
     for (guint i = 0; i < route->obstacles->len; i++)
         if (blocks(&g_array_index(route->obstacles, Obstacle, i), from, to))
             return false;
-    return true;
+    return !route->scenery || set_is_clear(route, from, to);
 }
 
 bool route_has_room(const Route *route, vec3s point, float room) {
@@ -58,7 +79,7 @@ bool route_has_room(const Route *route, vec3s point, float room) {
         if (blocks(&swollen, point, point))
             return false;
     }
-    return true;
+    return !route->scenery || scenery_room(route->scenery, point, room) >= room;
 }
 
 // From a 5 x 5 x 5 grid: the points on a box's edges, or 26 directions for a sphere.
@@ -105,13 +126,23 @@ static void find_ways(Route *route) {
     }
 }
 
-Route *route_new(const Obstacle *obstacles, int obstacle_count, const vec3s *targets,
-                 int target_count, float clearance) {
+static void add_detour(Route *route, const vec3s *targets, uint32_t key) {
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(vec3s));
+    detour_find(route, targets, route->target_count, key, points);
+    route->has_detour = points->len > 0;
+    for (guint i = 0; i < points->len; i++)
+        g_array_append_vals(route->waypoints,
+                            &(Waypoint){g_array_index(points, vec3s, i), .remaining = INFINITY}, 1);
+}
+
+Route *route_new(const Hindrances *hindrances, const vec3s *targets, int target_count,
+                 float clearance) {
+    const Obstacle *obstacles = hindrances->obstacles;
     Route *route = g_new(Route, 1);
-    *route = (Route){.obstacles = g_array_new(false, false, sizeof(Obstacle)),
+    *route = (Route){hindrances->scenery, .obstacles = g_array_new(false, false, sizeof(Obstacle)),
                      .waypoints = g_array_new(false, false, sizeof(Waypoint)),
                      .target_count = target_count};
-    for (int i = 0; i < obstacle_count; i++)
+    for (int i = 0; i < hindrances->obstacle_count; i++)
         if (!blocks(&obstacles[i], glms_vec3_zero(), glms_vec3_zero()))
             g_array_append_val(route->obstacles, obstacles[i]);
     for (int i = 0; i < target_count; i++) {
@@ -120,6 +151,8 @@ Route *route_new(const Obstacle *obstacles, int obstacle_count, const vec3s *tar
     }
     for (guint i = 0; i < route->obstacles->len; i++)
         surround(route, &g_array_index(route->obstacles, Obstacle, i), clearance);
+    if (route->scenery)
+        add_detour(route, targets, hindrances->key);
     find_ways(route);
     return route;
 }
@@ -145,7 +178,13 @@ const Waypoint *route_next(const Route *route, vec3s from) {
     if (best)
         return best;
     best = waypoint(route, 0);
-    for (int i = 1; i < route->target_count; i++)
+    // What has lost sight of the detour heads back to it.
+    for (guint i = 1; route->has_detour && i < route->waypoints->len; i++)
+        if (isfinite(waypoint(route, i)->remaining) &&
+            glms_vec3_distance(from, waypoint(route, i)->position) <
+                glms_vec3_distance(from, best->position))
+            best = waypoint(route, i);
+    for (int i = 1; !route->has_detour && i < route->target_count; i++)
         if (route_distance(waypoint(route, i), from) < route_distance(best, from))
             best = waypoint(route, i);
     return best;

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "scene/bolt.h"
+#include "effect/lightning/bolt_set.h"
 
 typedef struct {
     vec3s position;
@@ -14,9 +14,16 @@ typedef struct {
 
 typedef struct Route Route;
 
+typedef struct {
+    const Obstacle *obstacles;
+    int obstacle_count;
+    const Scenery *scenery; // or NULL; it must outlive the route
+    uint32_t key;           // varies the way round it
+} Hindrances;
+
 // Ways keep about `clearance` from the obstacles. One that holds the origin is left out.
-Route *route_new(const Obstacle *obstacles, int obstacle_count, const vec3s *targets,
-                 int target_count, float clearance);
+Route *route_new(const Hindrances *hindrances, const vec3s *targets, int target_count,
+                 float clearance);
 void route_free(Route *route);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
 

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "effect/lightning/bolt_geometry.h"
+#include "effect/lightning/bolt_set.h"
 #include "effect/placing/timeline.h"
 
 // The slots of one strand of one link.
@@ -127,6 +128,12 @@ Discharge discharge_with_id(const Scene *scene, const Bolt *bolt, int64_t id) {
     return slot_discharge(&track, id / track_count(bolt));
 }
 
+double discharge_growth_time(const Discharge *discharge) {
+    double period = discharge->set ? elements_period(discharge->scene) : 0;
+    double first = discharge->first_birth;
+    return period > 0 ? first + period * floor((discharge->birth - first) / period + 1e-6) : first;
+}
+
 vec3s discharge_value(const Discharge *discharge, const Value *value, Draw draw, double time) {
     return value_draw(value, elements_wrap_time(discharge->scene, time),
                       hash_child(discharge->key, draw));
@@ -175,7 +182,7 @@ static vec3s fanned_out(const Discharge *discharge, vec3s offset, double time) {
     return glms_vec3_scale(tilted(direction_of(offset), polar, azimuth), glms_vec3_norm(offset));
 }
 
-void discharge_ends(const Discharge *discharge, int target, double time, vec3s ends[2]) {
+static void written_ends(const Discharge *discharge, int target, double time, vec3s ends[2]) {
     const Bolt *bolt = discharge->bolt;
     ends[0] = chain_point(discharge, discharge->link, time);
     ends[1] = target ? discharge_value(discharge, &bolt->targets[target - 1], DRAW_TARGET, time)
@@ -192,4 +199,14 @@ void discharge_ends(const Discharge *discharge, int target, double time, vec3s e
     vec3s shift = glms_vec3_scale(random_in_cube(hash_child(discharge->key, DRAW_REGION)), 0.5F);
     for (int i = 0; i < 2; i++)
         ends[i] = glms_vec3_muladd(shift, bolt->region, ends[i]);
+}
+
+void discharge_ends(const Discharge *discharge, int target, double time, vec3s ends[2]) {
+    written_ends(discharge, target, time, ends);
+    const Bolt *bolt = discharge->bolt;
+    if (!discharge->set || bolt->seek == 0 || target > 0 || discharge->link < bolt->through_count)
+        return;
+    vec3s at_birth[2];
+    written_ends(discharge, 0, discharge_growth_time(discharge), at_birth);
+    bolt_seek(discharge, at_birth, time, &ends[1]);
 }

@@ -5,6 +5,8 @@
 
 #include "scene/scene.h"
 
+typedef struct BoltSet BoltSet;
+
 // One flash of a strike or ribbon, or one path of one strand of one link of an arc.
 typedef struct {
     const Scene *scene;
@@ -14,6 +16,7 @@ typedef struct {
     int strand, link;
     double birth, death;
     double first_birth; // `birth` within a loop's first period, to the same bit in all periods
+    BoltSet *set;       // for a bolt that meets it
 } Discharge;
 
 // What a discharge's random values are for. Changing a number changes users' pictures.
@@ -35,6 +38,7 @@ typedef enum {
     DRAW_WRITHE = 14,
     DRAW_BOW = 15,
     DRAW_JITTER = 16,
+    DRAW_WANDER = 17,
 } Draw;
 
 // Appends the Discharges whose lives touch from <= time <= to. Only those cost anything.
@@ -43,6 +47,10 @@ void discharges_between(const Scene *scene, const Bolt *bolt, double from, doubl
 
 // In a looping scene, the discharge as it is in one of the periods.
 Discharge discharge_with_id(const Scene *scene, const Bolt *bolt, int64_t id);
+
+// When its channel is grown. The set need not repeat with a loop, so for a bolt that meets it this
+// is in the discharge's own period.
+double discharge_growth_time(const Discharge *discharge);
 
 // A field of the bolt at a time, as this discharge draws it.
 vec3s discharge_value(const Discharge *discharge, const Value *value, Draw draw, double time);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "effect/lightning/bolt_crawl.h"
+#include "effect/lightning/bolt_set.h"
 #include "effect/lightning/bolt_types.h"
 
 // About 36 MB, and 88 for arcs. Past it the kept channels are dropped, and grown again when they
@@ -15,11 +16,13 @@ typedef struct {
     const Bolt *bolt;
     int64_t id;
     uint32_t key;
+    BoltSite site; // zero unless it meets the set
 } ChannelName;
 
 struct Lightning {
     Scene scene; // with the take's seed
     Interval births;
+    BoltSet *set;         // NULL if no holdout is solid
     GHashTable *channels; // from ChannelName to Channel
     size_t kept_nodes;
     GArray *discharges, *points, *glow, *drifts, *ends, *knots; // scratch space
@@ -42,20 +45,33 @@ static guint name_hash(gconstpointer pointer) {
 static gboolean names_equal(gconstpointer first, gconstpointer second) {
     const ChannelName *a = first;
     const ChannelName *b = second;
-    return a->bolt == b->bolt && a->id == b->id && a->key == b->key;
+    return a->bolt == b->bolt && a->id == b->id && a->key == b->key &&
+           memcmp(&a->site, &b->site, sizeof a->site) == 0;
 }
 
-void lightning_enter(Lightning *lightning, const Take *take) {
+static void enter_take(Lightning *lightning, const Take *take) {
     lightning->scene = *take->scene;
     lightning->scene.seed = take->seed;
     lightning->births = take->births;
     lightning->posed.bolt = lightning->writer = NULL;
 }
 
+void lightning_enter(Lightning *lightning, const Copy *copy) {
+    enter_take(lightning, &copy->take);
+    if (lightning->set)
+        bolt_set_enter(lightning->set, copy);
+}
+
+void lightning_begin_frame(Lightning *lightning) {
+    if (lightning->set)
+        bolt_set_forget(lightning->set);
+}
+
 Lightning *lightning_new(const Scene *scene) {
     Lightning *lightning = g_new0(Lightning, 1);
     Take take = take_of_scene(scene);
-    lightning_enter(lightning, &take);
+    enter_take(lightning, &take);
+    lightning->set = scene_has_solid(scene) ? bolt_set_new(scene) : NULL;
     lightning->channels =
         g_hash_table_new_full(name_hash, names_equal, g_free, (GDestroyNotify)channel_free);
     lightning->discharges = g_array_new(false, false, sizeof(Discharge));
@@ -78,12 +94,15 @@ void lightning_free(Lightning *lightning) {
     g_array_unref(lightning->ends);
     g_array_unref(lightning->knots);
     writing_clear(&lightning->writing);
+    g_clear_pointer(&lightning->set, bolt_set_free);
     g_free(lightning);
 }
 
 static const Channel *channel_of(Lightning *lightning, const Discharge *discharge) {
     const Bolt *bolt = discharge->bolt;
-    ChannelName name = {bolt, discharge->id, discharge->key};
+    ChannelName name = {bolt, discharge->id, .key = discharge->key};
+    if (discharge->set)
+        name.site = bolt_site(discharge);
     Channel *channel = g_hash_table_lookup(lightning->channels, &name);
     if (channel)
         return channel;
@@ -127,6 +146,7 @@ static const GArray *alive_between(Lightning *lightning, const Bolt *bolt, doubl
     guint kept = 0;
     for (guint i = 0; i < alive->len; i++) {
         Discharge discharge = g_array_index(alive, Discharge, i);
+        discharge.set = bolt_meets_set(bolt) ? lightning->set : NULL;
         // An arc is cut off, where a flash that has begun plays out.
         if (bolt->type == BOLT_ARC) {
             discharge.birth = fmax(discharge.birth, births.opens);
@@ -347,7 +367,8 @@ static int by_time(const void *first, const void *second) {
 
 static vec3s impact_of(Lightning *lightning, const Discharge *discharge, double time) {
     // Growing a channel only to find its end is worth it where that end is in doubt.
-    if (discharge->bolt->target_count + discharge->bolt->obstacle_count > 0)
+    if (discharge->bolt->target_count + discharge->bolt->obstacle_count > 0 ||
+        discharge->bolt->avoid)
         return pose_trunk_point(pose_at(lightning, discharge, time), 1);
     vec3s ends[2];
     discharge_ends(discharge, 0, time, ends);
@@ -401,6 +422,7 @@ vec3s lightning_channel_point(Lightning *lightning, const Bolt *bolt, const Stro
         Discharge discharge = discharge_with_id(&lightning->scene, bolt, stroke->flash);
         // Only a strike's shape is the same at every age; the others' stroke is their birth.
         discharge.birth = stroke->time;
+        discharge.set = bolt_meets_set(bolt) ? lightning->set : NULL;
         pose_at(lightning, &discharge, stroke->time);
     }
     return pose_trunk_point(&lightning->pose, share);

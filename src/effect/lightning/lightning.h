@@ -38,8 +38,12 @@ Lightning *lightning_new(const Scene *scene);
 void lightning_free(Lightning *lightning);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lightning, lightning_free)
 
-// The bolts that are asked for from now on are those of this take. At first they are the scene's.
-void lightning_enter(Lightning *lightning, const Take *take);
+// The bolts that are asked for from now on are those of this copy, which must last as long. At
+// first they are the scene's.
+void lightning_enter(Lightning *lightning, const Copy *copy);
+
+// Lets go of the set's poses that the last frame did not need.
+void lightning_begin_frame(Lightning *lightning);
 
 // Appends what `bolt` shows while a shutter is open: BoltSegments, and a few FlashLights.
 void lightning_draw(Lightning *lightning, const Bolt *bolt, const Shutter *shutter,

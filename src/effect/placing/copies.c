@@ -157,7 +157,7 @@ static void list_within(const Listing *listing);
 static void find_impacts(Lightning *lightning, const Copy *copy, const Bolt *bolt, Interval window,
                          GArray *events) {
     g_autoptr(GArray) strokes = g_array_new(false, false, sizeof(Stroke));
-    lightning_enter(lightning, &copy->take);
+    lightning_enter(lightning, copy);
     lightning_strokes(lightning, bolt, window.opens, window.closes, strokes);
     for (guint i = 0; i < strokes->len; i++) {
         const Stroke *stroke = &g_array_index(strokes, Stroke, i);

@@ -26,7 +26,7 @@ void strokes_of_frame(Copies *copies, double time,
             Interval own = interval_in_order((Interval){copy_time(copy, (steps - 0.5) * seconds),
                                                         copy_time(copy, (steps + 0.5) * seconds)});
             g_autofree char *name = g_strconcat(node->prefix, bolt->name, NULL);
-            lightning_enter(copies->lightning, &copy->take);
+            lightning_enter(copies->lightning, copy);
             lightning_strokes(copies->lightning, bolt, own.opens, own.closes,
                               g_array_set_size(strokes, 0));
             for (guint j = 0; j < strokes->len; j++) {

@@ -56,6 +56,11 @@ bool set_carry(const SetPose *pose, int part, Vec3d point, double share, Vec3d *
 // bends, it is that of the whole part.
 Box set_shell_bounds(const SetPose *pose, TriangleId id);
 
+// Up to this depth a place is only just inside a solid that has these bounds.
+static inline double set_shallow_depth(Box bounds) {
+    return 0.05 * glms_vec3_distance(bounds.least, bounds.greatest);
+}
+
 typedef enum { PARTS_ALL, PARTS_STILL, PARTS_MOVING } PartChoice;
 
 // A ball that goes along a line while the pose goes from one share of its time to another.

@@ -37,7 +37,7 @@ static void begin(void *state, const Shutter *shutter, const GPtrArray *copies, 
     for (guint i = 0; i < copies->len; i++) {
         Shutter own = shutter_within(shutter, copies->pdata[i]);
         guint first_light = lights->len;
-        lightning_enter(bolt->lightning, &own.copy->take);
+        lightning_enter(bolt->lightning, own.copy);
         lightning_draw(bolt->lightning, bolt->bolt, &own, bolt->segments, lights);
         place_lights(&own, lights, first_light);
         g_array_append_val(bolt->ends, bolt->segments->len);

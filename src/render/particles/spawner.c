@@ -47,6 +47,7 @@ void spawning_clear(Spawning *spawning) {
 void spawning_begin_frame(Spawning *spawning, double time) {
     spawning->frame_time = time;
     spawning->frame_count++;
+    lightning_begin_frame(spawning->lightning);
     tracing_begin_frame(spawning->tracing);
     // Copies come and go, and some have an integral each.
     if (g_hash_table_size(spawning->integrals) > MOST_KEPT_INTEGRALS)
