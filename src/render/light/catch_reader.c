@@ -27,19 +27,23 @@ INLINED void read_slice(const CaughtPixels *caught, const CaughtSlice *slice,
                         const CaughtTile *tile, int y, int strip_index, int step, Rows rows) {
     int side = STRIP / step;
     ptrdiff_t columns = caught->node_columns;
-    for (int channel = 0; channel < CAUGHT_CHANNELS; channel++) {
+    for (int channel = CAUGHT_LOSS; !tile->has_loss && channel < CAUGHT_CHANNELS; channel++)
+        for (int i = 0; i < STRIP; i++)
+            rows[channel][i] = 0;
+    for (int channel = 0; channel < (tile->has_loss ? CAUGHT_CHANNELS : CAUGHT_LOSS); channel++) {
         const float *above =
             slice->planes + (channel * caught->node_rows + y / step) * columns + strip_index * side;
         blend_nodes(above, above + columns, ((float)(y % step) + 0.5F) / (float)step, step,
                     rows[channel]);
     }
     const int32_t *cells = tile->cells + y % CAUGHT_TILE_SIDE / step * side;
+    if (tile->is_all_blended)
+        return;
     for (int cell = 0; cell < side; cell++)
         for (int i = 0; cells[cell] != CELL_BLENDED && i < step; i++) {
-            Catch pixel =
-                cells[cell] == CELL_EMPTY
-                    ? (Catch){0}
-                    : g_array_index(tile->pixels, Catch, cells[cell] + y % step * step + i);
+            Catch pixel = cells[cell] == CELL_EMPTY
+                              ? (Catch){0}
+                              : tile->pixels[cells[cell] + y % step * step + i];
             for (int channel = 0; channel < CAUGHT_CHANNELS; channel++)
                 rows[channel][cell * step + i] = pixel.of[channel];
         }
@@ -77,33 +81,27 @@ INLINED float rolled_off(float light, float room) {
     return at_most(light, knee) + knee * excess / at_least(knee + excess, 1e-9F);
 }
 
-// Turns the light into what is added to the picture, and the loss into what multiplies it.
-INLINED void colour_by_plate(const CatchReader *reader, Rows rows, const float *restrict shown,
-                             const Strip *restrict plate, const Strip *restrict backdrop) {
-    for (int channel = 0; channel < COLORS; channel++) {
-        float *restrict light = rows[CAUGHT_LIGHT + channel];
-        float *restrict kept = rows[CAUGHT_LOSS + channel];
-        for (int i = 0; i < STRIP; i++) {
-            float color =
-                at_least(plate->of[channel][i], 0) + MID_GREY * saturated(1 - plate->of[ALPHA][i]);
-            light[i] = at_most(light[i] * shown[i] * reader->exposure * color, 1e18F);
-            kept[i] = saturated(1 - kept[i] * shown[i]);
-        }
-        if (!reader->rolls_off)
-            continue;
-        for (int i = 0; i < STRIP; i++)
-            light[i] = rolled_off(light[i], saturated(1 - backdrop->of[channel][i] * kept[i]));
+// Turns a channel's light into what is added to the picture, and its loss into what multiplies it.
+// The result is the backdrop with both.
+INLINED void apply_to_channel(const CatchReader *reader, float *restrict light,
+                              float *restrict loss, const float *restrict shown,
+                              const float *restrict bare, float background,
+                              float *restrict colors) {
+    float exposure = reader->exposure;
+    int is_bright = 0;
+    for (int i = 0; i < STRIP; i++) {
+        light[i] = at_most(
+            light[i] * shown[i] * exposure * (at_least(colors[i], 0) + MID_GREY * bare[i]), 1e18F);
+        loss[i] = 1 - loss[i] * shown[i];
+        colors[i] = (colors[i] + background * bare[i]) * loss[i];
+        is_bright |= 2 * light[i] + colors[i] > 1;
     }
-}
-
-// Where the backdrop is clear, the shadow is black that covers.
-INLINED void lay_on(Rows rows, Strip *restrict backdrop) {
-    for (int channel = 0; channel < COLORS; channel++)
+    // Most light is too faint to be changed, and dividing is slow.
+    if (is_bright && reader->rolls_off)
         for (int i = 0; i < STRIP; i++)
-            backdrop->of[channel][i] = backdrop->of[channel][i] * rows[CAUGHT_LOSS + channel][i] +
-                                       rows[CAUGHT_LIGHT + channel][i];
+            light[i] = rolled_off(light[i], saturated(1 - colors[i]));
     for (int i = 0; i < STRIP; i++)
-        backdrop->of[ALPHA][i] += (1 - backdrop->of[ALPHA][i]) * (1 - rows[CAUGHT_LOSS + GREEN][i]);
+        colors[i] += light[i];
 }
 
 // Returns false if nothing is caught here.
@@ -112,37 +110,40 @@ INLINED bool read_caught(const CatchReader *reader, int y, int strip_index, Rows
     const CaughtPixels *caught = reader->caught;
     if (!caught || !read_rows(caught, y, strip_index, rows))
         return false;
-    Strip hidden;
-    memset(hidden.of[RED], 0, sizeof hidden.of[RED]);
-    if (reader->matte)
-        stretch_read(reader->matte, y, strip_index, &hidden);
     for (int i = 0; i < STRIP; i++)
-        shown[i] = (1 - saturated(hidden.of[RED][i])) * (1 / (float)caught->slice_count);
+        shown[i] = 1 / (float)caught->slice_count;
+    if (!reader->matte)
+        return true;
+    Strip hidden;
+    stretch_read(reader->matte, y, strip_index, &hidden);
+    for (int i = 0; i < STRIP; i++)
+        shown[i] *= 1 - saturated(hidden.of[RED][i]);
     return true;
 }
 
 WIDE void catch_reader_read(const CatchReader *reader, int y, int strip_index,
                             Strip *restrict strip) {
-    _Alignas(32) Strip plate;
     if (reader->plate)
-        stretch_read(reader->plate, y, strip_index, &plate);
+        stretch_read(reader->plate, y, strip_index, strip);
     else
-        memset(&plate, 0, sizeof plate);
-    for (int channel = 0; channel < 4; channel++)
-        for (int i = 0; i < STRIP; i++)
-            strip->of[channel][i] =
-                plate.of[channel][i] + (1 - plate.of[ALPHA][i]) * reader->background.raw[channel];
+        memset(strip, 0, sizeof *strip);
     _Alignas(32) Rows rows;
     float shown[STRIP];
     if (!read_caught(reader, y, strip_index, rows, shown)) {
-        if (reader->use == CATCH_ON_BACKDROP)
-            return;
         memset(rows, 0, sizeof rows);
         memset(shown, 0, sizeof shown);
     }
-    colour_by_plate(reader, rows, shown, &plate, strip);
+    float bare[STRIP]; // of the plate
+    for (int i = 0; i < STRIP; i++)
+        bare[i] = saturated(1 - strip->of[ALPHA][i]);
+    for (int channel = 0; channel < COLORS; channel++)
+        apply_to_channel(reader, rows[CAUGHT_LIGHT + channel], rows[CAUGHT_LOSS + channel], shown,
+                         bare, reader->background.raw[channel], strip->of[channel]);
     if (reader->use == CATCH_ON_BACKDROP) {
-        lay_on(rows, strip);
+        // Where the backdrop is clear, the shadow is black that covers.
+        float clear = 1 - reader->background.a;
+        for (int i = 0; i < STRIP; i++)
+            strip->of[ALPHA][i] = 1 - bare[i] * clear * rows[CAUGHT_LOSS + GREEN][i];
         return;
     }
     bool is_shadow = reader->use == CATCH_SHADOW_ALONE;

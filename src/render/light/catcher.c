@@ -30,7 +30,7 @@ static void forget_slices(CaughtPixels *pixels) {
         CaughtSlice *slice = &g_array_index(pixels->slices, CaughtSlice, number);
         for (int i = 0; i < pixels->tile_columns * pixels->tile_rows; i++) {
             g_free(slice->tiles[i].cells);
-            g_clear_pointer(&slice->tiles[i].pixels, g_array_unref);
+            g_free(slice->tiles[i].pixels);
         }
         g_free(slice->tiles);
         g_free(slice->planes);

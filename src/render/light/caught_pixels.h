@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // Light, as a multiple of the surface's colour, and then the share of that colour which is lost.
@@ -11,6 +12,10 @@ typedef struct {
     float of[CAUGHT_CHANNELS];
 } Catch;
 
+static inline bool catch_has_loss(const Catch *caught) {
+    return caught->of[CAUGHT_LOSS] + caught->of[CAUGHT_LOSS + 1] + caught->of[CAUGHT_LOSS + 2] > 0;
+}
+
 // The square of pixels between four nodes of the lattice is a cell. It is empty, or blends the
 // nodes' values, or else has a patch with a value for each pixel.
 enum { CELL_EMPTY = -1, CELL_BLENDED = -2 };
@@ -19,7 +24,8 @@ enum { CAUGHT_TILE_SIDE = 64 };
 
 typedef struct {
     int32_t *cells; // those constants, or where in `pixels` a patch begins; NULL if all are empty
-    GArray *pixels; // Catches
+    Catch *pixels;
+    bool has_loss, is_all_blended;
 } CaughtTile;
 
 typedef struct {

@@ -3,10 +3,10 @@
 #include "render/light/lattice_blur.h"
 #include "render/post/row_jobs.h"
 
-enum { COARSEST = 4, FEWEST_NODES_ACROSS = 170, LONGEST_STEP = 32 };
+enum { FEWEST_NODES_ACROSS = 170, LONGEST_STEP = 32 };
 
 // Of the light: a larger second difference calls for more nodes.
-static const float MOST_BEND = 0.03F;
+static const float MOST_BEND = 0.04F;
 // Light is judged as if it were at least this many times the faintest.
 static const float DIM = 1e5F;
 
@@ -35,7 +35,7 @@ void lattice_clear(Lattice *lattice) {
 
 // The square between four known nodes.
 typedef struct {
-    bool needs_nodes;
+    bool is_flat, needs_nodes;
     Sight sight; // that all the nodes round it share
 } Cell;
 
@@ -49,19 +49,18 @@ typedef struct {
     int cell_columns, cell_rows;
 } Round;
 
+// The wide lights' shadows do not count, since further nodes would only borrow them. Nor do edges,
+// which get their nodes anyway.
 static bool bends_along(const Round *round, int node, int stride) {
-    const Lattice *lattice = round->lattice;
-    if (!lattice->spots[node - stride].holdout || !lattice->spots[node + stride].holdout)
+    const Spot *spot = &round->lattice->spots[node];
+    const Spot *before = spot - stride;
+    const Spot *after = spot + stride;
+    if (!spot->holdout || before->holdout != spot->holdout || after->holdout != spot->holdout)
         return false;
-    float bend = 0;
-    float light = DIM * round->spotting->faintest;
-    for (int channel = CAUGHT_LIGHT; channel < CAUGHT_LIGHT + 3; channel++) {
-        const Catch *own = &lattice->values[node];
-        float sides = own[-stride].of[channel] + own[stride].of[channel];
-        bend += fabsf(sides - 2 * own->of[channel]);
-        light += sides / 2;
-    }
-    return bend > MOST_BEND * light;
+    float seen = glms_vec3_hadd(spot->wide_seen) / 3;
+    float sides = before->narrow + after->narrow + seen * (before->wide + after->wide);
+    return fabsf(sides - 2 * (spot->narrow + seen * spot->wide)) >
+           MOST_BEND * (DIM * round->spotting->faintest + sides / 2);
 }
 
 static void find_bends(const void *context, int top, int bottom) {
@@ -74,7 +73,7 @@ static void find_bends(const void *context, int top, int bottom) {
             // One on the border is judged by its neighbour.
             int across = CLAMP(x, gap, lattice->columns - 1 - gap) - x;
             int down = (CLAMP(y, gap, lattice->rows - 1 - gap) - y) * lattice->columns;
-            bool bends = lattice->spots[node].holdout && lattice->flags[node] & NODE_WORKED_OUT &&
+            bool bends = lattice->spots[node].holdout && lattice->flags[node] & NODE_LIT_ITSELF &&
                          (round->cell_columns < 2 || round->cell_rows < 2 ||
                           bends_along(round, node + across, gap) ||
                           bends_along(round, node + down, gap * lattice->columns));
@@ -91,11 +90,12 @@ static Cell judge_cell(const Round *round, int x, int y) {
                            first + gap * lattice->columns + gap};
     const Spot *spot = &lattice->spots[first];
     float slack = 0.25F * pixel_size_at(round->spotting, spot->position);
-    Cell cell = {false, {UINT64_MAX, UINT64_MAX}};
-    for (int i = 0; i < 4 && !cell.needs_nodes; i++)
-        cell.needs_nodes =
-            lattice->flags[corners[i]] & NODE_BENDS ||
-            (i > 0 && !spots_agree(spot, &lattice->spots[corners[i]], 0.998F, slack));
+    Cell cell = {true, false, {UINT64_MAX, UINT64_MAX}};
+    for (int i = 0; i < 4; i++) {
+        cell.is_flat = cell.is_flat &&
+                       (i == 0 || spots_agree(spot, &lattice->spots[corners[i]], 0.9995F, slack));
+        cell.needs_nodes |= !cell.is_flat || lattice->flags[corners[i]] & NODE_BENDS;
+    }
     // The wider ring lets a thin shadow be followed between the nodes that it falls on.
     int reach = cell.needs_nodes ? gap : 0;
     for (int v = MAX(y - reach, 0); v <= MIN(y + gap + reach, lattice->rows - 1); v += gap)
@@ -121,12 +121,13 @@ static Cell cells_at(const Round *round, int x, int y) {
         &round->cells[MAX(y - 1, 0) / gap * round->cell_columns + MAX(x - 1, 0) / gap];
     const Cell *last = &round->cells[MIN(y / gap, round->cell_rows - 1) * round->cell_columns +
                                      MIN(x / gap, round->cell_columns - 1)];
-    return (Cell){first->needs_nodes || last->needs_nodes,
+    return (Cell){first->is_flat && last->is_flat,
+                  first->needs_nodes || last->needs_nodes,
                   {first->sight.seen & last->sight.seen, first->sight.hidden & last->sight.hidden}};
 }
 
-// Halfway across the picture is not halfway along the surface.
-static void interpolate(const Round *round, int x, int y, Sight sight) {
+// Within flat cells. Halfway across the picture is not halfway along the surface.
+static void interpolate(const Round *round, int x, int y, Cell cell) {
     const Lattice *lattice = round->lattice;
     int node = y * lattice->columns + x;
     int across = x & (round->gap - 1);
@@ -135,15 +136,23 @@ static void interpolate(const Round *round, int x, int y, Sight sight) {
     const Spot *last = &lattice->spots[node + across + down];
     Spot *spot = &lattice->spots[node];
     *spot = *first;
-    spot->sight = sight;
-    lattice->flags[node] = 0;
+    spot->sight = cell.sight;
+    lattice->flags[node] = cell.needs_nodes ? NODE_LIT_ITSELF : 0;
     if (!spot->holdout)
         return;
     float share = stage_view(round->spotting->stage)->orthographic
                       ? 0.5F
                       : first->position.z / (first->position.z + last->position.z);
     spot->position = glms_vec3_lerp(first->position, last->position, share);
+    spot->wide_seen = glms_vec3_center(first->wide_seen, last->wide_seen);
     Catch *own = &lattice->values[node];
+    if (cell.needs_nodes) {
+        spot->normals.smooth = glms_vec3_center(first->normals.smooth, last->normals.smooth);
+        catch_light(own, spot_light(round->spotting, spot, NO_AIM_SET), spot->wide_seen);
+        return;
+    }
+    spot->narrow = (first->narrow + last->narrow) / 2;
+    spot->wide = (first->wide + last->wide) / 2;
     for (int channel = CAUGHT_LIGHT; channel < CAUGHT_LIGHT + 3; channel++)
         own->of[channel] = (own[-across - down].of[channel] + own[across + down].of[channel] +
                             own[across - down].of[channel] + own[down - across].of[channel]) /
@@ -259,7 +268,7 @@ static void work_out(const Round *round, Waiting *waiting, int y) {
             *coarse_light(round, column, y) = spot_light(
                 round->spotting, &spots[lane], column / COARSEST % 2 + y / COARSEST % 2 * 2);
         lattice->spots[node] = spots[lane];
-        lattice->flags[node] = NODE_WORKED_OUT;
+        lattice->flags[node] = NODE_CAST | NODE_LIT_ITSELF;
     }
     waiting->count = 0;
 }
@@ -273,8 +282,8 @@ static void add_nodes(const void *context, int top, int bottom) {
         for (int x = has_known ? gap : 0; x < round->lattice->columns;
              x += has_known ? 2 * gap : gap) {
             Cell cell = round->gap ? cells_at(round, x, y) : (Cell){.needs_nodes = true};
-            if (!cell.needs_nodes) {
-                interpolate(round, x, y, cell.sight);
+            if (cell.is_flat) {
+                interpolate(round, x, y, cell);
                 continue;
             }
             waiting.columns[waiting.count] = x;
@@ -287,20 +296,35 @@ static void add_nodes(const void *context, int top, int bottom) {
     }
 }
 
-// A small shadow could fall between the coarse nodes, so every node looks for one.
+// A small shadow could fall between the coarse nodes. So every second node looks for one, and then
+// those between that are beside one, or on an edge.
+static bool may_be_shaded(const Round *round, int x, int y) {
+    const Lattice *lattice = round->lattice;
+    int node = y * lattice->columns + x;
+    const Catch *own = &lattice->values[node];
+    int across = x % 2;
+    int down = y % 2 * lattice->columns;
+    if ((across + down == 0) != (round->gap == 2))
+        return false;
+    return round->gap == 2 || lattice->flags[node] & NODE_CAST ||
+           catch_has_loss(own - across - down) || catch_has_loss(own + across - down) ||
+           catch_has_loss(own - across + down) || catch_has_loss(own + across + down);
+}
+
 static void add_shadow(const void *context, int top, int bottom) {
     const Round *round = context;
     const Lattice *lattice = round->lattice;
-    int end = bottom * lattice->columns;
-    for (int first = top * lattice->columns; first < end; first += LANES) {
-        const Spot *spots[LANES] = {NULL};
-        Catch *caught[LANES] = {NULL};
-        for (int lane = 0; lane < MIN(LANES, end - first); lane++) {
-            spots[lane] = &lattice->spots[first + lane];
-            caught[lane] = &lattice->values[first + lane];
+    for (int y = top; y < bottom; y++)
+        for (int x = 0; x < lattice->columns;) {
+            const Spot *spots[LANES] = {NULL};
+            Catch *caught[LANES] = {NULL};
+            for (int lane = 0; lane < LANES && x < lattice->columns; x++)
+                if (may_be_shaded(round, x, y)) {
+                    spots[lane] = &lattice->spots[y * lattice->columns + x];
+                    caught[lane++] = &lattice->values[y * lattice->columns + x];
+                }
+            spots_take_shadow(round->spotting, spots, caught);
         }
-        spots_take_shadow(round->spotting, spots, caught);
-    }
 }
 
 // For every `gap`th row of nodes, or as many of them as `rows` says.
@@ -327,7 +351,7 @@ void lattice_fill(Lattice *lattice, const Spotting *spotting, int threads) {
         run(add_nodes, &round, 2 * round.cell_rows + 1, threads);
     }
     const Shadows *shadows = spotting->stage->shadows;
-    if (shadows && shadows->has_blockers)
+    for (round.gap = 2; round.gap > 0 && shadows && shadows->has_blockers; round.gap--)
         run(add_shadow, &round, lattice->rows, threads);
     lattice_blur(lattice, spotting, threads);
 }

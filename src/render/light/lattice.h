@@ -5,7 +5,13 @@
 
 #include "render/light/spot.h"
 
-enum { NODE_WORKED_OUT = 1, NODE_BENDS = 2 };
+enum { COARSEST = 4 }; // steps between the first nodes
+
+enum {
+    NODE_CAST = 1,       // a ray found its spot
+    NODE_LIT_ITSELF = 2, // its light is not its neighbours' mean
+    NODE_BENDS = 4,      // and is far from that
+};
 
 typedef struct {
     int step;          // in pixels; a power of two. The first node is the picture's corner
@@ -13,6 +19,7 @@ typedef struct {
     Spot *spots;
     Catch *values, *spare_values;
     uint8_t *flags;
+    bool is_smeared; // by more than a step, by the camera's motion or its lens
 } Lattice;
 
 Lattice lattice_new(const int picture_size[2]);

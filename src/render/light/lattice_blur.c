@@ -56,9 +56,8 @@ static Catch mean_of(Gathering gathering) {
 static Catch softened(const Blurring *blurring, int x, int y) {
     const Lattice *lattice = blurring->lattice;
     int node = y * lattice->columns + x;
-    const float *loss = &lattice->values[node].of[CAUGHT_LOSS];
-    if (!(lattice->flags[node] & NODE_WORKED_OUT && (x | y) & 1) &&
-        !(lattice->flags[node] & NODE_BENDS) && loss[0] + loss[1] + loss[2] == 0)
+    if (!(lattice->flags[node] & NODE_LIT_ITSELF && (x | y) & 1) &&
+        !(lattice->flags[node] & NODE_BENDS) && !catch_has_loss(&lattice->values[node]))
         return lattice->values[node];
     Gathering gathering = gathering_at(blurring, x, y, 1);
     add_pair(lattice, &gathering, 1, 0, 0.5F);
@@ -144,8 +143,8 @@ void lattice_blur(Lattice *lattice, const Spotting *spotting, int threads) {
     for (size_t end = 0; end < 2; end++)
         blurring.to_ends[end] =
             glms_mat4_mul(view_zoomed(&stage->views[2 * end], stage_view(stage)), to_world);
-    int passes = (stage->camera_blurs || stage->defocus) && smears_any(&blurring) ? 2 : 1;
-    for (int pass = 0; pass < passes; pass++) {
+    lattice->is_smeared = (stage->camera_blurs || stage->defocus) && smears_any(&blurring);
+    for (int pass = 0; pass <= lattice->is_smeared; pass++) {
         run_row_jobs(pass ? smear_rows : soften_rows, &blurring, lattice->rows,
                      lattice->columns * lattice->step * lattice->step, threads);
         Catch *spare = lattice->values;

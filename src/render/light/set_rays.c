@@ -11,6 +11,7 @@ typedef struct {
     const PlacedPart *placed;
     const NodeBoxes *boxes;
     mat4s from_eye;
+    mat3s normals_to_eye;
     bool is_void;
 } Part;
 
@@ -41,6 +42,11 @@ static Part part_of(const PlacedPart *placed, const Affine *eye_to_world) {
         part.from_eye.col[i] =
             glms_vec4(d3_round(affine_vector(&to_part, eye_to_world->columns[i])), 0);
     part.from_eye.col[3] = glms_vec4(d3_round(affine_point(&to_part, eye_to_world->shift)), 1);
+    mat3s linear = glms_mat4_pick3t(part.from_eye);
+    float largest = 0;
+    for (int i = 0; i < 3; i++)
+        largest = fmaxf(largest, glms_vec3_max(glms_vec3_abs(linear.col[i])));
+    part.normals_to_eye = glms_mat3_scale(linear, 1 / largest);
     return part;
 }
 
@@ -218,17 +224,13 @@ RayHits set_rays_cast(const SetRays *set, const Rays *rays, bool only_catchers) 
 static mat3s triangle_axes(vec3s a, vec3s b, vec3s c) {
     mat3s axes = {.col = {glms_vec3_sub(b, a), glms_vec3_sub(c, a)}};
     vec3s normal = glms_vec3_cross(axes.col[0], axes.col[1]);
-    axes.col[2] = glms_vec3_divs(normal, sqrtf(fmaxf(glms_vec3_norm(normal), FLT_MIN)));
+    axes.col[2] = glms_vec3_scale(normal, 1 / sqrtf(MAX(glms_vec3_norm(normal), FLT_MIN)));
     return axes;
 }
 
-// In doubles, since a part's own units may be anything.
 static vec3s normal_in_eye(const Part *part, vec3s own) {
-    Vec3d normal = d3_from(own);
-    const vec4s *columns = part->from_eye.col;
-    return d3_round(d3_unit((Vec3d){d3_dot(d3_from(glms_vec3(columns[0])), normal),
-                                    d3_dot(d3_from(glms_vec3(columns[1])), normal),
-                                    d3_dot(d3_from(glms_vec3(columns[2])), normal)}));
+    vec3s normal = glms_mat3_mulv(part->normals_to_eye, own);
+    return glms_vec3_scale(normal, 1 / sqrtf(MAX(glms_vec3_norm2(normal), FLT_MIN)));
 }
 
 Normals set_rays_normals(const SetRays *set, TriangleId id, vec3s weights) {

@@ -229,8 +229,11 @@ SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set) {
         tried = triple_step(tried, light, tries);
         wide_seen = triple_step(wide_seen, light, tries * seen[1]);
     }
-    return (SpotLight){triple_sum(narrow), triple_sum(wide), triple_sum(tried),
+    SpotLight light = {triple_sum(narrow), triple_sum(wide), triple_sum(tried),
                        triple_sum(wide_seen)};
+    spot->narrow = glms_vec3_hadd(light.narrow);
+    spot->wide = glms_vec3_hadd(light.wide);
+    return light;
 }
 
 // What lies beyond the set's own shadow on the spot is in the plate already, and takes nothing.

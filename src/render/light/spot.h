@@ -16,7 +16,8 @@ typedef struct {
     Normals normals; // on the camera's side
     float drift;     // how far its plane moves along its normal while the shutter is open
     Sight sight;
-    vec3s wide_seen; // the share of the wide lights that reaches it
+    float narrow, wide; // as in SpotLight, summed over the channels
+    vec3s wide_seen;    // the share of the wide lights that reaches it
 } Spot;
 
 // Each light is aimed at in four places. For a wide light, neighbouring spots take turns with this
@@ -66,7 +67,8 @@ typedef struct {
 
 enum { NO_AIM_SET = -1 };
 
-// It trusts what the spot's sight says, and completes it. The sample needs an aim set.
+// It trusts what the spot's sight says, and completes the spot but for `wide_seen`. The sample
+// needs an aim set.
 SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set);
 
 static inline vec3s share_of_light(vec3s part, vec3s whole) {

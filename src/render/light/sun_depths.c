@@ -8,9 +8,11 @@
 static const float REACH = 1.2F;
 // In cells: a profile that reaches less far than the first is taken as a point, and one that
 // reaches past the second is not at all.
-static const float POINT_REACH = 0.9F, WIDE_REACH = 1.6F;
-// From here on its shadow keeps its shape.
-static const float SHARP_REACH = 4;
+static const float POINT_REACH = 1.7F, WIDE_REACH = 2.3F;
+// No profile is drawn with less, or it could fall between the cells.
+static const float LEAST_REACH = 1.6F;
+// From the first to the second, its shadow comes to keep its shape.
+static const float BLURRED_REACH = 0.9F, SHARP_REACH = 4;
 
 enum { ROW_STEP = 8 }; // a grid's side is a multiple of it
 
@@ -110,7 +112,7 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
     // (1 - exp(-depth)) / depth.
     float depth = blob->area / at_least(GLM_PIf * blob->radius * blob->radius, FLT_MIN);
     float share = 1 / (1 + depth * at_most(0.5F + depth / 16, 1));
-    float sharp = saturated((reach_in_cells - POINT_REACH) / (SHARP_REACH - POINT_REACH));
+    float sharp = saturated((reach_in_cells - BLURRED_REACH) / (SHARP_REACH - BLURRED_REACH));
     float area = blob->area * (share + (1 - share) * sharp);
     if (wide < 1)
         add_point(splatting, cells, (1 - wide) * area);
@@ -121,7 +123,7 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
         span = (vec2s){
             {cells_to(splatting, 2, place.z - reach), cells_to(splatting, 2, place.z + reach)}};
     add_disc(splatting, glms_vec2(place),
-             (vec2s){{MAX(reach, WIDE_REACH * widths.x), MAX(reach, WIDE_REACH * widths.y)}},
+             (vec2s){{MAX(reach, LEAST_REACH * widths.x), MAX(reach, LEAST_REACH * widths.y)}},
              (vec2s){{span.x - 0.75F, span.y + 0.75F}}, wide * area);
 }
 

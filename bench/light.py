@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Times caught light and shadow, and shadows on particles, against the same frames without them."""
+import argparse
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from scaling import measure, report, write_photograph
+
+Fields = dict[str, Any]
+
+MOST_FOR_CATCHING = 1.5
+TIP = [0.3, 1.0, 0.2]
+CAMERA = {"position": {"keys": {0: [2, 2.2, 5], 2: [1, 2.2, 5.4]}}, "look_at": [0, 0.9, 0],
+          "fov": 40}
+GROUND = {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "size": 50}}
+WORKSHOP = {
+    **GROUND, "wall": {"shape": "plane", "size": [12, 6, 1], "position": [0, 3, -2]},
+    "bench": {"shape": "cube", "size": [2, 0.06, 0.9], "position": [0, 0.8, 0]},
+    **{f"leg{i}": {"shape": "cube", "size": [0.06, 0.8, 0.06], "position": [x, 0.4, z]}
+       for i, (x, z) in enumerate([(-0.9, 0.4), (0.9, 0.4), (-0.9, -0.4), (0.9, -0.4)])}}
+BOULDER = {"boulder": {"shape": "boulder.obj", "position": [-1.9, 0.5, 0.8]}}
+
+
+def write_boulder(path: Path) -> None:
+    """A lumpy ball of 100,000 triangles."""
+    rows, columns = 201, 250
+    down, around = np.meshgrid(np.linspace(0, np.pi, rows), np.arange(columns) * 2 * np.pi / columns,
+                               indexing="ij")
+    radius = 0.6 + 0.04 * np.sin(9 * down) * np.sin(7 * around)
+    normals = np.dstack([np.sin(down) * np.cos(around), np.cos(down), np.sin(down) * np.sin(around)])
+    lines = [f"v {x} {y} {z}" for x, y, z in (normals * radius[..., None]).reshape(-1, 3)]
+    lines += [f"vn {x} {y} {z}" for x, y, z in normals.reshape(-1, 3)]
+    for first in range((rows - 1) * columns):
+        beside = first - first % columns + (first + 1) % columns
+        corners = first, beside, beside + columns, first + columns
+        lines.append("f " + " ".join(f"{corner + 1}//{corner + 1}" for corner in corners))
+    path.write_text("\n".join(lines))
+
+
+def welding(holdouts: Fields, sparks: int, catch: bool) -> Fields:
+    """The arc and the sparks light the smoke, whether or not the set catches anything."""
+    source = {"position": TIP, "start": -3}
+    return {
+        "duration": 2, "plate": "plate.png", "camera": CAMERA,
+        "holdouts": {name: {**holdout, "catch": catch} for name, holdout in holdouts.items()},
+        "emitters": {
+            "arc": {**source, "burst": 1, "lifetime": "forever", "speed": 0, "size": 0.06,
+                    "intensity": 3000, "color": "#9bf", "flash": 1},
+            "sparks": {**source, "rate": sparks, "speed": {"min": 1, "max": 3}, "spread": 70,
+                       "gravity": [0, -6, 0], "floor": {"bounce": 0.3}, "size": 0.004,
+                       "temperature": 2200, "intensity": 1e5 / sparks, "flash": 20},
+            "smoke": {**source, "rate": 30, "lifetime": 3, "speed": 0.5, "spread": 15,
+                      "sprite": "smoke", "blend": "over", "lit": True, "size": 0.6, "opacity": 0.3,
+                      "size_over_life": {0: 0.2, 1: 1.5}, "opacity_over_life": {0: 0, 0.1: 1, 1: 0}}}}
+
+
+def ink(shadows: bool) -> Fields:
+    return {"duration": 2, "background": "white", "bloom": 0, "light": {"shadows": shadows},
+            "emitters": {"ink": {"burst": 1000000, "start": -1, "lifetime": 4, "size": 0.01,
+                                 "speed": {"min": 0.5, "max": 1}, "turbulence": 1, "opacity": 0.2,
+                                 "blend": "over", "lit": True}}}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fulmen")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        write_photograph(folder / "plate.png")
+        write_boulder(folder / "boulder.obj")
+
+        def ratio(what: str, scenes: list[Fields], frames: str) -> float:
+            costs = []
+            for scene in scenes:
+                (folder / "scene.json").write_text(json.dumps(scene))
+                costs.append(measure([options.fulmen, "render", str(folder / "scene.json"), "--quiet",
+                                      "--size", "1920x1080", "--frames", frames,
+                                      "-o", f"{scratch}/frame.####.png"], options.repeats))
+            report(what, *costs)
+            return costs[0].seconds / costs[1].seconds
+
+        worst = max(ratio(f"catch: {what}, {sparks:,} sparks",
+                          [welding(holdouts, sparks, catch) for catch in (True, False)], "1-24")
+                    for what, holdouts, sparks in [
+                        ("a ground", GROUND, 5000), ("a workshop", WORKSHOP, 5000),
+                        ("100,000 triangles", WORKSHOP | BOULDER, 100000)])
+        ratio("shadows: a million points", [ink(True), ink(False)], "1-8")
+    if worst > MOST_FOR_CATCHING:
+        raise SystemExit(f"catching costs more than {MOST_FOR_CATCHING} times the frame without it")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Scenes and formulas that the tests of light share."""
+import numpy as np
+
+from harness import SIDE, STILL, render, stage
+
+FLAT = {"projection": "orthographic", "position": [0, 0, 10], "height": 20}
+NIGHT = {"color": "black", "ambient": "black"}
+MID_GREY = 0.18
+WALL = {"shape": "plane", "size": 100, "catch": True}
+# A white card that fills the picture, and so shows the light that reaches the plane z = 0.
+SCREEN = {**STILL, "mesh": "plane", "size": 40, "lit": True}
+
+
+def lamp(position, power=1, size=0.1, **fields):
+    """A disc that gives `power` over the squared distance."""
+    return {**STILL, "position": position, "sprite": "disc", "size": size,
+            "intensity": power / (size / 2) ** 2, "flash": 1, **fields}
+
+
+def on_wall(*emitters, **fields):
+    return stage(*emitters, **{"camera": FLAT, "holdouts": {"wall": WALL}, **fields})
+
+
+def layers(scene, names, number=1, *arguments):
+    render(scene, f"--frames={number}", f"--layers={names}", "--depth=32", "-o", "{layer}.raw",
+           *arguments)
+    width, height = scene.get("size", (SIDE, SIDE))
+    return [np.fromfile(f"{name}.raw", np.float32).reshape(height, width, 4).astype(float)
+            for name in names.split(",")]
+
+
+def caught(scene, number=1, *arguments):
+    """The light that falls on the catchers, as red, green and blue."""
+    return layers(scene, "light", number, *arguments)[0][..., :3] / MID_GREY
+
+
+def point_light(position, x, y):
+    """What a lamp of power 1 gives to the plane z = 0: the cosine over the squared distance."""
+    square = (x - position[0]) ** 2 + (y - position[1]) ** 2 + position[2] ** 2
+    return position[2] / square ** 1.5
