@@ -118,7 +118,8 @@ def misplaced(picture, wanted, least=0):
 
 
 def float_layer(scene, name, number=1, *arguments):
-    render(scene, f"--frames={number}", f"--layers={name}", "--depth=32", "-o", "{layer}.raw", *arguments)
+    render(scene, f"--frames={number}", f"--layers={name}", "--depth=32", "-o", "{layer}.raw",
+           *arguments)
     return np.fromfile(f"{name}.raw", np.float32).reshape(*scene["size"][::-1], 4)
 
 

@@ -45,8 +45,11 @@ def add_png_chunk(path, kind, data):
 
 def write_exr(path, **channels):
     """32-bit channels, from arrays and numbers. With no array it has the stage's size."""
-    shape = next((np.shape(values) for values in channels.values() if np.ndim(values)), (SIDE, SIDE))
+    shape = next((np.shape(values) for values in channels.values() if np.ndim(values)),
+                 (SIDE, SIDE))
     for number, values in enumerate(channels.values()):
-        Image.fromarray(np.broadcast_to(values, shape).astype(np.float32)).save(f"channel{number}.tif")
-    joined = " ".join(f"channel{number}.tif" + " --chappend" * bool(number) for number in range(len(channels)))
+        Image.fromarray(np.broadcast_to(values,
+                                        shape).astype(np.float32)).save(f"channel{number}.tif")
+    joined = " ".join(f"channel{number}.tif" + " --chappend" * bool(number)
+                      for number in range(len(channels)))
     tool(f"oiiotool {joined} --chnames '{','.join(channels)}' -d float -o {path}")

@@ -6,7 +6,7 @@
 typedef struct {
     Canvas *canvas;
     float *light;
-    const Crop *offsets, *whole, *front;
+    const Bending *bending;
 } CanvasJob;
 
 static bool is_still(vec4s offset) {
@@ -14,20 +14,22 @@ static bool is_still(vec4s offset) {
 }
 
 // Where the front hides what would be seen, the pixel keeps what is behind it already.
-static vec4s bent_pixel(const CanvasJob *job, int x, int y) {
-    const Crop *whole = job->whole;
-    vec4s offset = *crop_pixel(job->offsets, x, y);
+static vec4s bent_pixel(const Bending *bending, int x, int y) {
+    const Crop *whole = bending->whole;
+    vec4s offset = *crop_pixel(bending->offsets, x, y);
     vec4s own = *crop_pixel(whole, x, y);
     if (is_still(offset))
         return own;
     Neighbours source =
         neighbours_at((float)(x - whole->left) + offset.x, (float)(y - whole->top) - offset.y,
                       whole->width, whole->height);
-    vec4s front = *crop_pixel(job->front, x, y);
-    vec4s source_front = pixels_between(job->front->pixels, &source);
-    vec4s behind = glms_vec4_sub(pixels_between(whole->pixels, &source), source_front);
-    vec4s bent = glms_vec4_muladds(behind, 1 - glm_clamp_zo(front.a), front);
-    bent = glms_vec4_muladds(glms_vec4_sub(own, front), glm_clamp_zo(source_front.a), bent);
+    vec4s front = *crop_pixel(bending->front, x, y);
+    vec4s behind = glms_vec4_sub(pixels_between(whole->pixels, &source),
+                                 pixels_between(bending->front->pixels, &source));
+    float open = 1 - saturated(crop_pixel(bending->cover, x, y)->a);
+    float hidden = saturated(pixels_between(bending->cover->pixels, &source).a);
+    vec4s bent = glms_vec4_muladds(glms_vec4_sub(own, front), hidden,
+                                   glms_vec4_muladds(behind, open, front));
     return glms_vec4_maxv(bent, glms_vec4_zero());
 }
 
@@ -38,7 +40,7 @@ static void bend_block(const CanvasJob *job, int left, int top) {
     for (int y = top; y < top + BLOCK_SIDE; y++) {
         float *row = job->light + ((ptrdiff_t)y * canvas->width + left) * channels;
         for (int i = 0; i < BLOCK_SIDE; i++) {
-            vec4s pixel = bent_pixel(job, left + i, y);
+            vec4s pixel = bent_pixel(job->bending, left + i, y);
             is_lit |= glms_vec4_max(pixel) > 0;
             for (int channel = 0; channel < channels; channel++)
                 row[channel * BLOCK_SIDE + i] = pixel.raw[channel];
@@ -50,15 +52,15 @@ static void bend_block(const CanvasJob *job, int left, int top) {
 
 static void bend_block_rows(const void *context, int first, int end) {
     const CanvasJob *job = context;
-    const Crop *offsets = job->offsets;
+    const Crop *offsets = job->bending->offsets;
     for (int row = first; row < end; row++)
         for (int x = 0; x < offsets->width; x += BLOCK_SIDE)
             bend_block(job, offsets->left + x, offsets->top + row * BLOCK_SIDE);
 }
 
-void bend_canvas(Canvas *canvas, float *light, const Crop *offsets, const Crop *whole,
-                 const Crop *front, int threads) {
-    CanvasJob job = {canvas, .offsets = offsets, .whole = whole, .front = front};
+void bend_canvas(Canvas *canvas, float *light, const Bending *bending, int threads) {
+    const Crop *offsets = bending->offsets;
+    CanvasJob job = {canvas, .bending = bending};
     job.light = light;
     run_row_jobs(bend_block_rows, &job, offsets->height / BLOCK_SIDE, offsets->width * BLOCK_SIDE,
                  threads);

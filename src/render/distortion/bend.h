@@ -3,10 +3,15 @@
 
 #include "render/distortion/crop.h"
 
-// `whole` is the picture round the offsets, and `front` the part of it that must not bend.
+// All but the first are of the same pixels, which reach as far as the offsets point.
+typedef struct {
+    const Crop *offsets;
+    const Crop *whole, *front; // a layer, and the part of it that must not bend
+    const Crop *cover;         // its alpha is what is in front in any layer
+} Bending;
+
 // `light` is the canvas's, mapped.
-void bend_canvas(Canvas *canvas, float *light, const Crop *offsets, const Crop *whole,
-                 const Crop *front, int threads);
+void bend_canvas(Canvas *canvas, float *light, const Bending *bending, int threads);
 
 // `bent` is a copy of the plate, which fills the canvas's picture.
 void bend_plate(const Image *plate, const Image *bent, const Canvas *canvas, const Crop *offsets,

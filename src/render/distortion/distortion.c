@@ -7,6 +7,7 @@ void distortion_clear(Distortion *distortion) {
     crop_clear(&distortion->offsets);
     crop_clear(&distortion->whole);
     crop_clear(&distortion->front);
+    crop_clear(&distortion->own_front);
     depth_map_clear(&distortion->depth);
     canvas_clear(&distortion->spare);
     image_clear(&distortion->plate);
@@ -44,7 +45,7 @@ static int reach_of(const Crop *offsets) {
 void distortion_begin(Distortion *distortion, Passes *passes, const Frame *frame) {
     distortion->passes = passes;
     distortion->frame = frame;
-    distortion->has_depth = false;
+    distortion->has_front = false;
     passes_draw(passes, LAYER_DISTORTION, NULL);
     BlockRange blocks = lit_blocks(passes->canvas, all_blocks(passes->canvas));
     distortion->blocks = NO_BLOCKS;
@@ -85,17 +86,28 @@ static bool draw_depth(Distortion *distortion) {
     DepthSource source = {&depths, DEPTH_PLANAR, 1,
                           .size = {{(float)canvas->width, (float)canvas->height}}};
     depth_map_fill(&distortion->depth, &source, &view);
-    return distortion->has_depth = true;
+    return true;
 }
 
-static bool draw_front(Distortion *distortion, Layer layer, const char *name) {
+static bool draw_front(Distortion *distortion, Layer layer, const char *name, Crop *front) {
     Passes *passes = distortion->passes;
-    if (!distortion->has_depth && !draw_depth(distortion))
-        return false;
     set_use_map(&passes->set, MAP_OF_DISTORTION, &distortion->depth);
     passes_draw(passes, layer, name);
     set_use_map(&passes->set, MAP_OF_DISTORTION, NULL);
-    return copy_canvas(distortion, &distortion->front, distortion->sources, NULL);
+    return copy_canvas(distortion, front, distortion->sources, NULL);
+}
+
+// An element's layer needs the whole front too, as its own has no alpha for what else covers.
+static const Crop *find_front(Distortion *distortion, Layer layer, const char *name) {
+    if (!distortion->has_front)
+        distortion->has_front =
+            draw_depth(distortion) && draw_front(distortion, LAYER_ALL, NULL, &distortion->front);
+    if (!distortion->has_front)
+        return NULL;
+    if (layer == LAYER_ALL)
+        return &distortion->front;
+    return draw_front(distortion, layer, name, &distortion->own_front) ? &distortion->own_front
+                                                                       : NULL;
 }
 
 static void swap_canvases(Canvas *first, Canvas *second) {
@@ -116,13 +128,14 @@ void distortion_bend_layer(Distortion *distortion) {
                       canvas->has_coverage);
     }
     swap_canvases(canvas, &distortion->spare);
-    bool has_front = draw_front(distortion, passes->layer, passes->layer_name);
+    const Crop *front = find_front(distortion, passes->layer, passes->layer_name);
     swap_canvases(canvas, &distortion->spare);
     float *light = buffer_map_to_change(passes->gpu, &canvas->light, canvas_bytes(canvas));
     if (!light)
         return;
-    if (has_front)
-        bend_canvas(canvas, light, &distortion->offsets, &distortion->whole, &distortion->front,
+    if (front)
+        bend_canvas(canvas, light,
+                    &(Bending){&distortion->offsets, &distortion->whole, front, &distortion->front},
                     distortion->frame->threads);
     buffer_unmap(&canvas->light);
 }

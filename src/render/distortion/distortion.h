@@ -12,8 +12,9 @@ typedef struct {
     const Frame *frame;
     BlockRange blocks;  // that bend in this frame
     BlockRange sources; // and those that they may show
-    Crop offsets, whole, front;
-    bool has_depth;
+    Crop offsets, whole;
+    bool has_front;
+    Crop front, own_front; // of the whole picture, and of one element's layer
     DepthMap depth;
     Canvas spare; // for what is drawn while the canvas holds a layer
     Image plate;
