@@ -21,6 +21,22 @@ class Shot:
             self.place_effect(seed)
         if seed % 5 == 0:
             self.scene |= self.clock()
+        if seed % 4 == 3:
+            self.add_light()
+
+    def add_light(self):
+        """It throws no dice, so the rest of the shot is as it would be without."""
+        lamp = {"burst": 1, "start": -1, "lifetime": 9, "speed": 0, "size": 0.3 * self.scale,
+                "position": self.place(-1, 3, 1), "intensity": 20, "flash": 10}
+        emitters = self.scene["emitters"]
+        for emitter in emitters.values():
+            emitter["flash"] = 0 if emitter.get("lit") else 2
+        emitters["lamp"] = lamp
+        if any(emitter.get("lit") for emitter in emitters.values()):
+            self.scene["light"] = {"shadows": True}
+        if self.scene["holdouts"]:
+            self.scene["holdouts"] = {name: {**holdout, "catch": True}
+                                      for name, holdout in self.scene["holdouts"].items()}
 
     def elements(self):
         sorts = [self.sparks, self.streaks, self.trails, self.smoke, self.confetti, self.flashes,
