@@ -75,7 +75,7 @@ int write_trail_or_beam(int slot, Particle p, inout Cursor cursor, Exposure e, P
 // One that stands has no trail, no beam and no flare, so those see its flight alone.
 void keep_to_flight(inout Particle p, inout Exposure e, Piece piece, inout Appearance appearance) {
     p.first_age = 0.0;
-    p.last_age = p.lifetime;
+    p.last_age = p.death;
     e = expose(p, piece, false);
     appearance = appearance_during(p, e);
 }

@@ -19,6 +19,18 @@ float trail_age(Particle p, Exposure e, int node, int segments) {
     return node == 0 ? tail : node == segments ? e.ages.z : within;
 }
 
+// The node that is nearest to a bounce moves there, unless it bounds what the shutter sweeps over.
+float node_age_of_trail(Particle p, Exposure e, int node, int segments) {
+    float age = trail_age(p, e, node, segments);
+    if (!traits.is_traced)
+        return age;
+    int first = traits.blurs && !traits.trail_tapers ? 2 : 1;
+    int last = segments - (traits.blurs ? 2 : 1);
+    float from = mix(trail_age(p, e, node - 1, segments), age, node == first ? 0.0 : 0.5);
+    float to = mix(trail_age(p, e, node + 1, segments), age, node == last ? 0.0 : 0.5);
+    return node < first || node > last ? age : bounce_between(p, from, to, age);
+}
+
 // The width and the light at the place that the particle passed at `age`.
 vec2 trail_shape(Particle p, Exposure e, float age) {
     vec2 seen = vec2(max(e.ages.x, age), min(e.ages.z, age + emitter.trail_length));
@@ -45,7 +57,7 @@ int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure 
     int segment = 0;
     do {
         float from_age = age;
-        age = max(trail_age(p, e, segment + 1, segments), age);
+        age = max(node_age_of_trail(p, e, segment + 1, segments), age);
         vec3 to = passed_at(p, cursor, age);
         vec2 to_shape = trail_shape(p, e, age);
         if (age < e.ages.x - 2.0 * GLANCE)
@@ -77,6 +89,15 @@ int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure 
         from_shape = to_shape;
         last_segment = mat3(tail, (tail + head) / 2.0, head);
     } while (++segment < segments);
+    if (traits.blurs && traits.is_traced) {
+        // The head must not cut the corner of a bounce.
+        float age_of_bounce = bounce_between(p, e.ages.x, e.ages.z, e.ages.z);
+        vec3 corner = to_eye(passed_at(p, cursor, age_of_bounce), e.moments.y);
+        vec3 even = mix(last_segment[0], last_segment[2],
+                        (age_of_bounce - e.ages.x) / max(e.ages.z - e.ages.x, 1e-20));
+        if (age_of_bounce < e.ages.z && !passes_unseen(last_segment, width, 0.0, 1.0))
+            pieces = max(pieces, distance(to_pixel(corner), to_pixel(even)) / least_step());
+    }
     // A head that looms is blurred unevenly.
     if (!stage.orthographic && !passes_unseen(last_segment, width, 0.0, 1.0))
         pieces = max(pieces, 3.0 * abs(last_segment[0].z - last_segment[2].z) /

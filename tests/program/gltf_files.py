@@ -129,3 +129,24 @@ def puppet(generator="a test"):
                                   for i, (node, path, _) in enumerate(moves)]}],
         buffers=[{"byteLength": len(data)}], bufferViews=[{"buffer": 0, "byteLength": len(data)}])
     return document, bytes(data)
+
+
+def turned(points, first, second, degrees):
+    points = np.array(points, float)
+    angle = np.radians(degrees)
+    a, b = points[..., first].copy(), points[..., second].copy()
+    points[..., first] = a * np.cos(angle) - b * np.sin(angle)
+    points[..., second] = a * np.sin(angle) + b * np.cos(angle)
+    return points
+
+
+def on_cart(points, time):
+    return turned(points, 2, 0, 170 * time) + [8 * time - 4, -5, 0]
+
+
+def posed_puppet(time):
+    """The vertices of each of its parts."""
+    arm = ARM + (1 - time) * MORPHS[0] + time * MORPHS[1]
+    bent = turned(arm - [2, 0, 0], 0, 1, 90 * time) + [2, 0, 0]
+    return {"Arm": arm + (bent - arm) * ELBOW_SHARE[:, None] + [0, 1, 0],
+            "Cart": on_cart(ARM, time), "Post": ARM + [-8, 6, 0]}

@@ -41,6 +41,10 @@ static const struct {
     {"segments", "100", {"growth: breakdown"}},
     {"targets", "[[1, 0, 0]]", {GROWN, ARC ", " GROWN}},
     {"obstacles", "{a: {size: 2}}", {GROWN, ARC ", " GROWN}},
+    {"avoid", "true", {GROWN, ARC ", " GROWN}},
+    {"seek", "5", {STRIKE, ARC, RIBBON, GROWN}},
+    {"wander", "1", {"seek: nearest"}},
+    {"holdouts", "[far]", {"seek: nearest", GROWN ", avoid: true"}},
     {"leader", "0.1", {STRIKE}},
     {"leader_intensity", "0.1", {STRIKE}},
     {"strokes", "30", {"start: 0"}},
@@ -75,7 +79,9 @@ static const struct {
 
 static char *film_digest(const char *fields) {
     g_auto(BoltRig) rig =
-        rig_of("size: [64, 64]\npaths: {p: {points: [[0, 0], [3, 0], [0, 3]]}}", fields);
+        rig_of("size: [64, 64]\npaths: {p: {points: [[0, 0], [3, 0], [0, 3]]}}\n"
+               "holdouts: {near: {shape: cube}, far: {shape: cube, position: [9, 0, 0]}}",
+               fields);
     GString *digests = g_string_new("");
     for (int frame = 0; frame < 15; frame++) {
         g_autofree char *digest = frame_digest(&rig, frame / 24.0);
@@ -114,6 +120,8 @@ static void mistakes_are_located_and_named(G_GNUC_UNUSED void **state) {
         {"", RIBBON ", branches: 2", "'branches' only applies"},
         {"", "targets: [[0, 0, 0]]", "growth: breakdown"},
         {"", GROWN ", branch_length: 0.2", "growth: fractal"},
+        {"", "avoid: true", "growth: breakdown"},
+        {"", "seek: 1, holdouts: [roof]", "unknown holdout"},
         {"", "end: 3", "`rate`"},
         {"", "rate: 1, start: 4, end: 3", "must come after"},
         {"", "leader: 0.3", "half of 'duration'"},

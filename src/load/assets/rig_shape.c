@@ -87,10 +87,11 @@ static void take_parts(Block *block, GError **error) {
     if (!parts)
         return;
     bool moves = any_moves(parts) && playback.rig->motion.first <= playback.rig->motion.last;
-    bool plays = moves && g_str_equal(route_top(loader->route), "emitters");
+    bool plays = moves && !g_str_equal(route_top(loader->route), "effects");
     if (moves && !plays)
         block_warn(block, "file",
-                   "%s is animated, but stands still here; only holdouts and emitters' shapes play",
+                   "%s is animated, but stands still here; only holdouts and the shapes of "
+                   "emitters and of gas play",
                    playback.path);
     if (!plays && playback.node == NO_NODE)
         return;

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gltf_files import ARM, ARM_FACES, ELBOW_SHARE, MORPHS, puppet, save_gltf
+from gltf_files import ARM, ARM_FACES, on_cart, posed_puppet, puppet, save_gltf, turned
 from harness import (STILL, centroid, fulmen, light_frame, light_frames, mean_of_instants,
                      mismatch, shrunk, stage, write_scene)
 
@@ -20,25 +20,9 @@ def shot(tmp_path, monkeypatch):
     save_gltf(*puppet())
 
 
-def turned(points, first, second, degrees):
-    points = np.array(points, float)
-    angle = np.radians(degrees)
-    a, b = points[..., first].copy(), points[..., second].copy()
-    points[..., first] = a * np.cos(angle) - b * np.sin(angle)
-    points[..., second] = a * np.sin(angle) + b * np.cos(angle)
-    return points
-
-
-def on_cart(points, time):
-    return turned(points, 2, 0, 170 * time) + [8 * time - 4, -5, 0]
-
-
 def posed(time, *names):
     """An OBJ file of the puppet at a time."""
-    arm = ARM + (1 - time) * MORPHS[0] + time * MORPHS[1]
-    bent = turned(arm - [2, 0, 0], 0, 1, 90 * time) + [2, 0, 0]
-    parts = {"Arm": arm + (bent - arm) * ELBOW_SHARE[:, None] + [0, 1, 0],
-             "Cart": on_cart(ARM, time), "Post": ARM + [-8, 6, 0]}
+    parts = posed_puppet(time)
     lines = []
     for index, name in enumerate(names or parts):
         lines += ["v %f %f %f" % tuple(point) for point in parts[name]]
@@ -162,7 +146,7 @@ def test_what_stands_still_says_so():
     assert "none of the scene's frames" in complaint(
         behind({"shape": "shot.glb", "time_offset": 9}), 0)
     assert "stands still here" in complaint(
-        stage({**STILL, "shape": {"type": "mesh", "file": "shot.glb"}}), 0)
+        stage({**STILL, "mesh": "shot.glb"}), 0)
     document, data = puppet()
     document["animations"][0]["samplers"][1]["interpolation"] = "WOBBLY"
     save_gltf(document, data)
