@@ -4,7 +4,12 @@ loop: true
 tonemap: aces
 bloom: {strength: 0.9, radius: 0.5}
 camera: {position: [0, 1, 24], look_at: [0, 5.5, 0], fov: 35}
-light: {color: black, ambient: [0.12, 0.14, 0.24]}
+light:   # a moon behind the cloud, which shadows itself and glows round the lightning
+  direction: [-0.5, 0.6, -0.6]
+  color: [0.2, 0.24, 0.38]
+  ambient: [0.08, 0.1, 0.19]
+  shadows: true
+  density: 0.5
 
 lightning:
   strikes:
@@ -17,6 +22,7 @@ lightning:
     width: {min: 0.03, max: 0.055}
     color: {pick: ["#a8b4ff", "#c0b0ff", "#b8ccff"]}
     intensity: {min: 10, max: 22}
+    flash: 2
     branches: 12
     branch_length: 0.85
 
@@ -26,13 +32,24 @@ effects:
     set:
       emitters:
         haze: {position: [0, 8, -3], size: 64, intensity: 0.022}
+        cloud: {rate: 30, size: {min: 2.5, max: 5}, color: {pick: ["#777", "#888"]}}
+        sheet:   # lightning within the cloud, of which only the light shows
+          rate: 2
+          position: {min: [-16, 11.5, -7], max: [16, 12.5, 0]}
+          speed: 0
+          lifetime: {min: 0.25, max: 0.6}
+          size: 4
+          color: "#b4b8ff"
+          intensity: 0.05
+          intensity_over_life: {0: 0, 0.06: 1, 0.2: 0.15, 0.3: 0.8, 0.5: 0.1, 0.58: 0.4, 1: 0}
+          flash: 400
         outskirts:
           kind: vapour
           rate: 4
           position: {min: [-19, 12, -20], max: [19, 14, 16]}
           size: {min: 6, max: 10}
           angle: {min: 0, max: 360}
-          color: {pick: ["#444", "#666"]}
+          color: {pick: ["#666", "#777"]}
 
 emitters:
   rain:
