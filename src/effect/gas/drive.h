@@ -44,4 +44,5 @@ typedef struct {
     GArray *emissions, *stamps;
     Solids *solids;
     float speed; // roughly the greatest that the sources give
+    float blast; // and that which they give by swelling
 } Drive;

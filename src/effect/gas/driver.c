@@ -107,7 +107,6 @@ static void add_array(GChecksum *checksum, GArray *array) {
 
 void drive_digest(const Drive *drive, GChecksum *checksum) {
     g_checksum_update(checksum, (const guchar *)&drive->conditions, sizeof drive->conditions);
-    g_checksum_update(checksum, (const guchar *)&drive->speed, sizeof drive->speed);
     add_array(checksum, drive->emissions);
     add_array(checksum, drive->stamps);
     g_checksum_update(checksum, drive->solids->digest.bytes, sizeof drive->solids->digest);

@@ -85,6 +85,8 @@ static Bricks choose_bricks(const Advance *advance) {
     const Snapshot *before = advance->before;
     const Conditions *conditions = &advance->drive->conditions;
     float margin = glm_clamp(conditions->length / 5, 4, 10);
+    // A blast takes the shape of the bricks round it, unless they reach far.
+    margin += fminf(4 * advance->drive->blast, 40);
     Bricks bricks = bricks_new(conditions->size);
     snapshot_mark_reach(before, advance->time, margin, &bricks);
     stamps_mark(advance->drive, advance->piece, margin, &bricks);

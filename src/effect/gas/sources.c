@@ -80,7 +80,9 @@ static void add_stamp(const Part *part, Vec3d from, Vec3d to, float radius) {
     g_array_append_val(drive->stamps, stamp);
     const Emission *emission = &g_array_index(drive->emissions, Emission, stamp.emission);
     float lasts = emission->to - emission->from;
-    float speed = greatest_part(emission->velocity) + fabsf(emission->expansion) * radius / 3 +
+    float blast = fabsf(emission->expansion) * radius / 3;
+    drive->blast = MAX(drive->blast, blast);
+    float speed = greatest_part(emission->velocity) + blast +
                   (lasts > 0 ? greatest_part(stamp.travel) / lasts * emission->inherit : 0);
     drive->speed = MAX(drive->speed, speed);
 }
