@@ -9,6 +9,7 @@
 #include "job/render_thread.h"
 #include "job/resources.h"
 #include "job/sink.h"
+#include "scene/span.h"
 
 // A signal handler cannot wake a thread, so the request's stop flag is polled.
 enum { POLL_MICROSECONDS = 20000 };
@@ -215,12 +216,23 @@ static void draw_frames(RenderThread *thread, void *data) {
     g_mutex_unlock(&run->mutex);
 }
 
+static void count_cells(const ScenePart *part, void *cells) {
+    if (part->gas)
+        *(double *)cells += (double)part->gas->grid[0] * part->gas->grid[1] * part->gas->grid[2];
+}
+
 static Concurrency choose_concurrency(const Run *run, int frames) {
+    // Each renderer has its own copy of a gas, so large ones get one, whose work threads share.
+    enum { MOST_COPIED_CELLS = 4 << 20 };
+    double cells = 0;
+    scene_visit(run->plan->scene, count_cells, &cells);
     const int *size = run->plan->scene->size;
-    Workload workload = {.frames = frames,
-                         .pixels = (double)size[0] * size[1],
-                         .several_renderers = renderers_work_together(
-                             run->pipeline->device, run->plan->request->rasteriser)};
+    Workload workload = {
+        .frames = frames,
+        .pixels = (double)size[0] * size[1],
+        .several_renderers =
+            cells <= MOST_COPIED_CELLS &&
+            renderers_work_together(run->pipeline->device, run->plan->request->rasteriser)};
     for (int i = 0; i < (int)run->plan->pictures->len; i++)
         workload.bytes += (double)image_row_bytes(&plan_picture(run->plan, i)->image) * size[1];
     return resources_concurrency(run->pipeline->resources, workload);

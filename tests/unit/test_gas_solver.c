@@ -162,16 +162,15 @@ static void pressure_removes_the_divergence(G_GNUC_UNUSED void **state) {
     solids_add_triangle(problem.solids, (Vec3d[]){{2, 9, 3}, {40, 22, 9}, {15, 30, 36}}, NULL);
     solids_finish(problem.solids);
     size_t slots = (size_t)problem.bricks.end;
-    g_autofree Plane *planes = g_new0(Plane, slots * QUANTITIES);
+    g_autofree MotionBrick *motion = g_new0(MotionBrick, slots);
     problem.cells = g_new0(PressureBrick, slots);
-    Projector projector = {&problem.bricks, problem.solids, planes, QUANTITIES, problem.cells, 1};
+    Projector projector = {&problem.bricks, problem.solids, motion, problem.cells, 1};
     for (int slot = 1; slot < problem.bricks.end; slot++) {
+        Plane swelling;
         for (int row = 0; row < BRICK_ROWS; row++)
-            planes[slot * QUANTITIES + SWELLING].rows[row] += 1 + hash_unit(1, (uint32_t)slot);
-        projection_prepare(&projector, slot);
+            swelling.rows[row] = lanes_of(1 + hash_unit(1, (uint32_t)slot));
+        projection_measure(&projector, slot, &swelling);
     }
-    for (int slot = 1; slot < problem.bricks.end; slot++)
-        projection_measure(&projector, slot);
     PressureRooms rooms = {0};
     float claimed = pressure_solve(&rooms, &problem.bricks, problem.cells);
     assert_float_equal(share_left(&problem), claimed, 1e-3);

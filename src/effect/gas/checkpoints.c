@@ -48,6 +48,7 @@ static Snapshot *read_stream(FILE *stream, Digest step, IntQuad size) {
     bool is_whole = fread(bricks.slots, slot_bytes(size), 1, stream) == 1;
     bricks_number(&bricks);
     g_autoptr(Snapshot) snapshot = snapshot_new(header.snapshot, bricks);
+    snapshot->step = step;
     size_t bytes = packed_bytes(snapshot);
     is_whole = is_whole && fread(snapshot->packed + 1, 1, bytes, stream) == bytes;
     return is_whole && crc_of(snapshot) == header.crc ? g_steal_pointer(&snapshot) : NULL;
@@ -112,25 +113,26 @@ static void trim_folder(void) {
     }
 }
 
-static bool write_file(Digest step, const Snapshot *snapshot, GError **error) {
-    g_autofree char *path = path_of(step);
+static bool write_file(const Snapshot *snapshot, GError **error) {
+    g_autofree char *path = path_of(snapshot->step);
     g_autoptr(WholeFile) file = whole_file_open(path, error);
     if (!file)
         return false;
     FILE *stream = whole_file_stream(file);
-    fwrite(&(FileHeader){step, snapshot->header, crc_of(snapshot)}, sizeof(FileHeader), 1, stream);
+    fwrite(&(FileHeader){snapshot->step, snapshot->header, crc_of(snapshot)}, sizeof(FileHeader), 1,
+           stream);
     fwrite(snapshot->bricks.slots, slot_bytes(snapshot->bricks.size), 1, stream);
     fwrite(snapshot->packed + 1, 1, packed_bytes(snapshot), stream);
     return whole_file_commit(file, error);
 }
 
-void checkpoint_write(Digest step, const Snapshot *snapshot) {
+void checkpoint_write(const Snapshot *snapshot) {
     static atomic_bool has_warned;
     const GasSettings *settings = gas_settings();
     if (!settings->folder || (int64_t)snapshot_bytes(snapshot) > settings->most_bytes)
         return;
     g_autoptr(GError) error = NULL;
-    if (write_file(step, snapshot, &error)) {
+    if (write_file(snapshot, &error)) {
         trim_folder();
     } else if (settings->warn && !atomic_exchange(&has_warned, true)) {
         g_autofree char *message =

@@ -33,7 +33,7 @@ INLINED void stir(const Conditions *conditions, IntQuad place, float time,
                   Plane planes[QUANTITIES]) {
     Lanes most = {0};
     for (int row = 0; row < BRICK_ROWS; row++)
-        most = lanes_max(most, presence_of(planes, row));
+        most = lanes_max(most, presence_of(planes + SMOKE, row));
     if (lanes_greatest(most) == 0)
         return;
     Plane eddies[NOISE_PLANES] = {0};
@@ -42,7 +42,7 @@ INLINED void stir(const Conditions *conditions, IntQuad place, float time,
     noise_add(eddies, place, &conditions->eddies, 4, conditions->eddy_size / 3, push * 1.5F);
     for (int row = 0; row < BRICK_ROWS; row++) {
         // Hot gas boils, and old smoke drifts.
-        Lanes vigour = presence_of(planes, row) *
+        Lanes vigour = presence_of(planes + SMOKE, row) *
                        (0.1F + 0.9F * lanes_min(planes[HEAT].rows[row] * 1.2F, lanes_of(1)));
         for (int axis = 0; axis < 3; axis++)
             planes[axis].rows[row] += eddies[axis].rows[row] * vigour;

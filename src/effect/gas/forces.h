@@ -18,9 +18,8 @@ INLINED Lanes flame_of(Lanes fuel) {
     return lean * (2 - lean) * (1 - 0.8F * rich * rich * (3 - 2 * rich));
 }
 
-// From 0 in clear air to 1 where there is gas to stir.
-INLINED Lanes presence_of(const Plane planes[QUANTITIES], int row) {
-    return lanes_min((planes[SMOKE].rows[row] + planes[FUEL].rows[row]) * 6 +
-                         planes[HEAT].rows[row] * 12,
-                     lanes_of(1));
+// From 0 in clear air to 1 where there is gas to stir. `amounts` begins with the smoke.
+INLINED Lanes presence_of(const Plane *amounts, int row) {
+    Lanes matter = amounts[0].rows[row] + amounts[FUEL - SMOKE].rows[row];
+    return lanes_min(matter * 6 + amounts[HEAT - SMOKE].rows[row] * 12, lanes_of(1));
 }

@@ -1,9 +1,10 @@
 #include "effect/gas/gas.h"
 
+#include "effect/gas/store.h"
 #include "effect/gas/unpacking.h"
 
-// Copies come and go, so what is known of them is forgotten when there are this many.
-enum { MOST_SIMULATIONS = 2 * MOST_LIVE_COPIES };
+// The arrays of a larger state are freed while the solver needs the memory.
+enum { LARGE_STATE_BYTES = 128 << 20 };
 
 // What may make one copy's gas differ from another's. It has no padding.
 typedef struct {
@@ -13,15 +14,23 @@ typedef struct {
     Interval births;
 } SimulationKey;
 
+// What a state was made from.
+typedef struct {
+    const Gas *gas;
+    SnapshotName before, after;
+    double since;
+} Shown;
+
 struct GasPlayer {
     const Scene *scene;
     Surroundings surroundings;
     GHashTable *simulations; // by the bytes of their keys
+    double frame_time;
+    int64_t frames; // how often that has changed
 
     GasState state;
     Room state_room;
-    const Gas *shown; // with these two, what the state was made from
-    Bracket bracket;
+    Shown shown;
 
     GasFlow flow;
     Room flow_room;
@@ -40,7 +49,6 @@ GasPlayer *gas_player_new(const Scene *scene, GasParticleFinder find_particles, 
 void gas_player_free(GasPlayer *player) {
     if (!player)
         return;
-    bracket_clear(&player->bracket);
     room_clear(&player->state_room);
     room_clear(&player->flow_room);
     g_hash_table_unref(player->simulations);
@@ -68,6 +76,21 @@ static Copy unwound(const Copy *copy) {
     return first;
 }
 
+static gboolean is_unused(G_GNUC_UNUSED void *key, void *simulation, void *frames) {
+    return ((const Simulation *)simulation)->used + 2 < *(const int64_t *)frames;
+}
+
+// Copies come and go, so what the last frames did not ask for is forgotten.
+static void note_frame(GasPlayer *player, const Copy *copy) {
+    while (copy->holder)
+        copy = copy->holder;
+    if (copy->window.opens == player->frame_time)
+        return;
+    player->frame_time = copy->window.opens;
+    player->frames++;
+    g_hash_table_foreach_remove(player->simulations, is_unused, &player->frames);
+}
+
 static Simulation *simulation_of(GasPlayer *player, const Copy *copy, const Gas *gas) {
     bool is_own = gas->collide && scene_has_solid(player->scene);
     if (is_own && !player->surroundings.set)
@@ -79,12 +102,18 @@ static Simulation *simulation_of(GasPlayer *player, const Copy *copy, const Gas 
     Simulation *simulation = g_hash_table_lookup(player->simulations, bytes);
     if (!simulation) {
         simulation = simulation_new(&player->surroundings, copy, gas);
-        if (g_hash_table_size(player->simulations) >= MOST_SIMULATIONS)
-            g_hash_table_remove_all(player->simulations);
         g_hash_table_insert(player->simulations, g_steal_pointer(&bytes), simulation);
     }
     simulation->driver.copy = copy;
+    simulation->used = player->frames;
+    note_frame(player, copy);
     return simulation;
+}
+
+static bool is_same(const Shown *a, const Shown *b) {
+    return a->gas == b->gas && a->since == b->since &&
+           memcmp(&a->before, &b->before, sizeof a->before) == 0 &&
+           memcmp(&a->after, &b->after, sizeof a->after) == 0;
 }
 
 const GasState *gas_state_at(GasPlayer *player, const Copy *copy, const Gas *gas, double time) {
@@ -92,15 +121,17 @@ const GasState *gas_state_at(GasPlayer *player, const Copy *copy, const Gas *gas
     Simulation *simulation = simulation_of(player, &first, gas);
     const Lattice *lattice = &simulation->driver.lattice;
     double place = lattice_place(lattice, time + skipped_time(copy));
-    Bracket bracket = simulation_bracket(simulation, place);
-    bool is_same = player->shown == gas && bracket.before == player->bracket.before &&
-                   bracket.after == player->bracket.after && bracket.since == player->bracket.since;
-    bracket_clear(&player->bracket);
-    player->bracket = bracket;
-    player->shown = gas;
-    if (!is_same)
-        unpack_state(gas, lattice, &bracket, &player->state_room, &player->state);
-    ResetTurn turn = lattice_resets(lattice, bracket.before ? place : 0);
+    if (player->state_room.size > LARGE_STATE_BYTES) {
+        room_clear(&player->state_room);
+        player->shown = (Shown){0};
+    }
+    const Bracket *bracket = simulation_bracket(simulation, place);
+    Shown shown = {gas, snapshot_name(bracket->before), snapshot_name(bracket->after),
+                   bracket->since};
+    if (!is_same(&shown, &player->shown))
+        unpack_state(gas, lattice, bracket, &player->state_room, &player->state);
+    player->shown = shown;
+    ResetTurn turn = lattice_resets(lattice, bracket->before ? place : 0);
     for (int set = 0; set < 2; set++) {
         player->state.coordinates[set].weight = set == turn.latest ? turn.share : 1 - turn.share;
         player->state.coordinates[set].resets = turn.counts[set];
@@ -118,10 +149,9 @@ const GasFlow *gas_flow_at(GasPlayer *player, const Copy *copy, const Gas *gas, 
     Simulation *simulation = simulation_of(player, &first, gas);
     const Lattice *lattice = &simulation->driver.lattice;
     double time = gas_lattice(copy, gas).origin + (double)number * lattice->step;
-    Bracket bracket =
+    const Bracket *bracket =
         simulation_bracket(simulation, round(lattice_place(lattice, time + skipped_time(copy))));
-    unpack_flow(gas, lattice, bracket.before, &player->flow_room, &player->flow);
-    bracket_clear(&bracket);
+    unpack_flow(gas, lattice, bracket->before, &player->flow_room, &player->flow);
     player->flow.wind = value_at(&gas->wind, elements_wrap_time(copy->node->scene, time));
     return &player->flow;
 }

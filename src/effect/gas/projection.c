@@ -1,10 +1,9 @@
 #include "effect/gas/projection.h"
 
 #include "effect/gas/advection.h"
-#include "effect/gas/forces.h"
 
 // What the shortest piece of a step can carry. It keeps any blast finite.
-static const float GREATEST_SPEED = MOST_TRAVEL * STEP_TICKS, GREATEST_AMOUNT = 1e4F;
+static const float GREATEST_SPEED = MOST_TRAVEL * STEP_TICKS;
 
 INLINED IntLanes row_bits(int bits) {
     return ((IntLanes){1, 2, 4, 8, 16, 32, 64, 128} & bits) != 0;
@@ -17,8 +16,9 @@ INLINED void fill_couplings(Plane *plane, const SolidBrick *solid, bool is_in_us
         plane->rows[row] = (Lanes)(coupling & ~row_bits(solid ? solid->rows[row] : 0));
 }
 
-static void empty_solid_cells(const SolidBrick *solid, Plane planes[QUANTITIES]) {
-    for (int i = 0; i < BRICK_CELLS; i++) {
+void projection_prepare(const Solids *solids, IntQuad place, Plane planes[QUANTITIES]) {
+    const SolidBrick *solid = solids_brick(solids, place);
+    for (int i = 0; solid && i < BRICK_CELLS; i++) {
         if (!(solid->rows[i / 8] >> i % 8 & 1))
             continue;
         for (int quantity = 0; quantity < QUANTITIES; quantity++)
@@ -27,11 +27,9 @@ static void empty_solid_cells(const SolidBrick *solid, Plane planes[QUANTITIES])
     }
 }
 
-WIDE void projection_prepare(const Projector *projection, int slot) {
+INLINED void find_faces(const Projector *projection, int slot) {
     const BrickLinks *links = &projection->bricks->links[slot];
     const SolidBrick *solid = solids_brick(projection->solids, links->place);
-    if (solid)
-        empty_solid_cells(solid, projection->planes + slot * projection->stride);
     Plane couplings[SIDES + 1];
     fill_couplings(&couplings[SIDES], solid, true);
     Stencil stencil = {.own = couplings[SIDES].rows};
@@ -63,18 +61,18 @@ INLINED Lanes face_velocity(const Stencil *velocity, int row, int side, Lanes co
 }
 
 INLINED Stencil velocity_stencil(const Projector *projection, int slot, int axis) {
-    return stencil_of(projection->bricks, slot, projection->planes + axis, projection->stride);
+    return stencil_of(projection->bricks, slot, projection->motion->planes + axis, MOTION_STRIDE);
 }
 
-WIDE void projection_measure(const Projector *projection, int slot) {
+WIDE void projection_measure(const Projector *projection, int slot, const Plane *swelling) {
+    find_faces(projection, slot);
     PressureBrick *brick = &projection->pressure[slot];
-    const Plane *planes = projection->planes + slot * projection->stride;
     const Stencil velocity[] = {velocity_stencil(projection, slot, 0),
                                 velocity_stencil(projection, slot, 1),
                                 velocity_stencil(projection, slot, 2)};
     for (int row = 0; row < BRICK_ROWS; row++) {
         Lanes faces = brick->faces.rows[row];
-        Lanes divergence = -planes[SWELLING].rows[row];
+        Lanes divergence = -swelling->rows[row];
 #pragma GCC unroll 6
         for (int side = 0; side < SIDES; side++) {
             Lanes flow = face_velocity(&velocity[side / 2], row, side, coupling_of(faces, side));
@@ -83,13 +81,13 @@ WIDE void projection_measure(const Projector *projection, int slot) {
         IntLanes is_free = (IntLanes)faces != 0;
         brick->divergence.rows[row] = lanes_choose(is_free, divergence, (Lanes){0});
         // The last step's pressure, carried along, is a good first guess.
-        brick->pressure.rows[row] = planes[PRESSURE].rows[row] * projection->time;
+        brick->pressure.rows[row] =
+            projection->motion[slot].planes[PRESSURE].rows[row] * projection->time;
     }
 }
 
-WIDE void projection_apply(const Projector *projection, int slot, Plane result[QUANTITIES]) {
+WIDE void projection_apply(const Projector *projection, int slot, Plane result[PRESSURE + 1]) {
     const PressureBrick *brick = &projection->pressure[slot];
-    const Plane *planes = projection->planes + slot * projection->stride;
     Stencil pressure =
         stencil_of(projection->bricks, slot, &projection->pressure->pressure, PRESSURE_STRIDE);
 #pragma GCC unroll 3
@@ -113,12 +111,7 @@ WIDE void projection_apply(const Projector *projection, int slot, Plane result[Q
     }
     // Gas that swells in a sealed room would raise its pressure for ever.
     float most_pressure = GREATEST_SPEED * MOST_GAS_CELLS;
-    for (int row = 0; row < BRICK_ROWS; row++) {
+    for (int row = 0; row < BRICK_ROWS; row++)
         result[PRESSURE].rows[row] =
             lanes_clamp(pressure.own[row] * (1 / projection->time), -most_pressure, most_pressure);
-#pragma GCC unroll 3
-        for (int amount = SMOKE; amount <= FUEL; amount++)
-            result[amount].rows[row] = lanes_clamp(planes[amount].rows[row], 0, GREATEST_AMOUNT);
-        result[FLAME].rows[row] = flame_of(result[FUEL].rows[row]);
-    }
 }

@@ -4,20 +4,26 @@
 #include "effect/gas/pressure.h"
 #include "effect/gas/solids.h"
 
+// The velocity, and the last step's pressure as a first guess.
+typedef struct {
+    Plane planes[PRESSURE + 1];
+} MotionBrick;
+
+enum { MOTION_STRIDE = sizeof(MotionBrick) / sizeof(Plane) };
+
 typedef struct {
     const Bricks *bricks;
     const Solids *solids;
-    Plane *planes;    // the quantities of each slot; slot 0 has zeros
-    ptrdiff_t stride; // from one slot's planes to the next's
+    MotionBrick *motion; // both by slot, with zeros in slot 0
     PressureBrick *pressure;
     float time;
 } Projector;
 
-// Empties the solid cells, and works out the faces.
-void projection_prepare(const Projector *projection, int slot);
+// Empties the solid cells, and gives them their velocities.
+void projection_prepare(const Solids *solids, IntQuad place, Plane planes[QUANTITIES]);
 
-// Finds the divergence, less what the gas should swell by.
-void projection_measure(const Projector *projection, int slot);
+// Works out the faces, and the divergence less what the gas should swell by.
+void projection_measure(const Projector *projection, int slot, const Plane *swelling);
 
-// Gives all the quantities, with the pressure's push.
-void projection_apply(const Projector *projection, int slot, Plane result[QUANTITIES]);
+// Gives the velocity with the pressure's push, and the pressure.
+void projection_apply(const Projector *projection, int slot, Plane result[PRESSURE + 1]);

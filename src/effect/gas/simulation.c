@@ -8,6 +8,8 @@
 // A checkpoint is made this many steps apart. Little gas is quicker to simulate, so it gets fewer.
 enum { CHECKPOINT_STEPS = 12, RARE_CHECKPOINT_STEPS = 120, FEW_BRICKS = 40 };
 
+enum { VERY_MANY_BRICKS = 16000 };
+
 typedef struct {
     Digest digest;
     float speed; // its drive's
@@ -29,14 +31,26 @@ Simulation *simulation_new(const Surroundings *surroundings, const Copy *copy, c
     return simulation;
 }
 
+static void free_solver(void) {
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+    g_clear_pointer(&shared.solver, solver_free);
+}
+
+static void bracket_clear(Bracket *bracket) {
+    snapshot_release(bracket->before);
+    snapshot_release(bracket->after);
+    *bracket = (Bracket){0};
+}
+
 void simulation_free(Simulation *simulation) {
+    bracket_clear(&simulation->bracket);
+    snapshot_release(simulation->earlier);
     drive_clear(&simulation->drive);
     g_array_unref(simulation->steps);
     driver_clear(&simulation->driver);
     g_free(simulation);
     if (g_atomic_int_dec_and_test(&shared.simulations)) {
-        g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
-        g_clear_pointer(&shared.solver, solver_free);
+        free_solver();
         store_empty();
     }
 }
@@ -85,17 +99,18 @@ static bool name_steps(Simulation *simulation, int last) {
 static const Snapshot *whole_step(Simulation *simulation, int number);
 
 // Takes over a whole step, and draws it towards the one a period earlier.
-static const Snapshot *joined(Simulation *simulation, int number, const Snapshot *own) {
+static Snapshot *joined(Simulation *simulation, int number, Snapshot *own) {
     const Lattice *lattice = &simulation->driver.lattice;
     float pull = lattice_pull(lattice, number);
     if (pull == 0)
         return own;
-    const Snapshot *earlier = whole_step(simulation, number - lattice->period);
-    const Snapshot *mixed = !earlier   ? NULL
-                            : pull < 1 ? snapshot_mix(own, earlier, pull)
-                                       : snapshot_acquire(earlier);
-    snapshot_release(earlier);
+    store_restore(simulation->earlier);
+    g_clear_pointer(&simulation->earlier, snapshot_release);
+    simulation->earlier = whole_step(simulation, number - lattice->period);
+    Snapshot *mixed = simulation->earlier ? snapshot_mix(own, simulation->earlier, pull) : NULL;
     snapshot_release(own);
+    if (pull == 1)
+        g_clear_pointer(&simulation->earlier, snapshot_release);
     return mixed;
 }
 
@@ -120,27 +135,40 @@ static const Snapshot *next_piece(Simulation *simulation, int number, const Snap
         return NULL;
     if (!shared.solver)
         shared.solver = solver_new();
-    after = solver_advance(shared.solver, before, drive);
+    store_make_room(snapshot_bytes(before));
+    Snapshot *made = solver_advance(shared.solver, before, drive);
     if (name.ticks == 0)
-        after = joined(simulation, number, after);
-    if (after)
-        store_keep(name, number, after);
-    if (after && name.ticks == 0 && deserves_checkpoint(number, after))
-        checkpoint_write(name.step, after);
-    return after;
+        made = joined(simulation, number, made);
+    if (!made)
+        return NULL;
+    made->step = name.step;
+    store_keep(number, made);
+    if (name.ticks == 0 && deserves_checkpoint(number, made))
+        checkpoint_write(made);
+    return made;
 }
 
-// The latest that is at hand, up to step *number, which it lowers to that one's.
+// The last piece on the way from step `number` to the next that is in the store, up to some ticks.
+static const Snapshot *stored_piece(const Simulation *simulation, int number, int ticks) {
+    const Snapshot *found = NULL;
+    for (; ticks > 0 && !found; ticks--)
+        found = store_find((SnapshotName){name_of(simulation, number + 1).digest, ticks});
+    return found;
+}
+
+// The latest that is at hand, up to step *number, which it lowers to the last whole one in that.
 static const Snapshot *nearest_step(Simulation *simulation, int *number) {
-    for (; *number >= 0; --*number) {
+    for (int wanted = *number; *number >= 0; --*number) {
         SnapshotName name = {name_of(simulation, *number).digest, 0};
-        const Snapshot *found = store_find(name);
+        const Snapshot *found =
+            *number < wanted ? stored_piece(simulation, *number, STEP_TICKS - 1) : NULL;
+        found = found ? found : store_find(name);
         if (found)
             return found;
         if (*number > 0 && *number % CHECKPOINT_STEPS == 0)
             found = checkpoint_read(name.step, gas_bricks(simulation->driver.gas));
         if (found) {
-            store_keep(name, *number, found);
+            store_keep(*number, found);
             return found;
         }
     }
@@ -178,17 +206,19 @@ static const Snapshot *whole_step(Simulation *simulation, int number) {
     return snapshot;
 }
 
-Bracket simulation_bracket(Simulation *simulation, double place) {
+static Bracket find_bracket(Simulation *simulation, double place) {
     // A loop's steps may number twice the limit, and a frame may be asked for past the shot's end.
     if (place < 0 || place > 4.0 * MOST_GAS_STEPS)
         return (Bracket){0};
     int number = (int)place;
     float ticks = (float)(place - number) * STEP_TICKS;
-    Bracket bracket = {.before = whole_step(simulation, number)};
+    if (number >= simulation->spent || !name_steps(simulation, number + (ticks > 0)))
+        return (Bracket){0};
+    Bracket bracket = {.before = stored_piece(simulation, number, (int)ticks)};
+    if (!bracket.before)
+        bracket.before = whole_step(simulation, number);
     while (bracket.before && ticks > (float)bracket.before->header.ticks) {
-        const Snapshot *next = name_steps(simulation, number + 1)
-                                   ? next_piece(simulation, number + 1, bracket.before)
-                                   : NULL;
+        const Snapshot *next = next_piece(simulation, number + 1, bracket.before);
         float next_ticks = next && next->header.ticks ? (float)next->header.ticks : STEP_TICKS;
         if (next && next_ticks > ticks)
             return (Bracket){bracket.before, next,
@@ -200,8 +230,14 @@ Bracket simulation_bracket(Simulation *simulation, double place) {
     return bracket;
 }
 
-void bracket_clear(Bracket *bracket) {
-    snapshot_release(bracket->before);
-    snapshot_release(bracket->after);
-    *bracket = (Bracket){0};
+const Bracket *simulation_bracket(Simulation *simulation, double place) {
+    store_restore(simulation->bracket.before);
+    store_restore(simulation->bracket.after);
+    bracket_clear(&simulation->bracket);
+    simulation->bracket = find_bracket(simulation, place);
+    // Drawing so large a gas needs the memory.
+    const Snapshot *found = simulation->bracket.before;
+    if (found && found->bricks.end > VERY_MANY_BRICKS)
+        free_solver();
+    return &simulation->bracket;
 }

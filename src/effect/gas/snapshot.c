@@ -5,8 +5,8 @@
 
 Snapshot *snapshot_new(SnapshotHeader header, Bricks bricks) {
     Snapshot *snapshot = g_atomic_rc_box_new(Snapshot);
-    *snapshot =
-        (Snapshot){header, bricks, allocate_lanes((size_t)bricks.end * sizeof(PackedBrick))};
+    *snapshot = (Snapshot){header, .bricks = bricks,
+                           .packed = allocate_lanes((size_t)bricks.end * sizeof(PackedBrick))};
     Quad wind = quad_of_vector(header.wind);
     PackedBrick *air = snapshot->packed;
     *air = (PackedBrick){.scale = {wind[0], wind[1], wind[2]},
@@ -132,6 +132,10 @@ WIDE static void mix_brick(void *context, int slot) {
     const PackedBrick *from = &mixing->from->packed[bricks_slot(&mixing->from->bricks, place)];
     const PackedBrick *to = &mixing->to->packed[bricks_slot(&mixing->to->bricks, place)];
     PackedBrick *mixed = &mixing->mixed->packed[slot];
+    if (mixing->share == 1) {
+        *mixed = *to;
+        return;
+    }
     Plane planes[QUANTITIES];
     Plane others[QUANTITIES];
     brick_unpack(from, planes);
@@ -145,7 +149,7 @@ WIDE static void mix_brick(void *context, int slot) {
 Snapshot *snapshot_mix(const Snapshot *from, const Snapshot *to, float share) {
     Bricks bricks = bricks_new(to->bricks.size);
     for (int i = 0; i < place_count(bricks.size); i++)
-        bricks.slots[i] = from->bricks.slots[i] || to->bricks.slots[i];
+        bricks.slots[i] = (share < 1 && from->bricks.slots[i]) || to->bricks.slots[i];
     bricks_number(&bricks);
     Snapshot *mixed = snapshot_new(to->header, bricks);
     parallel_for(1, bricks.end, 8, mix_brick, &(Mixing){from, to, share, mixed});

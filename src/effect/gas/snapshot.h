@@ -4,6 +4,7 @@
 #pragma once
 
 #include "effect/gas/bricks.h"
+#include "effect/gas/digest.h"
 
 enum {
     STEP_TICKS = 8,                 // a step may be cut into pieces of whole ticks
@@ -30,6 +31,7 @@ typedef struct {
 
 typedef struct {
     SnapshotHeader header;
+    Digest step; // the one that it is in, or ends; set once it is kept in the store
     Bricks bricks;
     PackedBrick *packed; // by slot; that of slot 0 holds only wind
 } Snapshot;

@@ -9,15 +9,11 @@
 // A step is cut up where gas would go further than this many cells.
 static const float USUAL_TRAVEL = 10;
 
-typedef struct {
-    Plane planes[QUANTITIES];
-    Plane curl[3];
-} WorkBrick;
-
-enum { WORK_STRIDE = sizeof(WorkBrick) / sizeof(Plane) };
+// Far more than any source gives.
+static const float GREATEST_AMOUNT = 1e4F;
 
 struct Solver {
-    Room work, pressure;
+    Room motion, pressure;
     PressureRooms coarser;
 };
 
@@ -29,9 +25,22 @@ typedef struct {
     Snapshot *after;
     const Bricks *bricks;
     GPtrArray *stamps;
-    WorkBrick *work;
     Projector projection;
 } Advance;
+
+// To spare memory, a brick's amounts wait where it will be packed, and its curl where its pressure
+// will be solved.
+enum { AMOUNTS = QUANTITIES - SMOKE };
+G_STATIC_ASSERT(sizeof(((PackedBrick *)0)->pairs) == AMOUNTS * sizeof(Plane));
+G_STATIC_ASSERT(PRESSURE_STRIDE == 3);
+
+static Plane *amounts_of(const Advance *advance, int slot) {
+    return (Plane *)advance->after->packed[slot].pairs;
+}
+
+static Plane *curl_of(const Advance *advance, int slot) {
+    return (Plane *)&advance->projection.pressure[slot];
+}
 
 Solver *solver_new(void) {
     return g_new0(Solver, 1);
@@ -40,7 +49,7 @@ Solver *solver_new(void) {
 void solver_free(Solver *solver) {
     if (!solver)
         return;
-    room_clear(&solver->work);
+    room_clear(&solver->motion);
     room_clear(&solver->pressure);
     pressure_rooms_clear(&solver->coarser);
     g_free(solver);
@@ -100,7 +109,7 @@ WIDE static void move_brick(void *context, int slot) {
     const Advance *advance = context;
     const Drive *drive = advance->drive;
     IntQuad place = advance->bricks->links[slot].place;
-    Plane *planes = advance->work[slot].planes;
+    Plane planes[QUANTITIES];
     Lanes *offsets = advance->after->packed[slot].offsets;
     advect_brick(advance->before, drive->solids->has_any ? drive->solids : NULL, place,
                  advance->time, (Carried){planes, offsets, .raises_heat = false});
@@ -113,19 +122,23 @@ WIDE static void move_brick(void *context, int slot) {
     gas_burn(&drive->conditions, advance->time, planes);
     gas_push(&drive->conditions, place, advance->time,
              glms_vec3_sub(drive->conditions.wind, advance->before->header.wind), planes);
-    projection_prepare(&advance->projection, slot);
+    projection_prepare(drive->solids, place, planes);
+    memcpy(&advance->projection.motion[slot], planes, sizeof(MotionBrick));
+    memcpy(amounts_of(advance, slot), planes + SMOKE, AMOUNTS * sizeof(Plane));
 }
 
 WIDE static void find_curl(void *context, int slot) {
     const Advance *advance = context;
+    const Plane *velocity = advance->projection.motion->planes;
+    Plane *curl = curl_of(advance, slot);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         int u = (axis + 1) % 3;
         int v = (axis + 2) % 3;
-        Stencil first = stencil_of(advance->bricks, slot, &advance->work->planes[u], WORK_STRIDE);
-        Stencil second = stencil_of(advance->bricks, slot, &advance->work->planes[v], WORK_STRIDE);
+        Stencil first = stencil_of(advance->bricks, slot, &velocity[u], MOTION_STRIDE);
+        Stencil second = stencil_of(advance->bricks, slot, &velocity[v], MOTION_STRIDE);
         for (int row = 0; row < BRICK_ROWS; row++)
-            advance->work[slot].curl[axis].rows[row] =
+            curl[axis].rows[row] =
                 (stencil_difference(&second, row, u) - stencil_difference(&first, row, v)) * 0.5F;
     }
 }
@@ -133,13 +146,13 @@ WIDE static void find_curl(void *context, int slot) {
 // Pushes round where the curl is greatest (Steinhoff and Underhill, 1994).
 WIDE static void confine_vorticity(void *context, int slot) {
     const Advance *advance = context;
-    Plane *planes = advance->work[slot].planes;
+    Plane *planes = advance->projection.motion[slot].planes;
     float strength = advance->drive->conditions.vorticity * advance->time;
     Stencil curl[3];
     for (int axis = 0; axis < 3; axis++)
-        curl[axis] = stencil_of(advance->bricks, slot, &advance->work->curl[axis], WORK_STRIDE);
+        curl[axis] = stencil_of(advance->bricks, slot, curl_of(advance, 0) + axis, PRESSURE_STRIDE);
     for (int row = 0; row < BRICK_ROWS; row++) {
-        Lanes presence = presence_of(planes, row);
+        Lanes presence = presence_of(amounts_of(advance, slot), row);
         if (lanes_greatest(presence) == 0)
             continue;
         Lanes towards[3] = {0};
@@ -162,13 +175,21 @@ WIDE static void confine_vorticity(void *context, int slot) {
 }
 
 static void find_divergence(void *context, int slot) {
-    projection_measure(&((const Advance *)context)->projection, slot);
+    const Advance *advance = context;
+    projection_measure(&advance->projection, slot, amounts_of(advance, slot) + SWELLING - SMOKE);
 }
 
-static void finish_brick(void *context, int slot) {
+WIDE static void finish_brick(void *context, int slot) {
     const Advance *advance = context;
     Plane planes[QUANTITIES];
     projection_apply(&advance->projection, slot, planes);
+    const Plane *amounts = amounts_of(advance, slot);
+    for (int row = 0; row < BRICK_ROWS; row++) {
+#pragma GCC unroll 3
+        for (int i = SMOKE; i <= FUEL; i++)
+            planes[i].rows[row] = lanes_clamp(amounts[i - SMOKE].rows[row], 0, GREATEST_AMOUNT);
+        planes[FLAME].rows[row] = flame_of(planes[FUEL].rows[row]);
+    }
     brick_pack(&advance->after->packed[slot], planes);
 }
 
@@ -181,13 +202,12 @@ Snapshot *solver_advance(Solver *solver, const Snapshot *before, const Drive *dr
     if (bricks->end == 1)
         return advance.after;
     g_autoptr(GPtrArray) stamps = advance.stamps = stamps_by_brick(drive, piece, bricks);
-    advance.work = room_for(&solver->work, (size_t)bricks->end * sizeof(WorkBrick));
+    MotionBrick *motion = room_for(&solver->motion, (size_t)bricks->end * sizeof(MotionBrick));
     PressureBrick *pressure =
         room_for(&solver->pressure, (size_t)bricks->end * sizeof(PressureBrick));
-    advance.work[0] = (WorkBrick){0};
+    motion[0] = (MotionBrick){0};
     pressure[0] = (PressureBrick){0};
-    advance.projection = (Projector){bricks,      drive->solids, advance.work->planes,
-                                     WORK_STRIDE, pressure,      advance.time};
+    advance.projection = (Projector){bricks, drive->solids, motion, pressure, advance.time};
     parallel_for(1, bricks->end, 2, move_brick, &advance);
     if (drive->conditions.vorticity > 0) {
         parallel_for(1, bricks->end, 16, find_curl, &advance);

@@ -8,7 +8,7 @@ enum { REMEMBERED = 4096 };
 typedef struct {
     SnapshotName name;
     const Snapshot *snapshot;
-    int64_t used;  // when it last was, as a count of the snapshots kept
+    int64_t used;  // when it last was, by the store's count of uses
     int64_t grace; // for how much longer than others it stays
 } Entry;
 
@@ -16,7 +16,7 @@ static struct {
     GMutex mutex;
     GHashTable *entries;
     size_t bytes;
-    int64_t kept;
+    int64_t uses;
     guint room;                // in entries
     guint dropped[REMEMBERED]; // hashes of names, each at its remainder
 } store;
@@ -43,7 +43,7 @@ const Snapshot *store_find(SnapshotName name) {
     Entry *entry = store.entries ? g_hash_table_lookup(store.entries, &name) : NULL;
     if (!entry)
         return NULL;
-    entry->used = store.kept;
+    entry->used = ++store.uses;
     return snapshot_acquire(entry->snapshot);
 }
 
@@ -55,7 +55,7 @@ static void drop_stalest(void) {
     g_hash_table_iter_init(&iterator, store.entries);
     for (void *data = NULL; g_hash_table_iter_next(&iterator, &data, NULL);) {
         const Entry *entry = data;
-        double staleness = (double)(store.kept - entry->used) / (double)entry->grace;
+        double staleness = (double)(store.uses - entry->used) / (double)entry->grace;
         if (staleness > most) {
             most = staleness;
             stalest = entry;
@@ -65,23 +65,41 @@ static void drop_stalest(void) {
     g_hash_table_remove(store.entries, stalest);
 }
 
-void store_keep(SnapshotName name, int number, const Snapshot *snapshot) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+// The mutex is held.
+static void add_entry(const Snapshot *snapshot, int grace) {
     if (!store.entries)
         store.entries = g_hash_table_new_full(hash_name, names_are_equal, free_entry, NULL);
     store.room = MAX(store.room, FIRST_ENTRIES);
-    if (store.dropped[hash_name(&name) % REMEMBERED] == hash_name(&name))
-        store.room = MIN(2 * store.room, MOST_ENTRIES);
     Entry *entry = g_new(Entry, 1);
-    int grace = name.ticks || store.room == FIRST_ENTRIES ? 1
-                : number % 32 == 0                        ? 16
-                : number % 8 == 0                         ? 4
-                                                          : 1;
-    *entry = (Entry){name, snapshot_acquire(snapshot), ++store.kept, grace};
+    *entry = (Entry){snapshot_name(snapshot), snapshot_acquire(snapshot), ++store.uses, grace};
     store.bytes += snapshot_bytes(snapshot);
     g_hash_table_add(store.entries, entry);
     while (g_hash_table_size(store.entries) >
            (store.bytes > MOST_BYTES ? LEAST_ENTRIES : store.room))
+        drop_stalest();
+}
+
+void store_keep(int number, const Snapshot *snapshot) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    SnapshotName name = snapshot_name(snapshot);
+    if (store.dropped[hash_name(&name) % REMEMBERED] == hash_name(&name))
+        store.room = MIN(2 * store.room, MOST_ENTRIES);
+    bool is_landmark = name.ticks == 0 && number % 8 == 0 && store.room > FIRST_ENTRIES &&
+                       snapshot_bytes(snapshot) < MOST_BYTES / 8;
+    add_entry(snapshot, !is_landmark ? 1 : number % 32 == 0 ? 16 : 4);
+}
+
+void store_restore(const Snapshot *snapshot) {
+    g_autoptr(Snapshot) found = snapshot ? (Snapshot *)store_find(snapshot_name(snapshot)) : NULL;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    if (snapshot && !found)
+        add_entry(snapshot, 1);
+}
+
+void store_make_room(size_t bytes) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    while (store.entries && g_hash_table_size(store.entries) > 1 &&
+           store.bytes + bytes > MOST_BYTES)
         drop_stalest();
 }
 

@@ -1,7 +1,6 @@
 // The snapshots that a process keeps in memory, up to a fixed size. Any thread may use it.
 #pragma once
 
-#include "effect/gas/digest.h"
 #include "effect/gas/snapshot.h"
 
 // The result of a step, or of its first pieces.
@@ -14,6 +13,16 @@ typedef struct {
 const Snapshot *store_find(SnapshotName name);
 
 // `number` is its step's. Round numbers are kept for longer, so that time can run backwards.
-void store_keep(SnapshotName name, int number, const Snapshot *snapshot);
+void store_keep(int number, const Snapshot *snapshot);
+
+// Puts back one that the caller has held on to. It may be NULL.
+void store_restore(const Snapshot *snapshot);
+
+// Drops snapshots until this many bytes more would fit, but never the one that was used last.
+void store_make_room(size_t bytes);
+
+static inline SnapshotName snapshot_name(const Snapshot *snapshot) {
+    return snapshot ? (SnapshotName){snapshot->step, snapshot->header.ticks} : (SnapshotName){0};
+}
 
 void store_empty(void);
