@@ -140,7 +140,7 @@ const Command check_command = {
     .summary = "report every mistake in scenes",
     .description =
         "Reads each scene with its effects and assets, and reports every mistake with its line and "
-        "column. A plate or a matte that could not be rendered gets a warning. SCENE "
+        "column. Footage that could not be rendered gets a warning. SCENE "
         "may be - for standard input. Needs no OpenGL.",
     .options = {check_options},
     .run = run_check,

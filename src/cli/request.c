@@ -43,7 +43,8 @@ const Option file_options[] = {
     {"sheet-fade", "PERCENT",
      .help = "how far into each cell a sheet fades from the edge; 0 for no fade"},
     {"layers", "NAMES",
-     .help = "also write layers: all, effect, glow, depth, or parts by their names"},
+     .help = "also write layers: all, effect, glow, light, shadow, depth, motion, normal, "
+             "distortion, or parts by their names"},
     {"color-space", "rec709|acescg|aces2065-1", .help = "the colour space of EXR files"},
     {"smallest", .help = "spend time to make PNG and EXR files small"},
     {"quality", "N", .help = "1 to 100, for JPEG, MP4 and WebM"},

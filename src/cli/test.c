@@ -14,8 +14,7 @@ static const Option golden_options[] = {
     {"update", .help = "accept the frames that fail as the new golden images"},
     {"actual", "DIR", .help = "keep the frames that fail in this folder"},
     {"exr", .help = "use EXR golden images instead of PNG"},
-    {"layers", "NAMES",
-     .help = "with --exr, also test layers: all, effect, glow, depth, or parts by name"},
+    {"layers", "NAMES", .help = "with --exr, also test layers: all, or their names as for render"},
     {0},
 };
 

@@ -1,7 +1,7 @@
 """Checks every YAML block of the manual, and runs each page's shell blocks in order.
 
 A YAML block that starts with `# NAME.yaml` is saved under that name. A block after a line
-`<!-- not run: REASON -->` is passed over.
+`<!-- not run: REASON -->` is passed over, and so is a page that says `<!-- run by FILE -->`.
 """
 import json
 import os
@@ -77,7 +77,8 @@ def run_commands(text):
     assert result.returncode == 0, f"{text}\n{result.stderr.decode()[-2000:]}"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)],
+@pytest.mark.parametrize("page", [page for page in PAGES
+                                  if examples(page) and "<!-- run by" not in page.read_text()],
                          ids=lambda page: page.name)
 def test_examples_work(page):
     furnish_folder()

@@ -2,7 +2,8 @@
 import numpy as np
 import pytest
 
-from harness import SIDE, STILL, fulmen, light_frame, mismatch, render, shrunk, stage, world_grid, write_scene
+from harness import (SIDE, STILL, fulmen, light_frame, mismatch, render, shrunk, stage, world_grid,
+                     write_scene)
 from pictures import write_exr
 
 FLAT = {"projection": "orthographic", "height": 20, "position": [0, 0, 10]}

@@ -1,0 +1,21 @@
+"""Run inside Blender: exports its first scene, and that scene's depth pass in two forms."""
+from pathlib import Path
+
+import bpy
+
+scene = bpy.context.scene
+bpy.data.objects["Cube"].scale = (1.5, 1.5, 1)
+scene.render.engine = "CYCLES"
+scene.cycles.samples, scene.cycles.use_denoising = 1, False
+scene.render.resolution_x, scene.render.resolution_y = 320, 180
+scene.view_layers[0].use_pass_z = scene.view_layers[0].use_pass_normal = True
+scene.use_nodes = True
+output = scene.node_tree.nodes.new("CompositorNodeOutputFile")
+output.base_path, output.file_slots[0].path = str(Path.cwd()), "alone"
+output.format.file_format, output.format.color_depth = "OPEN_EXR", "16"
+scene.node_tree.links.new(scene.node_tree.nodes["Render Layers"].outputs["Depth"], output.inputs[0])
+scene.render.image_settings.file_format = "OPEN_EXR_MULTILAYER"
+scene.render.filepath = str(Path("layers").resolve())
+scene.frame_end = 1
+bpy.ops.render.render(animation=True)
+bpy.ops.export_scene.gltf(filepath="depth.glb", export_cameras=True)
