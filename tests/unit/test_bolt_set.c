@@ -73,7 +73,8 @@ static void a_bolt_finds_its_way_under_a_roof(G_GNUC_UNUSED void **state) {
 static void a_bolt_that_is_shut_out_ends_outside(G_GNUC_UNUSED void **state) {
     vec3s impact = impact_of("box: {shape: cube, size: 3, position: [0, -3, 0]}",
                              "growth: breakdown, avoid: true, strokes: 1");
-    assert_float_equal(impact.y, -1.5, 0.15);
+    float out = glms_vec3_max(glms_vec3_abs(glms_vec3_add(impact, (vec3s){{0, 3, 0}})));
+    assert_true(out >= 1.5F && out < 1.6F);
 }
 
 int main(void) {

@@ -5,6 +5,7 @@
 
 typedef struct {
     double set_time;
+    uint32_t key;
     Vec3d up;      // against gravity, or zero
     Vec3d outward; // from the mesh that it is born on, or zero
 } Release;

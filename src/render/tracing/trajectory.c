@@ -20,6 +20,7 @@ enum {
     FOR_FLOOR_FRICTION,
     FOR_RIDE_STRENGTH,
     FOR_RIDE_LAG,
+    FOR_RELEASE,
 };
 
 void trajectory_clear(Trajectory *trajectory) {
@@ -237,7 +238,7 @@ void trajectory_begin(Trajectory *trajectory, const Tracer *tracer, const Native
     if (!emitter->collide.present)
         return;
     Course course = course_of(&stepping);
-    Release release = {set_time_at(&stepping, 0),
+    Release release = {set_time_at(&stepping, 0), hash_child(birth->key, FOR_RELEASE),
                        d3_unit(vector_out(placement, glms_vec3_negate(trajectory->acceleration))),
                        tracer->setup->traits.on_mesh
                            ? d3_unit(vector_out(placement, vector_of(launch.outward)))

@@ -1,4 +1,4 @@
-"""Particles meet the holdouts: against formulas, against `floor`, and at the edges of what can be."""
+"""Particles meet the holdouts: against formulas, against `floor`, and in hard cases."""
 import numpy as np
 import pytest
 from pytest import approx
@@ -134,7 +134,8 @@ def test_a_ball_rests_whole_and_still():
 @pytest.mark.parametrize("degrees, slides", [(15, False), (40, True)])
 def test_friction_holds_on_a_gentle_slope(degrees, slides):
     slope = {**GROUND, "rotation": [-90, 0, degrees]}
-    places = track(shot({**DROP, "position": [0, 1, 0], "collide": {"bounce": 0}}, a=slope), "30,40")
+    ball = {**DROP, "position": [0, 1, 0], "collide": {"bounce": 0}}
+    places = track(shot(ball, slope=slope), "30,40")
     assert (places[0, 0] - places[1, 0] > 0.3) if slides else (places[0] == places[1]).all()
 
 
@@ -190,7 +191,7 @@ def test_a_hit_sets_off_an_effect():
 
 
 def test_holdouts_can_be_chosen():
-    shelves = {name: {**GROUND, "position": [0, y, 0]} for name, y in (("a", 2), ("b", 0), ("c", -3))}
+    shelves = {name: {**GROUND, "position": [0, y, 0]} for name, y in zip("abc", (2, 0, -3))}
     shelves["a"]["solid"] = False
 
     def height(**fields):
@@ -219,21 +220,34 @@ def test_a_weld_throws_every_spark_upwards(holdout, depth):
 def test_sparks_come_out_of_their_torch():
     path = moving([-3, 0, 0], [3, 0, 0])
     torch = {"shape": "cube", "size": [0.3, 4, 0.3], "position": path}
-    sparks = {**SPRAY, "follow": path, "position": [0, -1.9, 0], "size": 0.1, "direction": [0, -1, 0],
-              "spread": 40, "collide": True}
+    sparks = {**SPRAY, "follow": path, "position": [0, -1.9, 0], "size": 0.1,
+              "direction": [0, -1, 0], "spread": 40, "collide": True}
     assert light_frame(shot(sparks, torch=torch), 6)[..., 0].sum() == approx(
         light_frame(shot({**sparks, "collide": False}, torch=torch), 6)[..., 0].sum(), rel=0.06)
 
 
+@pytest.mark.parametrize("bench", [GROUND, {"shape": "cube", "size": [40, 0.5, 40],
+                                            "position": [0, -0.25, 0]}])
+def test_sparks_come_out_of_a_torch_that_dips_into_the_bench(bench):
+    path = moving([-1, 0, 0], [1, 0, 0])
+    torch = {"shape": "cube", "size": [0.4, 6, 0.4], "rotation": [0, 0, -25],
+             "position": moving([0.2, 2.6, 0], [2.2, 2.6, 0])}
+    sparks = {**SPRAY, "follow": path, "position": [0, -0.02, 0], "size": 0.1, "speed": 5,
+              "collide": {"bounce": 0.8}}
+    red = light_frame(shot(sparks, bench=bench, torch=torch), 9)[..., 0]
+    assert red[Y < -0.1].max() == 0 and red.sum() > 0.8 * 320 * soft_sprite_light(0.1)
+
+
 def test_a_mesh_lies_on_its_side():
-    slab = {**DROP, "mesh": "cube", "blend": "opaque", "size": [2, 0.6, 2], "collide": {"bounce": 0}}
+    slab = {**DROP, "mesh": "cube", "blend": "opaque", "size": [2, 0.6, 2],
+            "collide": {"bounce": 0}}
     assert place(shot(slab), 2) == approx([0, 0.3], abs=0.01)
 
 
 def test_a_skinned_arm_lifts_what_is_stuck_to_it():
     save_gltf(*puppet())
-    dart = {**DART, "position": [3.5, 3, 0.01], "direction": [0, -1, 0], "speed": 100, "start": -0.5,
-            "size": 0.2, "collide": {"on_hit": "stick"}}
+    dart = {**DART, "position": [3.5, 3, 0.01], "direction": [0, -1, 0], "speed": 100,
+            "start": -0.5, "size": 0.2, "collide": {"on_hit": "stick"}}
     scene = shot(dart, arm={"shape": "shot.glb", "node": "Arm"})
     # Its end, at 3 to 4, is stretched to 5.5 and turned up about (2, 1).
     scene["camera"] = {**FLAT, "position": [0, 0, -30], "look_at": [0, 0, 0]}
@@ -261,8 +275,8 @@ def test_an_effect_meets_the_outer_set_in_the_frames_time():
 def test_a_moving_effect_keeps_to_the_ground(attach):
     child = {**DROP, "position": [0, 1, 0], "parent": "a", "trigger": "bounce",
              "collide": {"bounce": 0}}
-    write_scene(stage({**DROP, "position": [0, 0, 0], "start": 0.5, "collide": {"bounce": 0}}, child),
-                "drop.json")
+    parent = {**DROP, "position": [0, 0, 0], "start": 0.5, "collide": {"bounce": 0}}
+    write_scene(stage(parent, child), "drop.json")
     scene = shot()
     scene["effects"] = {"drop": {"file": "drop.json", "attach": attach,
                                  "position": moving([-4, 4, 0], [4, 0, 0], 4)}}

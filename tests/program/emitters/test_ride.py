@@ -2,7 +2,7 @@
 import numpy as np
 from pytest import approx
 
-from harness import STILL, centroid, light_frame, light_frames, stage, world_grid
+from harness import SIDE, STILL, centroid, light_frame, light_frames, render, stage, world_grid
 from probes import refusal
 
 X, Y = world_grid()
@@ -17,21 +17,22 @@ def shot(*emitters, **fire):
     return stage(*emitters, camera=FLAT, duration=2, gas={"fire": {**FIRE, **fire}})
 
 
-def layer_of_embers(scene, frames):
-    return light_frames(scene, frames, "--layers=a")[..., 0]
+def layer(scene, name, frame):
+    render(scene, f"--frames={frame}", f"--layers={name}", "--depth=32", "-o", "{layer}.raw")
+    return np.fromfile(f"{name}.raw", np.float32).reshape(SIDE, SIDE, 4)
 
 
 def test_outside_the_gas_there_is_its_wind():
     ember = {**STILL, "position": [-9, 9, 0], "ride": {"gas": "fire", "strength": 0.5},
              "gravity": [0, -2, 0]}
-    place = centroid(layer_of_embers(shot(ember, wind=[3, 0, 0]), 11)[0])
+    place = centroid(layer(shot(ember, wind=[3, 0, 0]), "a", 11)[..., 0])
     assert place == approx([-7.5, 8], abs=0.01)
 
 
 def test_embers_go_up_with_the_fire():
     scene = shot({**EMBERS, "rate": 0, "burst": 300, "start": 0.5})
-    early, late = (centroid(frame)[1] for frame in layer_of_embers(scene, "6,20"))
-    smoke = light_frame(scene, 20, "--layers=fire")[..., 3]
+    early, late = (centroid(layer(scene, "a", frame)[..., 0])[1] for frame in (6, 20))
+    smoke = layer(scene, "fire", 20)[..., 3]
     assert early == approx(-6, abs=0.1) and -4 < late < Y[smoke > 0.02].max()
 
 

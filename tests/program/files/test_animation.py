@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gltf_files import ARM, ARM_FACES, on_cart, posed_puppet, puppet, save_gltf, turned
+from gltf_files import ARM, ARM_FACES, on_cart, posed_puppet, puppet, save_gltf
 from harness import (STILL, centroid, fulmen, light_frame, light_frames, mean_of_instants,
                      mismatch, shrunk, stage, write_scene)
 

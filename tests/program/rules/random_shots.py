@@ -17,6 +17,8 @@ class Shot:
         self.scene = stage(size=[96, 64], fps=24, shutter=0.5, seed=seed, **self.elements(),
                            camera=self.camera(),
                            holdouts=self.holdouts() if self.dice.random() < 0.5 else {})
+        if seed % 4 < 2:
+            self.let_collide(self.scene)
         if seed % 2 == 0:
             self.place_effect(seed)
         if seed % 5 == 0:
@@ -45,6 +47,14 @@ class Shot:
                              for sort in self.dice.sample(sorts, 2)},
                 "lightning": self.dice.some(0.3, bolt=self.bolt())}
 
+    @staticmethod
+    def let_collide(elements):
+        """The holdouts take the floor's place. Decals lie in the ground, and stay there."""
+        for name, emitter in elements["emitters"].items():
+            if name != "decals":
+                del emitter["floor"]
+                emitter["collide"] = {"bounce": 0.4}
+
     def clock(self):
         ramp = {time: self.dice.uniform(0.1, 0.9) for time in (0.1, 0.37, 0.7)}
         return self.dice.choice([
@@ -53,7 +63,10 @@ class Shot:
 
     def place_effect(self, seed):
         """The effect is another shot's elements at scale 1, which it brings to this one's."""
-        path = write_scene(Shot(10 * seed + 1).elements(), f"effect-{seed}.json")
+        elements = Shot(10 * seed + 1).elements()
+        if seed % 4 == 0:
+            self.let_collide(elements)
+        path = write_scene(elements, f"effect-{seed}.json")
         dice = self.dice
         places = self.near(1, (0, 0.2, 0)), self.near(1, (0, 0.2, 0))
         turns = [[0, dice.uniform(-180, 180), dice.uniform(-20, 20)] for _ in places]
