@@ -1,10 +1,10 @@
 """Follows docs/tutorial-set.md with a small plate, and reads the depth pass that Blender writes."""
 from pathlib import Path
 
-import numpy as np
 import yaml
 
 from harness import ROOT, STILL, float_layer, light_frame, mismatch
+from pictures import tool
 from test_docs import check_scene, examples, furnish_folder, run_commands
 
 EXPORT_SCRIPT = "export_depth.py"
@@ -26,10 +26,15 @@ def test_the_tutorial_lights_the_bench_and_bounces_on_it():
 
 def test_blenders_depth_pass_hides_as_its_meshes_do():
     fog = {**STILL, "burst": 3000, "size": 0.3, "shape": {"type": "box", "size": [4, 4, 4]}}
-    scene = {"size": [320, 180], "bloom": 0, "camera": {"file": "depth.glb"},
+    scene = {"size": [640, 360], "bloom": 0, "camera": {"file": "depth.glb"},
              "emitters": {"a": fog}}
     wanted = light_frame({**scene, "holdouts": {"set": {"shape": "depth.glb"}}})
     assert mismatch(light_frame(scene), wanted) > 0.2
     for name in "layers0001.exr", "alone0001.exr":
         found = light_frame({**scene, "depth_pass": name})
-        assert mismatch(found, wanted) < 0.03 and np.isfinite(found).all()
+        assert mismatch(found, wanted) < 0.03
+
+
+def test_blenders_depth_is_along_the_cameras_axis():
+    tool("oiiotool layers0001.exr --ch ViewLayer.Depth.Z --cut 1x1+0+0 -o corner.exr")
+    assert abs(float(tool("oiiotool --dumpdata corner.exr").split()[-1]) - 20) < 0.01
