@@ -62,6 +62,24 @@ def write_photograph(path: Path) -> None:
     Image.fromarray(picture.clip(0, 255).astype("u1")).save(path)
 
 
+def report_passes(render: Callable[..., Cost], fulmen: str, folder: Path) -> None:
+    shot = [SCENES / "bolt.yaml", *SEQUENCE, f"--set=plate={folder}/still.png"]
+    plain = render(*shot)
+    haze = ("{rate: 25, start: -2, lifetime: 2, position: [0, -3, 0], spread: 20, speed: 3, "
+            "size: 3, blend: distort}")
+    report("bolt over a plate, with haze / without",
+           render(*shot, f"--set=emitters.haze={haze}"), plain)
+    subprocess.run([fulmen, "render", SCENES / "debris.yaml", "--quiet", "--frames=1",
+                    "--layers=depth", "-o", folder / "depth.####.exr"], check=True)
+    for frame in range(2, 49):
+        os.link(folder / "depth.0001.exr", folder / f"depth.{frame:04}.exr")
+    report("the same, with a depth pass / without",
+           render(*shot, f"--set=depth_pass={folder}/depth.####.exr"), plain)
+    smoke = [SCENES / "smoke.yaml", "--frames=1-12"]
+    report("smoke as exr, with motion and normal / alone",
+           render(*smoke, "--layers=motion,normal", kind="exr"), render(*smoke, kind="exr"))
+
+
 def report_files(render: Callable[..., Cost], fulmen: str, folder: Path) -> None:
     bolt, still = SCENES / "bolt.yaml", folder / "still.png"
     plain = render(bolt, *SEQUENCE)
@@ -79,6 +97,7 @@ def report_files(render: Callable[..., Cost], fulmen: str, folder: Path) -> None
             os.link(folder / f"plate.0001.{kind}", folder / f"plate.{frame:04}.{kind}")
         report(f"bolt over {kind} plates / alone",
                render(bolt, *SEQUENCE, f"--set=plate={folder}/plate.####.{kind}"), plain)
+    report_passes(render, fulmen, folder)
     storm = [SCENES.parents[1] / "scenes/storm.yaml", "--size=1920x1080", "--frames=1-8"]
     report("storm as exr with all layers / as png",
            render(*storm, "--layers=all", kind="exr", repeats=1), render(*storm))

@@ -194,10 +194,6 @@ Span scene_span_once(const Scene *scene) {
     return span;
 }
 
-double scene_lingers(const Scene *scene) {
-    return scene_span(scene).lingers;
-}
-
 double scene_fades(const Scene *scene) {
     return scene_span(scene).fades;
 }

@@ -12,10 +12,7 @@ typedef struct {
 } Span;
 
 // The longest that anything of it shows after its birth is over: lifetimes down the chain of
-// sub-emitters, flashes and nested effects. INFINITY if for ever.
-double scene_lingers(const Scene *scene);
-
-// The same, but for particles that live forever.
+// sub-emitters, flashes and nested effects. Particles that live forever do not count.
 double scene_fades(const Scene *scene);
 
 // On its elements' clock; INFINITY if it loops or never stops.

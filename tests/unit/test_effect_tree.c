@@ -79,7 +79,7 @@ static void a_parent_may_be_deep_in_a_sibling(void **state) {
     assert_string_equal(child->parent_path[1]->name, "two");
     assert_ptr_equal(child->parent, child->parent_path[1]->scene->emitters);
     assert_int_equal(child->trigger, TRIGGER_DEATH);
-    assert_true(scene_lingers(scene) == 2 + 1 + 2);
+    assert_true(scene_fades(scene) == 2 + 1 + 2);
     assert_true(scene_last_birth(scene) == 0);
 }
 
