@@ -48,6 +48,9 @@ typedef struct {
 typedef struct {
     const Mesh *mesh;
     int node; // that carries it whole, or NO_NODE
+    // Three for each triangle, in place of the mesh's own, since faces share its vertices across
+    // sharp edges too. Zeros where the file has none; NULL for a whole shape.
+    const vec3s *normals;
 
     // These are for a mesh that bends.
     const Bone *bones;

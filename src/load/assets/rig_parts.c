@@ -20,14 +20,15 @@ typedef struct {
 
 // A RigPart while it grows.
 typedef struct {
-    GArray *vertices, *indices, *bones, *morphs, *pulls, *first_pulls;
+    GArray *vertices, *indices, *bones, *morphs, *pulls, *first_pulls, *normals;
 } Draft;
 
 static Draft draft_new(void) {
     return (Draft){
         g_array_new(false, false, sizeof(MeshVertex)), g_array_new(false, false, sizeof(uint32_t)),
         g_array_new(false, false, sizeof(Bone)),       g_array_new(false, false, sizeof(Morph)),
-        g_array_new(false, false, sizeof(BonePull)),   g_array_new(false, false, sizeof(uint32_t))};
+        g_array_new(false, false, sizeof(BonePull)),   g_array_new(false, false, sizeof(uint32_t)),
+        g_array_new(false, false, sizeof(vec3s))};
 }
 
 static void *keep(Arena *arena, GArray *array) {
@@ -44,6 +45,7 @@ static void draft_finish(Arena *arena, const Draft *draft, int node, GArray *par
                     .morph_count = (int)draft->morphs->len};
     mesh->vertices = keep(arena, draft->vertices);
     mesh->triangles = keep(arena, draft->indices);
+    part.normals = keep(arena, draft->normals);
     part.bones = keep(arena, draft->bones);
     part.morphs = keep(arena, draft->morphs);
     part.pulls = keep(arena, draft->pulls);
@@ -177,6 +179,14 @@ static bool bends(const RigNode *node) {
     return node->is_skinned || node->weight_count > 0;
 }
 
+static vec3s normal_at(const struct aiMesh *mesh, unsigned vertex, mat3s transform) {
+    if (!mesh->mNormals)
+        return glms_vec3_zero();
+    vec3s normal = glms_mat3_mulv(transform, vector_from_assimp(mesh->mNormals[vertex]));
+    float length = glms_vec3_norm(normal);
+    return isnormal(length) ? glms_vec3_divs(normal, length) : glms_vec3_zero();
+}
+
 static void add_mesh(const Reading *reading, const Draft *draft, const struct aiMesh *mesh,
                      int node, mat4s transform) {
     g_autofree uint32_t *originals = find_originals(mesh);
@@ -188,9 +198,13 @@ static void add_mesh(const Reading *reading, const Draft *draft, const struct ai
         if (originals[i] == i)
             g_array_append_val(draft->vertices, vertex);
     }
+    mat3s for_normals = glms_mat3_transpose(glms_mat3_inv(glms_mat4_pick3(transform)));
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
-        for (int i = 0; face->mNumIndices == 3 && i < 3; i++)
+        for (int i = 0; face->mNumIndices == 3 && i < 3; i++) {
             g_array_append_val(draft->indices, indices[face->mIndices[i]]);
+            vec3s normal = normal_at(mesh, face->mIndices[i], for_normals);
+            g_array_append_val(draft->normals, normal);
+        }
     if (bends(&reading->rig->nodes[node])) {
         Source source = {mesh, originals, indices};
         add_morphs(reading, draft, &source, &reading->rig->nodes[node]);

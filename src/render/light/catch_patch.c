@@ -2,8 +2,8 @@
 
 enum { CORNERS = 4, MOST_DONORS = 10, FURTHEST_RING = 16 };
 
-// In pixels: samples this near to two planes take from both alike.
-static const float LEAST_MISFIT = 0.1F;
+// In the lattice's steps: samples this near to two planes take from both alike.
+static const float LEAST_MISFIT = 0.15F;
 
 Unprojection unprojection_of(const Group *group, const View *view) {
     const ToPixels *to = &group->to_canvas;
@@ -41,7 +41,7 @@ static void add_donor(Patch *patch, const Spot *spot, Catch value) {
     patch->donors[patch->donor_count++] =
         (Donor){spot->holdout ? glms_vec4(normal, -glms_vec3_dot(normal, spot->position))
                               : (vec4s){{0, 0, 0, 1e15F}},
-                spot->drift, value};
+                spot_drift(spot), value};
 }
 
 // Blur carries a surface past the nodes that lie on it, and a thin one may have none.
@@ -58,8 +58,9 @@ static void find_donor(Patch *patch, vec3s position, float from_middle) {
             const Spot *spot = &lattice->spots[y * lattice->columns + x];
             if (!spot->holdout)
                 continue;
-            float distance = spot_distance(
-                spot, glms_vec3_muladds(spot->normals.flat, -spot->drift * from_middle, position));
+            float distance =
+                spot_distance(spot, glms_vec3_muladds(spot->normals.flat,
+                                                      -spot_drift(spot) * from_middle, position));
             if (distance < misfit) {
                 misfit = distance;
                 best = y * lattice->columns + x;
@@ -76,7 +77,8 @@ static void find_donor(Patch *patch, vec3s position, float from_middle) {
     if (shadows && shadows->has_blockers)
         spots_take_shadow(spotting, (const Spot *[LANES]){&spot}, (Catch *[LANES]){&value});
     // Where the sample sees it, which for a holdout that moves is not where it is now.
-    spot.position = glms_vec3_muladds(spot.normals.flat, -spot.drift * from_middle, position);
+    spot.position =
+        glms_vec3_muladds(spot.normals.flat, -spot_drift(&spot) * from_middle, position);
     add_donor(patch, &spot, value);
 }
 
@@ -107,7 +109,8 @@ static void share_out(Patch *patch, Triple places, Floats from_middle, Flags sho
         }
         Floats misfit = misfit_of(&patch->donors[i], places, from_middle, per_pixel);
         least = lesser(least, misfit);
-        Floats square = misfit * misfit + LEAST_MISFIT * LEAST_MISFIT;
+        Floats square =
+            misfit * misfit + glm_pow2(LEAST_MISFIT * (float)patch->patching->lattice->step);
         weights[i] = (i < CORNERS ? nearby[i] : 0.1F) / (square * square);
         sum += weights[i];
     }

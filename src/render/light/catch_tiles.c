@@ -14,7 +14,6 @@ typedef struct {
     const Spotting *spotting;
     const Sampling *sampling;
     const bool *catches; // for each of its holdouts' parts
-    bool is_blurred;
     Group groups[MOST_GROUPS];
     Unprojection unprojections[MOST_GROUPS];
 } Job;
@@ -107,14 +106,15 @@ static bool is_even(const Job *job, int node, int span, vec2s range) {
     float farthest = INFINITY;
     for (int i = 0; i < 4; i++) {
         const Spot *corner = &lattice->spots[corners[i]];
-        if (i > 0 && !nodes_join(lattice, job->spotting, spot, corner))
+        if (lattice->flags[corners[i]] & NODE_NEAR_EDGE ||
+            (i > 0 && !nodes_join(lattice, job->spotting, spot, corner)))
             return false;
         nearest = MAX(nearest, corner->position.z);
         farthest = MIN(farthest, corner->position.z);
     }
     float slack = (nearest - farthest) / (float)span * (lattice->is_smeared ? 3.0F : 1.0F) +
                   (float)lattice->step * pixel_size_at(job->spotting, spot->position) +
-                  (stage->block.camera_travel + fabsf(spot->drift)) / 2;
+                  (stage->block.camera_travel + fabsf(spot_drift(spot))) / 2;
     if (!stage_view(stage)->orthographic)
         range = (vec2s){{-1 / range.x, -1 / range.y}};
     return range.x >= farthest - slack && range.y <= nearest + slack;
@@ -160,7 +160,8 @@ static void fill_tile(const Job *job, Tile *tile, Tile *others, const int first_
     filled->cells = g_new(int32_t, (size_t)side * (size_t)side);
     scan_group(job, tile, others, 0);
     // Unless something is blurred, the first samples find every edge.
-    if (!job->is_blurred && classify(job, tile, first_node, 0, 0, side, filled->cells) == 0)
+    if (!lattice->is_smeared && !job->spotting->set_moves &&
+        classify(job, tile, first_node, 0, 0, side, filled->cells) == 0)
         return;
     for (int group = 1; group < groups_for(tile->sample_count); group++)
         scan_group(job, tile, others, group);
@@ -236,15 +237,11 @@ static void fill_rows(const void *context, int top, int bottom) {
 void catch_tiles_fill(CaughtTile *tiles, const Lattice *lattice, const Spotting *spotting,
                       const Sampling *sampling, int threads) {
     const Stage *stage = spotting->stage;
-    bool set_moves = stage->blurs && set_geometry_moves_during(spotting->pose->geometry,
-                                                               shutter_instant(&stage->shutter, 0),
-                                                               shutter_instant(&stage->shutter, 1));
     g_autofree bool *catches = g_new(bool, (size_t)sampling->holdout_count);
     for (int i = 0, part = 0; i < stage->scene->holdout_count; i++)
         for (int k = 0; k < stage->scene->holdouts[i].part_count; k++)
             catches[part++] = stage->scene->holdouts[i].catches;
-    Job job = {tiles,    lattice, spotting,
-               sampling, catches, .is_blurred = lattice->is_smeared || set_moves};
+    Job job = {tiles, lattice, spotting, sampling, .catches = catches};
     for (int i = 0; i < groups_for(sampling->count); i++) {
         job.groups[i] = group_of(stage, sampling->samples, sampling->count, i);
         job.unprojections[i] = unprojection_of(&job.groups[i], stage_view(stage));

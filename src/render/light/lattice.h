@@ -11,6 +11,7 @@ enum {
     NODE_CAST = 1,       // a ray found its spot
     NODE_LIT_ITSELF = 2, // its light is not its neighbours' mean
     NODE_BENDS = 4,      // and is far from that
+    NODE_NEAR_EDGE = 8,  // blur reaches it from another surface
 };
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     Spot *spots;
     Catch *values, *spare_values;
     uint8_t *flags;
-    bool is_smeared; // by more than a step, by the camera's motion or its lens
+    bool is_smeared; // by more than a step, by motion or by the lens
 } Lattice;
 
 Lattice lattice_new(const int picture_size[2]);

@@ -19,13 +19,14 @@ typedef struct {
     float slack;
     Catch sum;
     float weight;
+    bool meets_edge;
 } Gathering;
 
 static Gathering gathering_at(const Blurring *blurring, int x, int y, float reach) {
     const Lattice *lattice = blurring->lattice;
     int node = y * lattice->columns + x;
     float pixel = pixel_size_at(blurring->spotting, lattice->spots[node].position);
-    return (Gathering){x, y, reach * (float)lattice->step * pixel, lattice->values[node], 1};
+    return (Gathering){x, y, reach * (float)lattice->step * pixel, lattice->values[node], 1, false};
 }
 
 SHARED void add_pair(const Lattice *lattice, Gathering *gathering, int right, int down,
@@ -39,8 +40,10 @@ SHARED void add_pair(const Lattice *lattice, Gathering *gathering, int right, in
     for (int side = -offset, i = 0; i < 2; side = offset, i++)
         if (spot[side].holdout != spot->holdout ||
             spot_distance(spot, spot[side].position) > gathering->slack ||
-            glms_vec3_dot(spot->normals.smooth, spot[side].normals.smooth) < 0.9F)
+            glms_vec3_dot(spot->normals.smooth, spot[side].normals.smooth) < 0.9F) {
+            gathering->meets_edge = true;
             return;
+        }
     for (int channel = 0; channel < CAUGHT_CHANNELS; channel++)
         gathering->sum.of[channel] += weight * (lattice->values[node - offset].of[channel] +
                                                 lattice->values[node + offset].of[channel]);
@@ -72,8 +75,11 @@ static vec3s smear_of(const Blurring *blurring, int node) {
     const View *view = stage_view(blurring->spotting->stage);
     vec3s position = blurring->lattice->spots[node].position;
     vec2s ends[2];
+    vec3s travel = blurring->lattice->spots[node].travel;
     for (int end = 0; end < 2; end++)
-        ends[end] = view_to_pixel(view, glms_mat4_mulv3(blurring->to_ends[end], position, 1));
+        ends[end] = view_to_pixel(
+            view, glms_mat4_mulv3(blurring->to_ends[end],
+                                  glms_vec3_muladds(travel, (float)end - 0.5F, position), 1));
     return glms_vec3_divs((vec3s){{(ends[1].x - ends[0].x) / 2, (ends[1].y - ends[0].y) / 2,
                                    view_defocus_at(view, -position.z)}},
                           (float)blurring->lattice->step);
@@ -116,6 +122,7 @@ static Catch smeared(const Blurring *blurring, int x, int y) {
         add_pair(lattice, &gathering, (int)(tap.x + copysignf(0.5F, tap.x)),
                  (int)(tap.y + copysignf(0.5F, tap.y)), 1);
     }
+    lattice->flags[node] |= gathering.meets_edge ? NODE_NEAR_EDGE : 0;
     return mean_of(gathering);
 }
 
@@ -143,7 +150,8 @@ void lattice_blur(Lattice *lattice, const Spotting *spotting, int threads) {
     for (size_t end = 0; end < 2; end++)
         blurring.to_ends[end] =
             glms_mat4_mul(view_zoomed(&stage->views[2 * end], stage_view(stage)), to_world);
-    lattice->is_smeared = (stage->camera_blurs || stage->defocus) && smears_any(&blurring);
+    lattice->is_smeared =
+        (stage->camera_blurs || stage->defocus || spotting->set_moves) && smears_any(&blurring);
     for (int pass = 0; pass <= lattice->is_smeared; pass++) {
         run_row_jobs(pass ? smear_rows : soften_rows, &blurring, lattice->rows,
                      lattice->columns * lattice->step * lattice->step, threads);

@@ -4,5 +4,5 @@
 #include "render/light/lattice.h"
 
 // First by a node's width, which hides the nodes'
-// stairs. Then as the camera's motion and lens blur the plate.
+// stairs. Then as motion and the lens blur the plate.
 void lattice_blur(Lattice *lattice, const Spotting *spotting, int threads);

@@ -237,11 +237,13 @@ Normals set_rays_normals(const SetRays *set, TriangleId id, vec3s weights) {
     const Part *part = &set->parts[id.part];
     const PlacedPart *placed = part->placed;
     const Mesh *mesh = placed->part->shape->mesh;
+    const vec3s *own = placed->part->rig_part->normals;
     const MeshVertex *rest[3];
     vec3s smooth = {0};
     for (int i = 0; i < 3; i++) {
         rest[i] = &mesh->vertices[mesh->triangles[id.triangle][i]];
-        smooth = glms_vec3_muladds(rest[i]->normal, weights.raw[i], smooth);
+        smooth = glms_vec3_muladds(own ? own[3 * id.triangle + i] : rest[i]->normal, weights.raw[i],
+                                   smooth);
     }
     mat3s axes = triangle_axes(corner_of(placed, id.triangle, 0), corner_of(placed, id.triangle, 1),
                                corner_of(placed, id.triangle, 2));

@@ -54,6 +54,9 @@ Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {
     spotting->stage = stage;
     spotting->pose = set_pose_new(geometry, time, shutter_instant(&stage->shutter, 1));
     spotting->rays = set_rays_new(spotting->pose, view->world_to_eye);
+    spotting->set_moves =
+        stage->blurs && set_geometry_moves_during(geometry, shutter_instant(&stage->shutter, 0),
+                                                  shutter_instant(&stage->shutter, 1));
     spotting->catchers = g_new(bool, (size_t)scene->holdout_count);
     for (int i = 0; i < scene->holdout_count; i++)
         spotting->catchers[i] = scene->holdouts[i].catches;
@@ -107,9 +110,8 @@ static Spot spot_on(const Spotting *spotting, TriangleId id, vec3s weights, vec3
     if (id.part >= spotting->pose->geometry->still_count) {
         SetTriangle triangle = set_triangle(spotting->pose, id);
         vec3s travel = d3_round(triangle_blend(triangle.travels, d3_from(weights)));
-        spot.drift = 2 * glms_vec3_dot(
-                             spot.normals.flat,
-                             glms_mat4_mulv3(stage_view(spotting->stage)->world_to_eye, travel, 0));
+        spot.travel = glms_mat4_mulv3(stage_view(spotting->stage)->world_to_eye,
+                                      glms_vec3_scale(travel, 2), 0);
     }
     return spot;
 }

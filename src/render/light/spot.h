@@ -14,11 +14,16 @@ typedef struct {
     const Holdout *holdout; // NULL where there is none
     vec3s position;
     Normals normals; // on the camera's side
-    float drift;     // how far its plane moves along its normal while the shutter is open
+    vec3s travel;    // while the shutter is open
     Sight sight;
     float narrow, wide; // as in SpotLight, summed over the channels
     vec3s wide_seen;    // the share of the wide lights that reaches it
 } Spot;
+
+// How far its plane moves along its normal.
+static inline float spot_drift(const Spot *spot) {
+    return glms_vec3_dot(spot->normals.flat, spot->travel);
+}
 
 // Each light is aimed at in four places. For a wide light, neighbouring spots take turns with this
 // many such sets, which together make a smooth penumbra.
@@ -35,6 +40,7 @@ typedef struct {
     Triple colors[LIGHT_GROUPS];
     Floats widths[LIGHT_GROUPS]; // the squares of how far each is spread, along its line too
     Triple aims[MOST_LIGHTS][AIM_SETS];
+    bool set_moves; // while the shutter is open
     float faintest; // light that no picture would show
     float rounding; // of places in the world
 } Spotting;
