@@ -58,12 +58,12 @@ float lattice_pull(const Lattice *lattice, int number) {
                            smooth((left + 1.0) / lattice->joining));
 }
 
-NoiseTime lattice_noise(const Lattice *lattice, int number, uint32_t key, float speed) {
-    double changes = (double)number * lattice->step * speed;
+NoiseTime lattice_noise(const Lattice *lattice, double place, uint32_t key, float speed) {
+    double changes = place * lattice->step * speed;
     double in_period = 0;
     if (lattice->period > 0) {
         in_period = speed > 0 ? steps_in(lattice->period * lattice->step * speed, 1) : 0;
-        changes = wrapped(number - lattice->first, lattice->period) * in_period / lattice->period;
+        changes = wrapped(place - lattice->first, lattice->period) * in_period / lattice->period;
     }
     double whole = floor(changes);
     return (NoiseTime){{hash_child(key, (uint32_t)(int64_t)whole),

@@ -29,7 +29,7 @@ Interval lattice_interval(const Lattice *lattice, int number);
 float lattice_pull(const Lattice *lattice, int number);
 
 // Of a pattern that changes `speed` times a second.
-NoiseTime lattice_noise(const Lattice *lattice, int number, uint32_t key, float speed);
+NoiseTime lattice_noise(const Lattice *lattice, double place, uint32_t key, float speed);
 
 // The two sets of coordinates are reset in turn.
 typedef struct {

@@ -214,7 +214,7 @@ static Bracket find_bracket(Simulation *simulation, double place) {
     float ticks = (float)(place - number) * STEP_TICKS;
     if (number >= simulation->spent || !name_steps(simulation, number + (ticks > 0)))
         return (Bracket){0};
-    Bracket bracket = {.before = stored_piece(simulation, number, (int)ticks)};
+    Bracket bracket = {stored_piece(simulation, number, (int)ticks), .place = place};
     if (!bracket.before)
         bracket.before = whole_step(simulation, number);
     while (bracket.before && ticks > (float)bracket.before->header.ticks) {
@@ -223,7 +223,7 @@ static Bracket find_bracket(Simulation *simulation, double place) {
         if (next && next_ticks > ticks)
             return (Bracket){bracket.before, next,
                              (ticks - (float)bracket.before->header.ticks) / STEP_TICKS,
-                             (next_ticks - ticks) / STEP_TICKS};
+                             (next_ticks - ticks) / STEP_TICKS, place};
         snapshot_release(bracket.before);
         bracket.before = next;
     }

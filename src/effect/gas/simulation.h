@@ -11,6 +11,7 @@
 typedef struct {
     const Snapshot *before, *after;
     float since, until; // in steps
+    double place;       // likewise
 } Bracket;
 
 // One thread's view of one gas.

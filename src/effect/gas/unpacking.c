@@ -9,6 +9,9 @@ static const float SIDE_FADE = 0.2F, TOP_FADE = 0.28F;
 // The smoke that is taken away at the walls.
 static const float EROSION = 0.3F;
 
+// Noise moves where the fade begins, so that it is no plane. It changes this often a second.
+static const float FRAYING_SPEED = 1.5F;
+
 // Room for detail to push smoke into, in cells.
 static const float MARGIN = 2;
 
@@ -17,6 +20,7 @@ typedef struct {
     const Bracket *bracket;
     IntQuad first, count; // in bricks
     float per_speed;
+    NoiseTime fraying;
     GasState *state;
     vec3s *velocity;
 } Unpacking;
@@ -98,10 +102,17 @@ INLINED void write_amounts(const Unpacking *job, IntQuad within, const Plane pla
     Lanes depths[3];
     for (int axis = 0; axis < 3; axis++)
         depths[axis] = depth_in_fade(job, job->first + within, axis);
+    Plane frays[NOISE_PLANES] = {0};
+    if (lanes_greatest(depths[0] + depths[1] + depths[2]) > 0)
+        noise_add(frays, job->first + within, &job->fraying, 0, (float)job->gas->cells / 11, 1.6F);
     for (int row = 0; row < BRICK_ROWS; row++) {
         size_t start = row_start(job, within, GAS_BRICK, row % 8, row / 8);
         // Their sum rounds the box's edges off.
         Lanes depth = lanes_min(depths[0] + (depths[1][row % 8] + depths[2][row / 8]), lanes_of(1));
+        // This leaves 0 and 1 as they are.
+        Lanes fray = 1 + 0.6F * lanes_clamp(frays->rows[row], -1, 1);
+        fray *= fray * fray;
+        depth = depth * fray / (depth * fray + (1 - depth));
         Lanes kept = (1 - depth) * (1 - depth);
         // Smoke that was only scaled would end in a flat face. Its thin parts go first, so it ends
         // in wisps.
@@ -149,7 +160,9 @@ static Bricks occupied_bricks(const Gas *gas, const Bracket *bracket) {
 
 void unpack_state(const Gas *gas, const Lattice *lattice, const Bracket *bracket, Room *room,
                   GasState *state) {
-    Unpacking job = {gas, bracket, .per_speed = (float)(1 / lattice->step), .state = state};
+    Unpacking job = {gas, bracket, .per_speed = (float)(1 / lattice->step),
+                     .fraying = lattice_noise(lattice, bracket->place, 0, FRAYING_SPEED),
+                     .state = state};
     Bricks occupied = occupied_bricks(gas, bracket);
     state->bounds = find_bounds(&occupied, &job);
     size_t bricks = (size_t)brick_count(&job);

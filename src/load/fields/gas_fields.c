@@ -10,11 +10,14 @@
 
 // The defaults that have units, for a `length` of 1.
 static const float BUOYANCY = 9, TURBULENCE = 6, EDDY_SIZE = 0.3F;
+// Warm smoke has a fifth of a flame's heat, and with those it would stall and scatter.
+static const float SMOKE_BUOYANCY = 18, SMOKE_TURBULENCE = 2;
 
 #define OWNER GasTurbulence
 static const Field turbulence_fields[] = {
     {FIELD(strength, type_number), NULL, "How hard random eddies stir the smoke and the fire.",
-     "units per second squared", RANGE(0, 1e9), .forms = KEYED, .otherwise = "6 times `length`"},
+     "units per second squared", RANGE(0, 1e9), .forms = KEYED,
+     .otherwise = "6 times `length`, or 2 times if no source has `fuel`"},
     {FIELD(size, type_number), NULL, "The size of the largest eddies.", "units", ABOVE(0, 1e9),
      .otherwise = "0.3 times `length`"},
     {FIELD(speed, type_number), "3", "How fast the pattern of eddies changes.",
@@ -53,7 +56,8 @@ static const Field gas_fields[] = {
      "units", ABOVE(0, 1e9),
      .otherwise = "the widest source's width, kept between 1/16 and 1/3 of the box's longest edge"},
     {FIELD(buoyancy, type_number), NULL, "How fast gas with a heat of 1 accelerates upwards.",
-     "units per second squared", .otherwise = "9 times `length`"},
+     "units per second squared",
+     .otherwise = "9 times `length`, or 18 times if no source has `fuel`"},
     {FIELD(weight, type_number), "0", "How fast gas with smoke of 1 accelerates downwards.",
      .unit = "units per second squared"},
     {FIELD(burn, type_number), "7",
@@ -108,11 +112,14 @@ static void follow_length(Block *block, Gas *gas) {
         for (int i = 0; i < gas->source_count; i++)
             gas->length = glm_clamp(gas_source_width(&gas->sources[i]), gas->length, longest / 3);
     }
+    bool burns = false;
+    for (int i = 0; i < gas->source_count; i++)
+        burns |= value_is_used(&gas->sources[i].fuel);
     if (!block_get(block, "buoyancy"))
-        gas->buoyancy = BUOYANCY * gas->length;
+        gas->buoyancy = (burns ? BUOYANCY : SMOKE_BUOYANCY) * gas->length;
     if (gas->turbulence.strength.form == VALUE_ABSENT)
-        gas->turbulence.strength =
-            block_constant(block, glms_vec3_broadcast(TURBULENCE * gas->length));
+        gas->turbulence.strength = block_constant(
+            block, glms_vec3_broadcast((burns ? TURBULENCE : SMOKE_TURBULENCE) * gas->length));
     if (gas->turbulence.size == 0)
         gas->turbulence.size = EDDY_SIZE * gas->length;
 }

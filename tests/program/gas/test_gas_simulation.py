@@ -96,8 +96,8 @@ def test_a_long_simulation_reports_and_stops_with_no_frame():
     command = [FULMEN, "render", write_scene(shot(duration=9000)), "--json", "--frames=90000", "-o",
                "a.png"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        event = next(event for event in map(json.loads,
-                                            process.stdout) if event["event"] == "simulating")
+        events = map(json.loads, process.stdout)
+        event = next(event for event in events if event["event"] == "simulating")
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == -signal.SIGINT
     assert event["gas"] == "g" and 0 < event["done"] < event["total"]
@@ -112,6 +112,14 @@ def test_a_placed_gas_obeys_its_effect():
     far = {"camera": {**CAMERA, "height": 60, "position": [100, 0, 90], "look_at": [100, 0, 0]}}
     assert mismatch(light_frame(placed(outer=far, scale=3, position=[100, 0, 0]), 11),
                     wanted) < 0.02
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_warm_smoke_rises_in_a_column_and_spreads_under_a_lid(seed):
+    def width(**fields):
+        frame = light_frame(shot({**PLUME, "sources": {"vent": VENT}}, seed=seed, **fields), 31)
+        return np.ptp(np.nonzero(frame[32:40, :, 3].max(axis=0) > 0.05))
+    assert width(holdouts={"lid": {"shape": "cube", "size": [7, 1, 7]}}) > 1.3 * width()
 
 
 def test_a_placed_gas_meets_the_outer_set():
