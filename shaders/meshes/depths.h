@@ -40,7 +40,7 @@ SHARED Depths add_depth(Lens lens, Depths kept, Floats nearness, Floats count) {
     Floats merged = splat(0);
     UNROLLED
     for (int i = 0; i < 3; i++) {
-        Floats merges = pick(at_most(costs[i], least), 1.0F - merged, splat(0));
+        Floats merges = pick(not_above(costs[i], least), 1.0F - merged, splat(0));
         merged += merges;
         Floats next = counts[i + 1] * merged;
         kept.counts[i] = counts[i] * (1.0F - merged + merges) + next;
@@ -66,7 +66,7 @@ SHARED Flags may_be_one_surface(Lens lens, Floats nearer, Floats nearness, Float
     Floats spread = lens.orthographic
                         ? slanted + carried
                         : lesser(slanted + carried * nearness * nearness, nearness * 0.5F);
-    return at_most((nearer - nearness) * 1.5F, spread);
+    return not_above((nearer - nearness) * 1.5F, spread);
 }
 
 // The nearness that an object of this size spans, behind a surface.

@@ -9,5 +9,5 @@
 #define greater max
 #define magnitude abs
 #define below lessThan
-#define at_most lessThanEqual
+#define not_above lessThanEqual
 #define pick(mask, chosen, other) mix(other, chosen, mask)

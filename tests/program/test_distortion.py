@@ -114,3 +114,10 @@ def test_the_layers_add_up_to_the_bent_effect():
                                            ({"blend": "add", "ripples": 2}, "blend: distort")])
 def test_what_cannot_distort_is_refused(fields, words):
     assert words in fulmen("check", write_scene(stage({**HAZE, **fields})), status=2).stderr
+
+
+def test_a_plate_of_another_size_bends_alike():
+    tool("oiiotool plate.png --resize 120x120 -o small.png")
+    scene, plain = stage(HAZE, plate="small.png"), light_frame(stage(plate="small.png"))
+    wanted = bent(plain, float_layer(scene, "distortion"))
+    assert mismatch(light_frame(scene), wanted) < mismatch(plain, wanted) / 3

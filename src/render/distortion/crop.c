@@ -22,16 +22,19 @@ static void copy_rows(const void *context, int top, int bottom) {
         canvas_reader_new(((const Copying *)context)->drawn, crop->left, crop->width);
     for (int y = crop->top + top; y < crop->top + bottom; y++)
         for (int first = 0; first < crop->width; first += STRIP) {
-            vec4s *pixels = crop_pixel(crop, crop->left + first, y);
+            Floats *pixels = crop_pixel(crop, crop->left + first, y);
             int count = MIN(STRIP, crop->width - first);
             Strip strip;
             if (!canvas_reader_read(&reader, y, first / STRIP, &strip)) {
                 memset(pixels, 0, (size_t)count * sizeof *pixels);
                 continue;
             }
-            for (int i = 0; i < count; i++)
-                pixels[i] = (vec4s){
-                    {strip.of[RED][i], strip.of[GREEN][i], strip.of[BLUE][i], strip.of[ALPHA][i]}};
+            for (int i = 0; i < count; i += LANES) {
+                Floats channels[4];
+                for (int channel = 0; channel < 4; channel++)
+                    memcpy(&channels[channel], &strip.of[channel][i], sizeof(Floats));
+                *(Square *)(pixels + i) = transposed(channels);
+            }
         }
 }
 
@@ -44,7 +47,7 @@ void crop_copy(Crop *crop, const DrawnCanvas *drawn, BlockRange blocks) {
     if (count > crop->capacity) {
         g_free(crop->pixels);
         crop->capacity = count + count / 4;
-        crop->pixels = g_new(vec4s, crop->capacity);
+        crop->pixels = g_new(Floats, crop->capacity);
     }
     run_row_jobs(copy_rows, &(Copying){crop, drawn}, crop->height, crop->width, drawn->threads);
 }

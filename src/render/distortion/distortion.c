@@ -36,10 +36,10 @@ static bool copy_canvas(const Distortion *distortion, Crop *crop, BlockRange blo
 
 // In blocks.
 static int reach_of(const Crop *offsets) {
-    float longest = 0;
+    Floats longest = splat(0);
     for (size_t i = 0; i < (size_t)offsets->width * (size_t)offsets->height; i++)
-        longest = MAX(longest, MAX(fabsf(offsets->pixels[i].x), fabsf(offsets->pixels[i].y)));
-    return (int)fminf(longest, LONGEST_CANVAS_SIDE) / BLOCK_SIDE + 1;
+        longest = greater(magnitude(offsets->pixels[i]), longest);
+    return (int)fminf(fmaxf(longest[0], longest[1]), LONGEST_CANVAS_SIDE) / BLOCK_SIDE + 1;
 }
 
 void distortion_begin(Distortion *distortion, Passes *passes, const Frame *frame) {
@@ -51,7 +51,7 @@ void distortion_begin(Distortion *distortion, Passes *passes, const Frame *frame
     distortion->blocks = NO_BLOCKS;
     if (is_empty(blocks) || !copy_canvas(distortion, &distortion->offsets, blocks, frame->matte))
         return;
-    int reach = reach_of(&distortion->offsets);
+    int reach = distortion->reach = reach_of(&distortion->offsets);
     distortion->blocks = blocks;
     distortion->sources = blocks_in_both(all_blocks(passes->canvas),
                                          (BlockRange){blocks.left - reach, blocks.top - reach,
@@ -65,12 +65,12 @@ static void find_depths(const Distortion *distortion, const Crop *sums, Image *d
     for (int y = sums->top; y < sums->top + sums->height; y++)
         for (int x = sums->left; x < sums->left + sums->width; x++) {
             vec4s *block = &blocks[y / BLOCK_SIDE * depths->width + x / BLOCK_SIDE];
-            block->r += crop_pixel(sums, x, y)->g;
-            block->a += crop_pixel(sums, x, y)->b;
+            block->r += (*crop_pixel(sums, x, y))[GREEN];
+            block->a += (*crop_pixel(sums, x, y))[BLUE];
         }
     for (size_t i = 0; i < image_pixel_count(depths); i++)
         blocks[i].r = blocks[i].a > 0 ? MAX(blocks[i].r / blocks[i].a, FLT_MIN) : FLT_MIN;
-    spread_values(depths, 2 * reach_of(&distortion->offsets));
+    spread_values(depths, 2 * distortion->reach);
 }
 
 static bool draw_depth(Distortion *distortion) {

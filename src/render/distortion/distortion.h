@@ -12,6 +12,7 @@ typedef struct {
     const Frame *frame;
     BlockRange blocks;  // that bend in this frame
     BlockRange sources; // and those that they may show
+    int reach;          // of the longest offset, in blocks
     Crop offsets, whole;
     bool has_front;
     Crop front, own_front; // of the whole picture, and of one element's layer

@@ -33,7 +33,7 @@ SHARED Flags below(Floats a, Floats b) {
     return a < b;
 }
 
-SHARED Flags at_most(Floats a, Floats b) {
+SHARED Flags not_above(Floats a, Floats b) {
     return a <= b;
 }
 
