@@ -44,7 +44,7 @@ Veil veil_before(vec2 pixel, float nearness) {
     vec2 means = moments.xy / max(moments.z, 1e-7);
     float spread = sqrt(12.0 * max(means.y - means.x * means.x, 1e-4));
     // Gas that lies against a surface is all in front of it.
-    float first = means.x - 0.5 * spread, last = means.x + 0.3 * spread;
+    float first = means.x - 0.5 * spread, last = means.x + 0.42 * spread;
     float share = clamp((min((depth - slab.x) * slab.y, 9.0) - first) / (last - first), 0.0, 1.0);
 
     vec4 before = textureLod(deep_light, earlier, 0.0);

@@ -96,7 +96,9 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
 // The light that each step would give if it were opaque.
 Row smoke_light(Steps steps, vec4 shares, Knot from, Knot to, float phase) {
     vec4 square = steps.sun * steps.sun, direct = square * square * phase;
-    vec4 thin = gas.thin_color.w / (gas.thin_color.w + steps.smoke);
+    // The skin of thick smoke is not thin smoke.
+    vec4 nearby = 0.5 * (steps.smoke + mix(from.light.wwww, to.light.wwww, shares));
+    vec4 thin = gas.thin_color.w / (gas.thin_color.w + nearby);
     // Fresh soot is black.
     vec4 paleness = FIRE * SHINES == 1 ? 1.0 - 0.8 * smoothstep(0.25, 0.5, steps.heat) : vec4(1);
     vec4 channels[3];

@@ -2,8 +2,8 @@
 import numpy as np
 import pytest
 
-from harness import (SIDE, STILL, depth_layer, light_frame, mean_of_instants, mismatch, render,
-                     shrunk, stage, write_scene)
+from harness import (SIDE, STILL, depth_layer, light_frame, light_frames, mean_of_instants,
+                     mismatch, render, shrunk, stage, write_scene)
 
 FLAT = {"projection": "orthographic", "height": 20, "position": [0, 0, 10]}
 DARK = {"color": "black", "ambient": "black"}
@@ -76,7 +76,10 @@ def test_smoke_scatters_forwards(forward):
 @pytest.mark.parametrize("direction", [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [1, 0.3, 0]])
 def test_sunlight_dies_away_through_smoke(direction):
     light = {**DARK, "direction": direction, "color": "white"}
-    red = light_frame(shot(block(1.5, color=[0.001] * 3), light=light))[..., 0]
+    # The camera and a wall leave out the block's soft faces.
+    red = light_frame(shot(block(1.5, color=[0.005] * 3), light=light,
+                           camera={**FLAT, "position": [0, 0, 1]},
+                           holdouts={"wall": {"shape": "plane", "size": 20}}))[..., 0]
     x, y = (int(side) * 20 for side in direction[:2])
     near, far = red[100 - y, 100 + x], red[100 + y, 100 - x]
     assert np.log(near / far) == pytest.approx(1.5 * np.linalg.norm(direction), rel=0.04)
@@ -89,13 +92,9 @@ def test_thick_smoke_sees_less_of_the_ambient_light():
     assert 1 > lit(0.1) > 0.95 and 0.6 > lit(10) > 0.15
 
 
-def fire(heat=1, depth=200, **look):
-    return middle(shot(block(depth, heat, color="black", **look)))[:3]
-
-
 def thin_fire(heat, **look):
-    """The light of opaque fire, from that of a thin one, whose cool skin hides nothing."""
-    return fire(heat, 0.01, **look)
+    """Its cool skin hides nothing."""
+    return middle(shot(block(0.01, heat, color="black", **look)))[:3]
 
 
 @pytest.mark.parametrize("kelvins", [2000, 4000])
@@ -110,6 +109,35 @@ def test_fire_brightens_steeply_and_grows_yellower_with_heat():
     assert warm.max() == 0
     assert hotter[0] / hot[0] > (1.1 / 0.75) ** 3
     assert hotter[1] / hotter[0] > 1.2 * hot[1] / hot[0]
+
+
+def test_a_crust_darkens_thick_fire_and_not_thin():
+    def left(depth):
+        bare, crusted = (middle(shot(block(depth, 1, color="black", crust=crust)))[0]
+                         for crust in (0, 1))
+        return crusted / bare
+    assert left(60) < 0.5 and left(0.1) > 0.98
+
+
+def test_detail_moves_with_the_flow():
+    gas = block(3, detail=2, gas={"wind": [5, 0, 0], "renewal": 5})
+    gas["sources"]["a"]["duration"] = 0.01
+    scene = shot(gas, light={})
+    plain = shot({**gas, "look": {**gas["look"], "detail": 0}}, light={})
+    first, later = (light_frames(scene, "1,3") - light_frames(plain, "1,3"))[:, 75:125, :, 0]
+    assert first[:, 80:120].std() > 0.002
+    carried, standing = (np.corrcoef(first[:, 80:120].ravel(), later[:, x:x + 40].ravel())[0, 1]
+                         for x in (90, 80))
+    assert carried > 0.9 and standing < 0.5
+
+
+def test_fire_lights_a_lit_particle_less_from_afar():
+    def lit_at(x, **look):
+        particle = card(0, position=[x, 0, 0], size=1, color="white", lit=True)
+        scene = shot(block(0.3, 1, **look), particle, camera={**FLAT, "height": 100})
+        return light_frame(scene)[100, 100 + 2 * x, 0]
+    assert lit_at(20) / lit_at(40) == pytest.approx(4, rel=0.15)
+    assert lit_at(20, flash=0) == 0
 
 
 def test_fire_lights_the_smoke_round_it():
@@ -142,7 +170,7 @@ def test_a_particle_is_dimmed_by_the_smoke_in_front_of_it(z, form, rasteriser):
 
 
 @RASTERISERS
-@pytest.mark.parametrize("z", [5, 1, -0.7, -5])
+@pytest.mark.parametrize("z", [5, 1, -0.7, -2.2, -5])
 def test_a_holdout_hides_only_the_gas_behind_it(z, rasteriser):
     wall = {"shape": "plane", "position": [-10, 0, z], "size": 20}
     alpha = light_frame(shot(block(2), holdouts={"wall": wall}), 1, "--rasteriser", rasteriser)[..., 3]
@@ -242,10 +270,12 @@ def test_a_small_frame_is_a_large_one_shrunk(times):
 
 
 def test_the_flow_blurs_it():
-    scene = {**BURNING, "fps": 6}
-    wanted = mean_of_instants(scene, 5, 8)
-    assert mismatch(light_frame(scene, 5), wanted) < 0.75 * mismatch(
-        light_frame({**scene, "shutter": 0}, 5), wanted)
+    gas = block(3, gas={"wind": [30, 0, 0], "size": [32, 16, 16], "cells": 96, "start": 0})
+    gas["sources"]["a"].update(position=[-4, 0, 0], duration=0.01)
+    scene = shot(gas, shutter=0.5, light={})
+    wanted = mean_of_instants(scene, 2, 8)
+    assert mismatch(light_frame(scene, 2), wanted) < 0.35 * mismatch(
+        light_frame({**scene, "shutter": 0}, 2), wanted)
 
 
 def test_a_lone_frame_among_other_things_has_the_same_bytes():

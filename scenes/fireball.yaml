@@ -1,0 +1,99 @@
+# A ground blast of real gas: its cap rolls up on a stem, and its fire shows through the soot.
+duration: 6
+shutter: 0.15
+tonemap: aces # takes bright orange to yellow, as film does
+bloom: {strength: 0.06, radius: 0.6}
+camera: {position: [0, 2.5, 28.5], look_at: [0, 8.5, 0], fov: 38}
+light: {direction: [-0.7, 0.65, 0.15], color: [2.8, 2.6, 2.3], ambient: [1, 1.15, 1.45]}
+
+emitters:
+  jets: # each drags a finger of fire out of the first flash
+    burst: 70
+    start: -0.03
+    position: [0, 0.4, 0]
+    spread: 68
+    speed: {min: 30, max: 70}
+    drag: 17
+    lifetime: 0.12
+    size: 0
+  surge: # drives dust along the ground
+    burst: 80
+    position: [0, 0.15, 0]
+    shape: {type: ring, radius: 1}
+    direction: outward
+    speed: {min: 6, max: 24}
+    drag: 4.5
+    lifetime: {min: 0.3, max: 0.6}
+    size: 0
+  sparks:
+    burst: 350
+    position: [0, 0.6, 0]
+    spread: 75
+    speed: {min: 6, max: 42}
+    drag: 2
+    gravity: [0, -6, 0]
+    floor: {}
+    lifetime: {min: 0.5, max: 2.4}
+    size: {min: 0.006, max: 0.028}
+    temperature: 2100
+    temperature_over_life: {0: 1, 1: 0.55}
+    intensity_over_life: {0: 16, 1: 0}
+    trail: {length: 0.02, segments: 2}
+
+gas:
+  fireball:
+    position: [0, 10.5, 0]
+    size: [16, 21, 16]
+    cells: 208
+    start: -0.03
+    floor: true
+    length: 2.5
+    buoyancy: 5.2
+    weight: 0.1
+    burn: 3.5
+    soot: 1.2
+    expansion: 0.2
+    cooling: 0.9
+    fade: 0.22
+    drag: 0.52
+    renewal: 0.17
+    vorticity: 0.62
+    turbulence: {strength: {keys: {0: 45, 0.3: 12, 0.6: 8}}, size: 0.6}
+    sources:
+      charge:
+        position: [0, 2, 0]
+        shape: {type: sphere, radius: 1.1}
+        duration: 0.14
+        fuel: 2.7
+        smoke: 0.5
+        heat: 1.3
+        expansion: 85
+        noise: 0.8
+      jets: {emitter: jets, radius: 0.16, fuel: 0.6, smoke: 0.5, heat: 1.2, inherit_velocity: 0.06}
+      surge: {emitter: surge, radius: 0.2, smoke: 0.1, heat: 0.08, inherit_velocity: 0.6, noise: 1}
+      updraught: # starts the ring that the cap rolls round
+        position: [0, 3, 0]
+        shape: {type: sphere, radius: 3}
+        start: 0.2
+        duration: 0.09
+        smoke: 0
+        heat: 0
+        velocity: [0, 6, 0]
+        noise: 0.8
+      crater:
+        position: [0, 0.1, 0]
+        shape: {type: disc, radius: 0.8}
+        duration: 3.5
+        fuel: {keys: {0.3: 0.8, 2.4: 0}}
+        smoke: {keys: {1: 1.5, 3.5: 0}}
+    look:
+      density: {keys: {0.2: 5, 1: 4, 2.5: 2.5, 4: 1.3, 5: 0.35, 5.9: 0}}
+      color: {keys: {1: [0.032, 0.028, 0.025], 4: [0.085, 0.08, 0.075]}}
+      thin_color: {keys: {2: [0.15, 0.12, 0.09], 5: [0.08, 0.075, 0.07]}}
+      glow: 1
+      intensity: {keys: {0: 10, 0.12: 2.2, 0.4: 1.6, 1.2: 2.6, 2: 5}}
+      temperature: 1900
+      crust: {keys: {0: 0.5, 0.25: 1, 1.5: 0.7}}
+      detail: 1.3
+      detail_size: 4.5
+      quality: 1.3
