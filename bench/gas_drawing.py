@@ -15,9 +15,12 @@ from typing import Any
 
 Fields = dict[str, Any]
 
-BURNER = {"position": [0, 0.7, 0], "shape": {"type": "sphere", "radius": 0.5}, "fuel": 1, "smoke": 1}
-PLUME = {"position": [0, 3, 0], "size": [4, 6, 4], "cells": 128, "start": -1.5, "sources": {"a": BURNER}}
-STAGE = {"duration": 10, "time_scale": 0, "bloom": 0, "camera": {"position": [0, 3, 10], "look_at": [0, 3, 0]}}
+BURNER = {"position": [0, 0.7, 0], "shape": {"type": "sphere", "radius": 0.5}, "fuel": 1,
+          "smoke": 1}
+PLUME = {"position": [0, 3, 0], "size": [4, 6, 4], "cells": 128, "start": -1.5,
+         "sources": {"a": BURNER}}
+STAGE = {"duration": 10, "time_scale": 0, "bloom": 0,
+         "camera": {"position": [0, 3, 10], "look_at": [0, 3, 0]}}
 GROUND = {"ground": {"shape": "plane", "rotation": [-90, 0, 0], "size": 50}}
 SPARKS = {"sparks": {"rate": 2000, "start": -2, "position": [0, 3, 0], "speed": 2, "size": 0.03}}
 ARC = {"arc": {"type": "arc", "start": -1, "from": [-3, 4, 0], "to": [3, 4, 0]}}
@@ -55,7 +58,8 @@ def frame_milliseconds(fulmen: str, fields: Fields, frames: int) -> float:
         scene = Path(folder, "scene.json")
         scene.write_text(json.dumps(fields))
         cpu_seconds(fulmen, scene, 1)  # fills the caches
-        return 1000 * (cpu_seconds(fulmen, scene, 1 + frames) - cpu_seconds(fulmen, scene, 1)) / frames
+        more = cpu_seconds(fulmen, scene, 1 + frames) - cpu_seconds(fulmen, scene, 1)
+        return 1000 * more / frames
 
 
 def main() -> None:

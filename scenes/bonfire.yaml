@@ -11,10 +11,10 @@ gas:
     size: [3.2, 4.6, 3.2]
     cells: 128
     floor: true
-    start: -1 # it is burning in the first frame
+    start: -1.3 # it is burning in the first frame
     renewal: 0.17
     length: 0.8
-    buoyancy: 11
+    buoyancy: 9
     burn: 5
     soot: 0.1
     expansion: 0.3
@@ -23,9 +23,15 @@ gas:
     vorticity: 1.3
     turbulence: {strength: 12, size: 0.35, speed: 4}
     sources:
-      wood: {position: [0, 0.08, 0], shape: {type: disc, radius: 0.62}, fuel: 0.8, noise: 1}
+      wood: {position: [0, 0.08, 0], shape: {type: disc, radius: 0.7}, fuel: 0.8, noise: 1}
       heart: {position: [0, 0.3, 0], shape: {type: sphere, radius: 0.3}, fuel: 1.1, noise: 1}
-    look: {density: 0.8, color: [0.12, 0.115, 0.11], intensity: 2.2, temperature: 2100, crust: 0, detail: 1.3}
+    look:
+      density: 0.8
+      color: [0.12, 0.115, 0.11]
+      intensity: 1.5
+      temperature: 2100
+      crust: 0
+      quality: 1.3
 
 effects: # each is a preset too
   coals: {preset: coals, scale: 1.6}

@@ -3,8 +3,8 @@ duration: 6
 shutter: 0.15
 tonemap: aces # takes bright orange to yellow, as film does
 bloom: {strength: 0.06, radius: 0.6}
-camera: {position: [0, 2.5, 28.5], look_at: [0, 8.5, 0], fov: 38}
-light: {direction: [-0.7, 0.65, 0.15], color: [2.8, 2.6, 2.3], ambient: [1, 1.15, 1.45]}
+camera: {position: [0, 2.5, 29.5], look_at: [0, 8.9, 0], fov: 38}
+light: {direction: [-0.75, 0.55, 0.3], color: [3.3, 3.05, 2.7], ambient: [0.75, 0.85, 1.05]}
 
 emitters:
   jets: # each drags a finger of fire out of the first flash
@@ -49,7 +49,7 @@ gas:
     floor: true
     length: 2.5
     buoyancy: 5.2
-    weight: 0.1
+    weight: 0.17
     burn: 3.5
     soot: 1.2
     expansion: 0.2
@@ -87,11 +87,12 @@ gas:
         fuel: {keys: {0.3: 0.8, 2.4: 0}}
         smoke: {keys: {1: 1.5, 3.5: 0}}
     look:
-      density: {keys: {0.2: 5, 1: 4, 2.5: 2.5, 4: 1.3, 5: 0.35, 5.9: 0}}
-      color: {keys: {1: [0.032, 0.028, 0.025], 4: [0.085, 0.08, 0.075]}}
-      thin_color: {keys: {2: [0.15, 0.12, 0.09], 5: [0.08, 0.075, 0.07]}}
-      glow: 1
-      intensity: {keys: {0: 10, 0.12: 2.2, 0.4: 1.6, 1.2: 2.6, 2: 5}}
+      density: {keys: {0.2: 5, 1: 4, 2.5: 2.5, 3.8: 1.5, 4.6: 0.5, 5.2: 0.12, 5.9: 0}}
+      color: {keys: {1: [0.032, 0.028, 0.025], 4: [0.07, 0.065, 0.06]}}
+      thin_color: {keys: {2: [0.1, 0.075, 0.055], 5: [0.06, 0.055, 0.05]}}
+      glow: 0.8
+      intensity: {keys: {0: 17, 0.12: 3.8, 0.4: 2.7, 1.2: 4.4, 2: 8.5}}
+      flame: 0.5
       temperature: 1900
       crust: {keys: {0: 0.5, 0.25: 1, 1.5: 0.7}}
       detail: 1.3

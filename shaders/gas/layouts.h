@@ -24,7 +24,7 @@ LAYOUT(DeepBlock) {
 LAYOUT(GasBlock) {
     MAT4 from_eye;
     MAT4 to_eye[2];                 // at the two ends of the time over which motion is measured
-    VEC4 size;                      // of the fine grid; w is the length of a segment
+    VEC4 size;                      // of the fine grid; w is the greatest length of a segment
     VEC4 anchor;                    // a place that segments are counted from
     VEC4 sun;                       // towards it; w is the look's `forward`
     VEC4 sun_color, color;

@@ -7,7 +7,7 @@
 static const Field gas_look_fields[] = {
     {FIELD(density, type_number), "1", "Scales how much the smoke hides.", RANGE(0, 1000),
      .forms = KEYED},
-    {FIELD(color, type_color), "[0.25, 0.25, 0.25]",
+    {FIELD(color, type_color), "[0.2, 0.2, 0.2]",
      "The smoke's colour under white light: near black for soot, and white for steam.",
      .forms = KEYED},
     {FIELD(thin_color, type_color), NULL, "The colour that the smoke turns to as it thins.",
@@ -38,7 +38,7 @@ static const Field gas_look_fields[] = {
     {FIELD(flash, type_number), "1",
      "Scales the light that the fire throws on `lit` particles and on holdouts with `catch`.",
      RANGE(0, 1000)},
-    {FIELD(detail, type_number), "1",
+    {FIELD(detail, type_number), "1.5",
      "The strength of the billows that are too small to simulate. They move with the flow.",
      RANGE(0, 3)},
     {FIELD(detail_size, type_number), "4", "The width of the largest of those billows.",

@@ -3,7 +3,7 @@
 #include "base/color.h"
 
 // Of opaque gas with a heat of 1.
-static const float FULL_LIGHT = 1.7F;
+static const float FULL_LIGHT = 1;
 // The temperature of gas without heat, as a share of the look's. It is far above that of air, as
 // the eye and a camera see fire over a narrow range of temperatures only.
 static const float COLDEST = 0.35F;

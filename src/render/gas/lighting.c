@@ -8,7 +8,7 @@ static const float SKY_EXTINCTION = 0.45F;
 static const float GLOW_EXTINCTION = 0.3F;
 static const float FLASH_EXTINCTION = 0.2F;
 // In the gas's `length`s: over this the fire's light falls to 1 / e in clear air.
-static const float GLOW_REACH = 1.2F;
+static const float GLOW_REACH = 2.5F;
 enum { MOST_FLASHES = 8, FLASH_STEPS = 8 };
 
 // A grid as planes across one axis, in the order in which light meets them.

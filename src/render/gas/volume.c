@@ -5,7 +5,7 @@
 // Over the gas's `length`: the optical depth of smoke of 1, and the light and the optical depth of
 // a flame of 1.
 static const float SMOKE_DEPTH = 14;
-static const float FLAME_LIGHT = 5;
+static const float FLAME_LIGHT = 10;
 static const float FLAME_DEPTH = 3;
 // Less than this optical depth, or light, over the length of the whole grid is not drawn.
 static const float TOO_FAINT = 0.004F;
@@ -192,7 +192,8 @@ void gas_volume_take(GasVolume *volume, const Gas *gas, const GasState *state, d
     fire_table_update(&volume->fire, &gas->look, time);
     float cell = gas->cell / gas->length;
     volume->flame_light = FLAME_LIGHT * gas->look.flame * cell;
-    volume->flame_extinction = FLAME_DEPTH * fminf(gas->look.flame, 1) * cell;
+    // Only a flame that is all but turned off hides less.
+    volume->flame_extinction = FLAME_DEPTH * fminf(2 * gas->look.flame, 1) * cell;
     memset(volume->extinction, 0, cells_in(volume->fine) * sizeof(float));
     memset(volume->matter, 0, count * sizeof(vec4s));
     memset(volume->soft_light, 0, count * sizeof(vec4s));
