@@ -1,4 +1,5 @@
-// Lays a tier's gases over the canvas, among its meshes and the set: a row of a block an invocation.
+// Lays a tier's gases over the canvas, among its meshes and the set: a row of a block an
+// invocation.
 
 #include "raster/obstacles.glsl"
 

@@ -36,8 +36,8 @@ void main() {
     float half_box = box, travel = 2.0 * length(blur.xy);
     // Taps lie a texel apart from the middle out, and the last pair fades in, so that their number
     // changes without a seam.
-    float taps = clamp(max(travel, 3.0 * blur.z * blur.z), half_box > 0.0 ? 4.0 : 1.0,
-                       MOST_BLUR_TAPS);
+    float taps =
+        clamp(max(travel, 3.0 * blur.z * blur.z), half_box > 0.0 ? 4.0 : 1.0, MOST_BLUR_TAPS);
     int slab = 0;
     do {
         vec4 light = vec4(0), moments = vec4(0);
@@ -47,7 +47,8 @@ void main() {
             vec2 shift = blur.xy * along + half_box * vec2(1, 1.0 - 4.0 * fract(tap / 2.0));
             if (WITH_DEFOCUS == 1)
                 shift += blur.z * sqrt(along) * on_circle(tap * 0.309017);
-            vec3 ahead = vec3(place + shift * texel, slab), back = vec3(place - shift * texel, slab);
+            vec3 ahead = vec3(place + shift * texel, slab),
+                 back = vec3(place - shift * texel, slab);
             light += weight *
                      (textureLod(marched_light, ahead, 0.0) + textureLod(marched_light, back, 0.0));
             if (SLABS > 1)

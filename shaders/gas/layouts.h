@@ -23,18 +23,18 @@ LAYOUT(DeepBlock) {
 // One gas. Places and lengths are in its cells, from the corner of its fine grid.
 LAYOUT(GasBlock) {
     MAT4 from_eye;
-    MAT4 to_eye[2];                 // at the two ends of the time over which motion is measured
-    VEC4 size;                      // of the fine grid; w is the greatest length of a segment
-    VEC4 anchor;                    // a place that segments are counted from
-    VEC4 sun;                       // towards it; w is the look's `forward`
+    MAT4 to_eye[2]; // at the two ends of the time over which motion is measured
+    VEC4 size;      // of the fine grid; w is the greatest length of a segment
+    VEC4 anchor;    // a place that segments are counted from
+    VEC4 sun;       // towards it; w is the look's `forward`
     VEC4 sun_color, color;
-    VEC4 thin_color;                // w is the extinction at which the two are even
-    VEC4 billows[2];                // each set's offset in the noise, and its weight
-    VEC4 detail;                    // strength, turns of the noise a cell, finer noise, warp
-    VEC4 gains;                     // of all light and of the flame; the hue; the flame's extinction
+    VEC4 thin_color; // w is the extinction at which the two are even
+    VEC4 billows[2]; // each set's offset in the noise, and its weight
+    VEC4 detail;     // strength, turns of the noise a cell, finer noise, warp
+    VEC4 gains;      // of all light and of the flame; the hue; the flame's extinction
     float crust;
-    float half_seconds;             // of its own, from the middle of that time to the end
-    float blur_reach;               // in texels of the deep image
+    float half_seconds; // of its own, from the middle of that time to the end
+    float blur_reach;   // in texels of the deep image
 };
 
 #endif

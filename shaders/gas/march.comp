@@ -109,8 +109,8 @@ void main() {
     Ray ray = ray_through(pixel);
     float phase = phase_of(dot(ray.heading, gas.sun.xyz)), longest = gas.size.w;
 
-    // Steps keep their places in the gas as the camera moves. Those of neighbouring rays lie between
-    // each other, so that no slices show.
+    // Steps keep their places in the gas as the camera moves. Those of neighbouring rays lie
+    // between each other, so that no slices show.
     ivec2 number = ivec2(pixel / grid.z);
     float stagger = fract(0.5 * float(number.x & 1) + 0.75 * float(number.y & 1)) + 0.125;
     vec4 shares = (vec4(0, 1, 2, 3) + stagger) / float(SEGMENT_STEPS);
@@ -143,7 +143,8 @@ void main() {
             } while (empty > 0.0 && goes_on);
 
             // After a skip, a turn only reads the first knot. Thick smoke takes shorter steps.
-            float segment = !goes_on || skipped > 0.0 ? 0.0 : longest / min(1.0 + 0.5 * from.light.w, 2.5);
+            float segment =
+                !goes_on || skipped > 0.0 ? 0.0 : longest / min(1.0 + 0.5 * from.light.w, 2.5);
             vec3 start = ray.origin + ray.heading * along, span = ray.heading * segment;
             Knot to = knot_at(start + span);
             // The camera may stand in the middle of a step.
@@ -155,8 +156,8 @@ void main() {
             float weight = dot(seen, vec4(1));
             mean_along += vec2(dot(seen, alongs), weight);
             float middle = dot(seen, alongs) / max(weight, 1e-20);
-            light += shown * as_shown(color, ray.origin + ray.heading * middle,
-                                      middle / ray.cells_a_depth);
+            light += shown *
+                     as_shown(color, ray.origin + ray.heading * middle, middle / ray.cells_a_depth);
             vec4 places = (alongs / ray.cells_a_depth - bounds.x) * bounds.y;
             moments += vec3(dot(seen, places), dot(seen, places * places), weight);
             shown *= 1.0 - color.a;

@@ -1,4 +1,5 @@
-// What a gas adds and hides along one short segment of a ray. See render/gas/volume.h for its grids.
+// What a gas adds and hides along one short segment of a ray. See render/gas/volume.h for its
+// grids.
 
 #include "common/bindings.glsl"
 #include "common/row.glsl"
@@ -83,7 +84,8 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
     // Hollows eat into the edge of thick smoke, and thin smoke only varies.
     vec4 depth_in = steps.smoke / (most + 1e-6);
     vec4 kept = saturated(0.5 + 5.0 * (depth_in + 0.9 * height - 0.22 * min(gas.detail.x, 1.0)));
-    steps.smoke *= mix(max(1.0 + 2.0 * height, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
+    steps.smoke *=
+        mix(max(1.0 + 2.0 * height, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
     // A billow is lit on the side of the sun, and hollows see little of the sky.
     vec4 facing = -(billows[0] * gas.sun.x + billows[1] * gas.sun.y + billows[2] * gas.sun.z);
     steps.sun *= clamp(1.0 + thickness * (0.45 * facing + 0.2 * height), 0.3, 1.15);

@@ -46,8 +46,8 @@ mat4 blend_of(Record record, Offsets at, Obstacles obstacles, vec4 shown, out ve
     vec4 visible = vec4(1), past_set = vec4(1);
 #if WITH_GAS
     // Gas dims a record, which puts back what it covers of the gas in front of it.
-    Veils veils = veils_before(record.centre.x + at.x, record.centre.y + at.y,
-                               nearness_at(record, at));
+    Veils veils =
+        veils_before(record.centre.x + at.x, record.centre.y + at.y, nearness_at(record, at));
     added = veiled(added, covered, veils);
     mat4 gas_on_set = mat4(0);
 #endif

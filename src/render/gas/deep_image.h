@@ -25,12 +25,12 @@ typedef struct {
     DeepBlock block;
     int slabs;
     int size[2];
-    float spacing;     // of its texels, in pixels
-    int rays_a_texel;  // along each side
+    float spacing;    // of its texels, in pixels
+    int rays_a_texel; // along each side
     bool blurs;
-    bool is_filtered;  // else the marched rays are the image
-    GLenum format;     // of the light
-    vec4s blur;        // see `usual` in gas/filter.comp
+    bool is_filtered;     // else the marched rays are the image
+    GLenum format;        // of the light
+    vec4s blur;           // see `usual` in gas/filter.comp
     Marks marched, shown; // tiles of rays for the present gas, and of texels for them all
     Marks blocks;         // of the canvas
     Texture marched_light, marched_moments, marched_blur, light, moments;

@@ -83,8 +83,8 @@ static GArray *extents_of_listed(Gases *gases) {
     return extents;
 }
 
-const DeepImage *gases_draw(Gases *gases, Canvas *canvas, const Surfaces *set, const Surfaces *meshes,
-                bool has_later_sprites) {
+const DeepImage *gases_draw(Gases *gases, Canvas *canvas, const Surfaces *set,
+                            const Surfaces *meshes, bool has_later_sprites) {
     Stage *stage = gases->stage;
     g_autoptr(GArray) extents = extents_of_listed(gases);
     DeepRequest request = {extents,
@@ -143,8 +143,8 @@ static void survey(void *state, const GPtrArray *copies, const Survey *wanted) {
 Element gas_element(Gases *gases, const EffectNode *node, const Gas *gas) {
     static const ElementType type = {begin, evaluate, .free = g_free, .survey = survey};
     GasElement element = {gases, gas};
-    return (Element){&type,      g_memdup2(&element, sizeof element),
-                     node,       gas->name,
-                     gas->order, .features = WITH_COVERS,
+    return (Element){&type,         g_memdup2(&element, sizeof element),
+                     node,          gas->name,
+                     gas->order,    .features = WITH_COVERS,
                      .is_gas = true};
 }

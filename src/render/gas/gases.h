@@ -27,5 +27,5 @@ Element gas_element(Gases *gases, const EffectNode *node, const Gas *gas);
 
 // Lays the listed gases over the canvas, and empties the list. Returns what later sprites go
 // among, or NULL.
-const DeepImage *gases_draw(Gases *gases, Canvas *canvas, const Surfaces *set, const Surfaces *meshes,
-                bool has_later_sprites);
+const DeepImage *gases_draw(Gases *gases, Canvas *canvas, const Surfaces *set,
+                            const Surfaces *meshes, bool has_later_sprites);

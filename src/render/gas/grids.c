@@ -61,9 +61,8 @@ WIDE static void upload_fine(Gpu *gpu, Texture *texture, const GasVolume *volume
 static void upload_coarse(Gpu *gpu, Texture *texture, const int size[3], const vec4s *texels) {
     reserve_padded(gpu, texture, GL_RGBA32F, size, GRID_PADDING / 2);
     if (!gpu->error)
-        glTextureSubImage3D(texture->name, 0, 0, 0, 0, size[0], size[1], size[2],
-                            GL_RGBA,
-                            GL_FLOAT, texels);
+        glTextureSubImage3D(texture->name, 0, 0, 0, 0, size[0], size[1], size[2], GL_RGBA, GL_FLOAT,
+                            texels);
 }
 
 // `fourth` may be NULL.
@@ -75,7 +74,8 @@ static void upload_vectors(Gpu *gpu, Texture *texture, const int size[3], const 
     for (int z = 0; z < size[2] && !gpu->error; z++) {
         for (size_t i = 0, cell = (size_t)z * count; i < count; i++, cell++)
             plane[i] = glms_vec4(vectors[cell], fourth ? fourth[cell] : 0);
-        glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_FLOAT, plane);
+        glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_FLOAT,
+                            plane);
     }
 }
 

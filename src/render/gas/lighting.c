@@ -24,9 +24,9 @@ static Planes planes_across(const int counts[3], int axis, bool downwards) {
     int a = axis == 0 ? 1 : 0;
     int b = axis == 2 ? 1 : 2;
     return (Planes){{counts[a], counts[b], counts[axis]},
-                   {strides[a], strides[b], downwards ? -strides[axis] : strides[axis]},
-                   downwards ? (counts[axis] - 1) * strides[axis] : 0,
-                   {a, b}};
+                    {strides[a], strides[b], downwards ? -strides[axis] : strides[axis]},
+                    downwards ? (counts[axis] - 1) * strides[axis] : 0,
+                    {a, b}};
 }
 
 // exp(-depth), to 1% up to a depth of 0.8, and falling smoothly beyond.
@@ -73,7 +73,9 @@ INLINED void shadow_row(const Planes *sweep, const Slant *slant, const float *be
 
 WIDE void gas_shadow(const GasVolume *volume, vec3s towards, float *sun) {
     vec3s steepness = glms_vec3_abs(towards);
-    int axis = steepness.x > fmaxf(steepness.y, steepness.z) ? 0 : steepness.z > steepness.y ? 2 : 1;
+    int axis = steepness.x > fmaxf(steepness.y, steepness.z) ? 0
+               : steepness.z > steepness.y                   ? 2
+                                                             : 1;
     Planes sweep = planes_across(volume->fine, axis, towards.raw[axis] > 0);
     // Planes have a border, through which the light comes in whole.
     ptrdiff_t pitch = sweep.counts[0] + 2;

@@ -20,8 +20,9 @@ typedef struct {
 static vec3s blur_of(const Marking *marking, vec3s place) {
     const Stage *stage = marking->march->stage;
     const View *view = stage_view(stage);
-    vec2s motion = glms_vec2_sub(canvas_pixel_of(stage, glms_mat4_mulv3(marking->to_eye[2], place, 1)),
-                                 canvas_pixel_of(stage, glms_mat4_mulv3(marking->to_eye[0], place, 1)));
+    vec2s motion =
+        glms_vec2_sub(canvas_pixel_of(stage, glms_mat4_mulv3(marking->to_eye[2], place, 1)),
+                      canvas_pixel_of(stage, glms_mat4_mulv3(marking->to_eye[0], place, 1)));
     float depth = -glms_mat4_mulv3(marking->to_eye[1], place, 1).z;
     return (vec3s){{motion.x / 2, motion.y / 2, stage->defocus ? view_defocus_at(view, depth) : 0}};
 }
@@ -96,14 +97,13 @@ static void fill_colors(GasBlock *block, const March *march, const SeenGas *seen
 static GasBlock block_of(const Marking *marking, const SeenGas *seen) {
     const March *march = marking->march;
     const GasVolume *volume = march->volume;
-    GasBlock block = {
-        .from_eye =
-            glms_mat4_mul(gas_volume_from_scene(volume), seen_gas_from_eye(march->stage, seen)),
-        .to_eye = {marking->to_eye[0], marking->to_eye[2]},
-        .size.w = SEGMENT_CELLS / fmaxf(seen->gas->look.quality, 0.7F),
-        .crust = glm_clamp_zo(value_number_at(&seen->gas->look.crust, volume->time)),
-        .half_seconds = marking->half_seconds,
-        .blur_reach = marking->reach / march->image->spacing};
+    GasBlock block = {.from_eye = glms_mat4_mul(gas_volume_from_scene(volume),
+                                                seen_gas_from_eye(march->stage, seen)),
+                      .to_eye = {marking->to_eye[0], marking->to_eye[2]},
+                      .size.w = SEGMENT_CELLS / fmaxf(seen->gas->look.quality, 0.7F),
+                      .crust = glm_clamp_zo(value_number_at(&seen->gas->look.crust, volume->time)),
+                      .half_seconds = marking->half_seconds,
+                      .blur_reach = marking->reach / march->image->spacing};
     for (int axis = 0; axis < 3; axis++) {
         block.size.raw[axis] = (float)volume->fine[axis];
         block.anchor.raw[axis] =

@@ -20,8 +20,9 @@ mat4s seen_gas_to_eye(const Stage *stage, const SeenGas *seen, int moment) {
 
 mat4s seen_gas_from_eye(const Stage *stage, const SeenGas *seen) {
     Shutter own = shutter_within(&stage->shutter, seen->copy);
-    return glms_mat4_mul(placement_matrix(placement_relative(IN_PLACE, shutter_placement(&own, 0.5))),
-                         glms_mat4_inv_fast(stage_view(stage)->world_to_eye));
+    return glms_mat4_mul(
+        placement_matrix(placement_relative(IN_PLACE, shutter_placement(&own, 0.5))),
+        glms_mat4_inv_fast(stage_view(stage)->world_to_eye));
 }
 
 vec3s seen_gas_sun(const Stage *stage, const SeenGas *seen) {

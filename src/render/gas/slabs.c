@@ -16,8 +16,8 @@ static void join_stretches(GArray *stretches) {
     while (stretches->len > 1) {
         Stretch *all = (Stretch *)stretches->data;
         guint closest = 0;
-        for (guint i = 1; i + 1 < stretches->len && all[closest + 1].nearest > all[closest].farthest;
-             i++)
+        for (guint i = 1;
+             i + 1 < stretches->len && all[closest + 1].nearest > all[closest].farthest; i++)
             if (all[i + 1].nearest - all[i].farthest <
                 all[closest + 1].nearest - all[closest].farthest)
                 closest = i;
