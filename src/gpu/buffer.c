@@ -155,8 +155,8 @@ static bool reserve_texture(Gpu *gpu, Texture *texture, GLenum target, GLenum fo
 
 bool texture_reserve_array(Gpu *gpu, Texture *texture, GLenum format, int width, int height,
                            int layers) {
-    return reserve_texture(gpu, texture, layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, format, width,
-                           height, layers);
+    return reserve_texture(gpu, texture, layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, format,
+                           width, height, layers);
 }
 
 bool texture_reserve_volume(Gpu *gpu, Texture *texture, GLenum format, const int size[3]) {

@@ -1,5 +1,5 @@
-// Something in a scene that gives light or covers: an emitter, a bolt or a gas, with all its copies.
-// A new sort of element fills in an ElementType, and elements.c lists it.
+// Something in a scene that gives light or covers: an emitter, a bolt or a gas, with all its
+// copies. A new sort of element fills in an ElementType, and elements.c lists it.
 #pragma once
 
 #include "effect/blobs.h"

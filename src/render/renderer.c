@@ -226,7 +226,8 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
             wants_whole = true;
         else if (picture->layer == LAYER_MOTION)
             motion = picture;
-        else if (picture->layer == LAYER_SIX_WAY_POSITIVE || picture->layer == LAYER_SIX_WAY_NEGATIVE)
+        else if (picture->layer == LAYER_SIX_WAY_POSITIVE ||
+                 picture->layer == LAYER_SIX_WAY_NEGATIVE)
             draw_six_way(renderer, frame, picture, settings);
         else
             draw_part(renderer, frame, picture, settings);
