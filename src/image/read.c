@@ -251,6 +251,27 @@ bool image_read_matte(const char *path, const int size[2], MaskChannel channel, 
     return read_footage(path, size, &channel, image, aspect, error);
 }
 
+static bool has_colors(const Image *image) {
+    const vec4s *pixels = image->pixels;
+    for (size_t i = 0; i < image_pixel_count(image); i++)
+        if (pixels[i].g > 0 && pixels[i].g != pixels[i].r)
+            return true;
+    return false;
+}
+
+static bool decode_depth(GBytes *file, const char *channel, Image *stored, ImageTags *tags,
+                         GError **error) {
+    size_t size = 0;
+    const void *bytes = g_bytes_get_data(file, &size);
+    if (size < strlen(EXR_SIGNATURE) || memcmp(bytes, EXR_SIGNATURE, strlen(EXR_SIGNATURE)) != 0)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "a depth pass must be an EXR file, as no other holds distances");
+    return decode_exr_depth(bytes, size, channel, stored, tags, error) &&
+           (!has_colors(stored) ||
+            error_set(error, STATUS_BAD_INPUT,
+                      "it holds colours and no depth; render it with a Z pass"));
+}
+
 bool image_read_depth(const char *path, const char *channel, Image *image, double *aspect,
                       GError **error) {
     g_auto(Image) stored = {0};
@@ -259,8 +280,7 @@ bool image_read_depth(const char *path, const char *channel, Image *image, doubl
     g_autoptr(GBytes) file = image_read_bytes(path, error);
     if (!file)
         return false;
-    if (!decode_exr_depth(g_bytes_get_data(file, NULL), g_bytes_get_size(file), channel, &stored,
-                          &tags, error))
+    if (!decode_depth(file, channel, &stored, &tags, error))
         return blame(path, error);
     *aspect = aspect_of(&stored, &tags);
     return hand_over(&stored, image);

@@ -62,11 +62,21 @@ static int cell_top(const Sheet *sheet, int index) {
     return index / sheet->columns * sheet->layout.cell.height;
 }
 
+// From a cell to the next. The last lasts as long as the one before it.
+static double frames_after(const SheetLayout *layout, int index) {
+    const int *numbers = layout->numbers + MAX(MIN(index, layout->count - 2), 0);
+    return layout->count > 1 ? (double)numbers[1] - numbers[0] : 1;
+}
+
+static double mean_cell_rate(const SheetLayout *layout) {
+    double frames = (double)layout->numbers[layout->count - 1] - layout->numbers[0];
+    return layout->count > 1 ? layout->fps * (layout->count - 1) / frames : layout->fps;
+}
+
 // An engine moves a cell towards the next, however many frames lie between, and does so beyond its
 // outline too.
 static void prepare_motion(const SheetLayout *layout, int index, Image *cell) {
-    const int *numbers = layout->numbers + MAX(MIN(index, layout->count - 2), 0);
-    float frames = layout->count > 1 ? (float)((double)numbers[1] - numbers[0]) : 1;
+    float frames = (float)frames_after(layout, index);
     spread_values(cell, INT_MAX);
     for (size_t i = 0; i < image_pixel_count(cell); i++) {
         float *pixel = (float *)cell->pixels + 4 * i;
@@ -117,7 +127,8 @@ static json_t *describe_cell(const Sheet *sheet, int index) {
                      cell_left(sheet, index), "y", cell_top(sheet, index), "w", width, "h", height,
                      "rotated", false, "trimmed", false, "spriteSourceSize", "x", 0, "y", 0, "w",
                      width, "h", height, "sourceSize", "w", width, "h", height, "pivot", "x", 0.5,
-                     "y", 0.5, "duration", 1000 / sheet->layout.fps);
+                     "y", 0.5, "duration",
+                     1000 * frames_after(&sheet->layout, index) / sheet->layout.fps);
 }
 
 static char *describe(const Sheet *sheet) {
@@ -138,7 +149,7 @@ static char *describe(const Sheet *sheet) {
     json_t *meta = json_pack("{ss ss ss ss s{sisi} ss sf si si sb}", "app", "fulmen", "version",
                              FULMEN_VERSION, "image", file_name, "format", "RGBA8888", "size", "w",
                              image->width, "h", image->height, "scale", "1", "frameRate",
-                             layout->fps, "columns", sheet->columns, "rows", sheet->rows,
+                             mean_cell_rate(layout), "columns", sheet->columns, "rows", sheet->rows,
                              "premultipliedAlpha", is_premultiplied);
     if (sheet->range > 0)
         json_object_set_new(meta, RANGE_KEY, json_real(sheet->range));

@@ -172,6 +172,9 @@ def test_a_sheet_moves_each_cell_to_the_next():
     arguments = ["--frames=1-7x2", "--layers=motion,normal", "--sheet", "{layer}.png"]
     render(stage(DART, camera=FLAT), *arguments)
     reach = json.loads(Path("motion.json").read_text())["meta"]["vectorRange"]
+    description = json.loads(Path("full.json").read_text())
+    assert description["meta"]["frameRate"] == 5
+    assert [cell["duration"] for cell in description["frames"].values()] == [200] * 4
     sheet = read_png("motion.png")
     # Beyond the outline too.
     assert np.abs((2 * sheet[..., :2] - 1) * reach * SIDE - 2 * DART_MOTION).max() < 0.15

@@ -12,7 +12,7 @@ typedef struct {
 
 // TGA has no signature, so the last row takes whatever is left.
 static const Reader readers[] = {
-    {"png", "\x89PNG", decode_png},   {"exr", "v/1\x01", decode_exr},
+    {"png", "\x89PNG", decode_png},   {"exr", EXR_SIGNATURE, decode_exr},
     {"jpg", "\xff\xd8", decode_jpeg}, {"jpeg", "\xff\xd8", decode_jpeg},
     {"tif", "II", decode_tiff},       {"tiff", "MM", decode_tiff},
     {"webp", "RIFF", decode_webp},    {"hdr", "#?", decode_with_stb},

@@ -3,6 +3,8 @@
 
 #include "image/tags.h"
 
+#define EXR_SIGNATURE "v/1\x01"
+
 // Goes by the file's content. The caller clears `image` and `tags`, even on failure.
 bool decode_picture(GBytes *file, Image *image, ImageTags *tags, GError **error);
 

@@ -249,7 +249,9 @@ static void finish_distortion(Block *block, Emitter *emitter) {
         block_error(block, "mesh", "a `mesh` cannot have `blend: distort`; use a sprite");
     if (emitter->sweep.hold.present)
         block_error(block, "sweep.hold", "a `hold` cannot have `blend: distort`, as it covers");
-    for (const char *const *name = NAMES("flare", "lit", "flash"); *name; name++)
+    for (const char *const *name =
+             NAMES("flare", "lit", "flash", "color", "color_end", "color_over_life", "temperature");
+         *name; name++)
         refuse_field(block, *name, "without `blend: distort`, which gives no light",
                      NAMES("blend"));
     emitter->flare.present = emitter->lit = false;

@@ -15,5 +15,5 @@ CASES = [
     (scene({**SPRAY, "rate": 60, "speed": 9}, depth_pass="near.exr"), {
         "depth_pass.file": "far.exr", "depth_pass.channel": "other", "depth_pass.measure":
         "inverse", "depth_pass.scale": 2}),
-    (scene({**SPRAY, "blend": "distort", "size": 20, "intensity": 3},
+    (scene({"rate": 12, "start": -1, "blend": "distort", "size": 20, "intensity": 3},
            plate="noise.png"), {"emitters.a.ripples": 0}), ]

@@ -89,10 +89,12 @@ def test_a_sequence_gives_each_frame_its_file_and_resuming_knows():
 
 @pytest.mark.parametrize("given, words", [
     ("two.exr", "does not say which channel is the depth (it has a.Depth.Z, b.Depth.Z)"),
-    ({"file": "two.exr", "channel": "Z"}, "no channel 'Z'"), ("z.png", "not an OpenEXR file"),
+    ({"file": "two.exr", "channel": "Z"}, "no channel 'Z'"), ("z.png", "must be an EXR"),
+     ("beauty.exr", "colours and no depth"),
     ("z.#.exr", "depth pass for frame 1")])
 def test_what_cannot_be_read_is_named(given, words):
     write_exr("two.exr", **{"a.Depth.Z": 1, "b.Depth.Z": 2})
+    write_exr("beauty.exr", R=0.5, G=0.2, B=0.1, A=1)
     render(stage(), "--frames=1", "-o", "z.png")
     assert words in render(stage(STILL, depth_pass=given), "-o", "f.#.png", status=2).stderr
 

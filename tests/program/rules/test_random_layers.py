@@ -15,6 +15,7 @@ def shots(seed):
     for shot in Shot(seed), Shot(seed, scale=[0.001, 3000][seed % 2], offset=(40, -25, 60)):
         shot.scene["emitters"]["haze"] = {**shot.births(), "size": 3 * shot.scale,
                                           "blend": "distort"}
+        del shot.scene["emitters"]["haze"]["color"]
         yield shot.scene
 
 
