@@ -168,7 +168,13 @@ static void lean(Passage *passage, Motion *motion) {
     Ball *ball = passage->ball;
     Surroundings *around = &passage->around;
     Touch contacts[MOST_CONTACTS];
-    int count = touch_all(around, ball->position, ball->radius, contacts);
+    // Whatever else it has come near, it will hit.
+    int count = ball->lies_on_one &&
+                        touch_again(around, ball->anchor.id, ball->position, ball->radius, contacts)
+                    ? 1
+                    : touch_all(around, ball->position, ball->radius, contacts);
+    ball->lies_on_one = count == 1 && contacts->id.part != FLOOR_PART;
+    ball->anchor.id = count == 1 ? contacts->id : ball->anchor.id;
     count = keep_gentle(ball, contacts, count, motion->arc.acceleration);
     Grip grip = {ball->radius, ball->on_set.friction, ball->on_floor.friction, ball->is_held};
     Support support = support_of(motion, contacts, count, grip);
@@ -201,6 +207,7 @@ static bool travel(Passage *passage, const Motion *motion, double end, Touch *to
     ball->velocity = d3_sub(arc.velocity, motion->flow);
     wait_until(passage, hits ? ball->time + seconds : end);
     ball->touched = flies ? ball->touched : ball->time;
+    ball->lies_on_one &= !hits;
     ball->keeps_arc = !hits && (flies || ball->state == BALL_RESTS);
     return hits;
 }

@@ -24,10 +24,10 @@ typedef struct {
     double touched; // when it last lay against a surface
     double radius;
     Material on_set, on_floor;
-    Anchor anchor; // while it is stuck
+    Anchor anchor; // while it is stuck; and its `id` while it lies on one triangle
     float landed;  // when it first lay on something, or INFINITY
     BallState state;
-    bool is_supported, is_held, was_crushed;
+    bool is_supported, is_held, was_crushed, lies_on_one;
     bool keeps_arc; // it goes on along the arc that was last reported
 } Ball;
 

@@ -3,5 +3,5 @@
 
 #include "effect/gas/gas.h"
 
-// At a place in the copy's space.
-vec3s gas_wind_at(const Gas *gas, const GasFlow *flow, vec3s place);
+// At a place in the copy's space. Beyond the flow it is the gas's `wind`, and this gives false.
+bool gas_wind_at(const Gas *gas, const GasFlow *flow, vec3s place, vec3s *wind);

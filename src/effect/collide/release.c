@@ -185,6 +185,10 @@ static void choose_side(Newborn *newborn) {
 void ball_release(Ball *ball, const Course *course, const Release *release) {
     SetSpan span = set_player_span(course->player, release->set_time, false);
     Newborn newborn = {ball, release, .around = surroundings_at(course, &span, release->set_time)};
+    // Rounding in the largest triangle must stay far below the radius.
+    Box bounds = set_pose_bounds(span.pose);
+    double extent = glms_vec3_distance(bounds.least, bounds.greatest);
+    ball->radius = isfinite(extent) ? fmax(ball->radius, 1e-9 * extent) : ball->radius;
     choose_side(&newborn);
     leave_solids(&newborn);
     g_clear_pointer(&newborn.crossings, g_array_unref);

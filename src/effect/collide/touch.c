@@ -218,6 +218,17 @@ int touch_all(const Surroundings *around, Vec3d centre, double radius,
     return search.count;
 }
 
+bool touch_again(const Surroundings *around, TriangleId id, Vec3d centre, double radius,
+                 Touch *touch) {
+    SetTriangle triangle = set_triangle(around->pose, id);
+    Vec3d corners[3];
+    corners_at(&triangle, around->share, corners);
+    find_touch(around, &triangle, corners, centre, touch);
+    return touch->distance <= CONTACT_RADII * radius && touch->weights.x > 0 &&
+           touch->weights.y > 0 && touch->weights.z > 0 &&
+           counts(around, &triangle, corners, touch->normal);
+}
+
 static void take_if_nearer(const SetTriangle *triangle, Probe *probe, void *data) {
     Search *search = data;
     Vec3d corners[3];

@@ -44,6 +44,10 @@ enum { MOST_CONTACTS = 4 };
 int touch_all(const Surroundings *around, Vec3d centre, double radius,
               Touch contacts[MOST_CONTACTS]);
 
+// Whether the ball is in contact with the face of one triangle, away from its edges.
+bool touch_again(const Surroundings *around, TriangleId id, Vec3d centre, double radius,
+                 Touch *touch);
+
 // The nearest surface of the set within `reach`, which may be INFINITY.
 bool touch_nearest(const Surroundings *around, Vec3d centre, double reach, Touch *touch);
 

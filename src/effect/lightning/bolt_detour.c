@@ -107,6 +107,8 @@ void detour_find(const Route *route, const vec3s *targets, int target_count, uin
     g_autoptr(GSequence) waiting = g_sequence_new(NULL);
     Search search = {route, targets, target_count, .cells = cells, .waiting = waiting};
     search.side = glms_vec3_norm(*nearest_target(&search, glms_vec3_zero())) / CELLS_ACROSS;
+    if (search.side == 0)
+        return;
     search.axes[0] = direction_of(random_in_cube(key));
     across(search.axes[0], search.axes + 1);
     for (int axis = 0; axis < 3; axis++)

@@ -10,6 +10,9 @@ static const double GLANCES = 3.0 / 256;
 // Of the frame's time: how far particles get ahead of each other while the set moves.
 static const double ROUND_SECONDS = 0.17;
 
+// In a sequence, a flight through a still set goes on this far while its data is in the cache.
+static const float HEAD_START = 0.2F;
+
 enum { PARTICLES_A_TURN = 128, LOOK_AHEAD = 8 };
 
 typedef struct {
@@ -40,10 +43,10 @@ static void find_window(const Emitter *emitter, const Visit *visit, Wanted *want
 
 // The last that starts by a time, or else the first.
 static int segment_at(const Trajectory *trajectory, float time) {
-    int index = trajectory->segment_count - 1;
-    while (index > 0 && trajectory->segments[index].start > time)
-        index--;
-    return MAX(index, 0);
+    int index = 0;
+    for (int count = trajectory->segment_count; count > 1; count -= count / 2)
+        index += trajectory->segments[index + count / 2].start <= time ? count / 2 : 0;
+    return index;
 }
 
 // A path that was asked for further back than it is kept begins again, and more is kept from then.
@@ -82,12 +85,15 @@ static double round_of(const Rounds *rounds, const Wanted *wanted) {
     return floor((time - rounds->lattice.origin) / rounds->lattice.step + 0.5);
 }
 
-static bool is_done(const Wanted *wanted) {
-    return wanted->trajectory->segments && trajectory_has_passed(wanted->trajectory, wanted->to);
+static bool has_reached(const Wanted *wanted, float time) {
+    return wanted->trajectory->segments && trajectory_has_passed(wanted->trajectory, time);
 }
 
 static void take_round(const Rounds *rounds, const Tracer *tracer, Wanted *wanted) {
     Trajectory *trajectory = wanted->trajectory;
+    float goal = wanted->to;
+    if (trajectory->segments && isinf(rounds->lattice.step) && !tracer->is_steered)
+        goal = MAX(goal, MIN(goal + HEAD_START, wanted->birth.lifetime));
     if (!trajectory->segments || tracer->is_steered)
         native_conceive(tracer->particle, wanted->number);
     if (!trajectory->segments)
@@ -98,7 +104,7 @@ static void take_round(const Rounds *rounds, const Tracer *tracer, Wanted *wante
     forget_before(trajectory, keep_from);
     do {
         trajectory_step(trajectory, tracer, wanted->times, keep_from);
-        wanted->round = is_done(wanted) ? INFINITY : round_of(rounds, wanted);
+        wanted->round = has_reached(wanted, goal) ? INFINITY : round_of(rounds, wanted);
     } while (wanted->round <= rounds->round);
 }
 
@@ -167,7 +173,7 @@ void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visi
         Wanted *one = &g_array_index(wanted, Wanted, i);
         find_window(emitter, visit, one);
         drop_if_too_late(shelf, visit, rounds.margin, one);
-        if (is_done(one))
+        if (has_reached(one, one->to))
             continue;
         one->round = round_of(&rounds, one);
         g_ptr_array_add(waiting, one);

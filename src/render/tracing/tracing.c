@@ -19,6 +19,7 @@ struct Tracing {
     SetPlayer *player; // made when it is first needed
     GHashTable *desks; // by EmitterSetup
     Store stores[MOST_GENERATIONS + 1];
+    GArray *texels, *wanted; // scratch space
 };
 
 static void desk_free(void *data) {
@@ -31,6 +32,8 @@ static void desk_free(void *data) {
 
 Tracing *tracing_new(void) {
     Tracing *tracing = g_new0(Tracing, 1);
+    tracing->texels = g_array_new(false, true, TEXEL_BYTES);
+    tracing->wanted = g_array_new(false, false, sizeof(Wanted));
     tracing->desks = g_hash_table_new_full(NULL, NULL, NULL, desk_free);
     for (size_t i = 0; i < G_N_ELEMENTS(tracing->stores); i++)
         tracing->stores[i].buffer.format = GL_RGBA32UI;
@@ -39,6 +42,8 @@ Tracing *tracing_new(void) {
 
 void tracing_free(Tracing *tracing) {
     g_hash_table_unref(tracing->desks);
+    g_array_unref(tracing->texels);
+    g_array_unref(tracing->wanted);
     g_clear_pointer(&tracing->player, set_player_free);
     for (size_t i = 0; i < G_N_ELEMENTS(tracing->stores); i++)
         store_clear(&tracing->stores[i]);
@@ -226,15 +231,14 @@ static bool lay_out(Extension *extension) {
 
 Births tracing_extend(Spawning *spawning, const Births *births, const Visit *visit) {
     const EmitterSetup *setup = births->spawner->setup;
-    g_autoptr(GArray) texels =
-        g_array_sized_new(false, true, TEXEL_BYTES, (guint)births->count * 2 * SEGMENT_TEXELS);
-    g_autoptr(GArray) wanted =
-        g_array_sized_new(false, false, sizeof(Wanted), (guint)births->count);
-    Extension extension = {
-        spawning,        *births,
-        visit,           desk_of(spawning->tracing, spawning->kernels.stage->scene, setup),
-        setup->traits,   .texels = texels,
-        .wanted = wanted};
+    GArray *texels = g_array_set_size(spawning->tracing->texels, 0);
+    Extension extension = {spawning,
+                           *births,
+                           visit,
+                           desk_of(spawning->tracing, spawning->kernels.stage->scene, setup),
+                           setup->traits,
+                           .texels = texels,
+                           .wanted = g_array_set_size(spawning->tracing->wanted, 0)};
     if (!lay_out(&extension))
         return *births;
     extension.traits.is_traced = false;

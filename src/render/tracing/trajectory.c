@@ -11,6 +11,9 @@ static const double FLIGHT_STEP = 1.0 / 12, UNEVEN_STEP = 1.0 / 120;
 // Where the set is faster than this by an effect's clock, it is taken as it stands at each step.
 static const double MOST_SET_PACE = 1000;
 
+// The air does not stop where a gas's box does, so what leaves it slows over these seconds.
+static const float LAG_BEYOND_GAS = 0.7F;
+
 // What a particle's key draws. Changing a number changes users' pictures.
 enum {
     FOR_BOUNCE = 0x51c0,
@@ -66,8 +69,8 @@ void tracer_init(Tracer *tracer) {
     tracer->set_pace = is_even ? pace : NAN;
     tracer->step = tracer->is_steered  ? (float)emitter->step
                    : !tracer->is_timed ? FLIGHT_STEP
-                   : is_even           ? two_beats / CLAMP(fabs(pace), 1, MOST_SET_PACE)
-                                       : UNEVEN_STEP;
+                   : is_even ? two_beats / (fabs(pace) <= MOST_SET_PACE ? fmax(fabs(pace), 1) : 1)
+                             : UNEVEN_STEP;
 }
 
 // One step's worth of all that is known about a particle.
@@ -317,12 +320,19 @@ static void ride(const Stepping *stepping, BallStep *step) {
     vec3s middle = glms_vec3_muladds(
         trajectory->ridden, (float)tracer->step / 2,
         d3_round(point_in(placement, d3_along(ball->position, ball->velocity, tracer->step / 2))));
-    vec3s wind = gas_wind_at(tracer->setup->emitter->ride.gas, tracer->flow, middle);
-    float follows =
-        trajectory->steps > 0 ? 1 - expf(-(float)tracer->step / trajectory->ride_lag) : 1;
+    vec3s wind;
+    bool is_within = gas_wind_at(tracer->setup->emitter->ride.gas, tracer->flow, middle, &wind);
+    float lag = is_within ? trajectory->ride_lag : fmaxf(trajectory->ride_lag, LAG_BEYOND_GAS);
+    float follows = trajectory->steps > 0 ? 1 - expf(-(float)tracer->step / lag) : 1;
     trajectory->ridden = glms_vec3_lerp(trajectory->ridden,
                                         glms_vec3_scale(wind, trajectory->ride_strength), follows);
     step->flow = d3_add(step->flow, vector_out(placement, trajectory->ridden));
+}
+
+// Whether the set never moves again after a step.
+static bool is_set_done(const Tracer *tracer, const BallStep *step) {
+    return !tracer->is_timed || (tracer->set_pace > 0 &&
+                                 isinf(set_player_span(tracer->player, step->set_time, false).to));
 }
 
 void trajectory_step(Trajectory *trajectory, const Tracer *tracer, BirthTimes times,
@@ -350,6 +360,6 @@ void trajectory_step(Trajectory *trajectory, const Tracer *tracer, BirthTimes ti
     ball_advance(ball, &course, &step);
     trajectory->steps++;
     bool stands = ball->state == BALL_RESTS || ball->state == BALL_IS_STUCK;
-    if (stands && ball->keeps_arc && !tracer->is_steered && !tracer->is_timed)
+    if (stands && ball->keeps_arc && !tracer->is_steered && is_set_done(tracer, &step))
         ball->time = INFINITY;
 }
