@@ -28,10 +28,11 @@ BOULDER = {"boulder": {"shape": "boulder.obj", "position": [-1.9, 0.5, 0.8]}}
 def write_boulder(path: Path) -> None:
     """A lumpy ball of 100,000 triangles."""
     rows, columns = 201, 250
-    down, around = np.meshgrid(np.linspace(0, np.pi, rows), np.arange(columns) * 2 * np.pi / columns,
-                               indexing="ij")
+    down, around = np.meshgrid(np.linspace(0, np.pi, rows),
+                               np.arange(columns) * 2 * np.pi / columns, indexing="ij")
     radius = 0.6 + 0.04 * np.sin(9 * down) * np.sin(7 * around)
-    normals = np.dstack([np.sin(down) * np.cos(around), np.cos(down), np.sin(down) * np.sin(around)])
+    normals = np.dstack([np.sin(down) * np.cos(around), np.cos(down),
+                         np.sin(down) * np.sin(around)])
     lines = [f"v {x} {y} {z}" for x, y, z in (normals * radius[..., None]).reshape(-1, 3)]
     lines += [f"vn {x} {y} {z}" for x, y, z in normals.reshape(-1, 3)]
     for first in range((rows - 1) * columns):
@@ -55,7 +56,8 @@ def welding(holdouts: Fields, sparks: int, catch: bool) -> Fields:
                        "temperature": 2200, "intensity": 1e5 / sparks, "flash": 20},
             "smoke": {**source, "rate": 30, "lifetime": 3, "speed": 0.5, "spread": 15,
                       "sprite": "smoke", "blend": "over", "lit": True, "size": 0.6, "opacity": 0.3,
-                      "size_over_life": {0: 0.2, 1: 1.5}, "opacity_over_life": {0: 0, 0.1: 1, 1: 0}}}}
+                      "size_over_life": {0: 0.2, 1: 1.5},
+                      "opacity_over_life": {0: 0, 0.1: 1, 1: 0}}}}
 
 
 def ink(shadows: bool) -> Fields:
@@ -79,9 +81,9 @@ def main() -> None:
             costs = []
             for scene in scenes:
                 (folder / "scene.json").write_text(json.dumps(scene))
-                costs.append(measure([options.fulmen, "render", str(folder / "scene.json"), "--quiet",
-                                      "--size", "1920x1080", "--frames", frames,
-                                      "-o", f"{scratch}/frame.####.png"], options.repeats))
+                command = [options.fulmen, "render", f"{scratch}/scene.json", "--size=1920x1080",
+                           "--frames", frames, "--quiet", "-o", f"{scratch}/frame.####.png"]
+                costs.append(measure(command, options.repeats))
             report(what, *costs)
             return costs[0].seconds / costs[1].seconds
 

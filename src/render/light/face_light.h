@@ -4,25 +4,30 @@
 #include "render/scan/lanes.h"
 #include "render/stage.h"
 
-// A FlashLight in each lane, with the squares of its radius and of its blur.
+// A FlashLight in each lane.
 typedef struct {
     Triple position, half_axis;
-    Floats softness, blur_square;
+    Floats softness; // the square of its radius
+    Floats blur;
 } FlashLanes;
 
 // The share of a flash's light that a face takes.
 SHARED Floats flash_on_face(const FlashLanes *flash, Triple place, Triple normal) {
     Triple offset = triple_sub(flash->position, place);
-    Floats strength = flash->softness / (flash->softness + triple_dot(offset, offset));
-    Floats along = triple_dot(offset, flash->half_axis) /
-                   greater(triple_dot(flash->half_axis, flash->half_axis), splat(1e-30F));
-    offset = triple_step(offset, flash->half_axis, -lesser(greater(along, splat(-1)), splat(1)));
+    Floats weakening = 1 + triple_dot(offset, offset) / flash->softness;
+    Floats axis_square = triple_dot(flash->half_axis, flash->half_axis);
+    if (lanes_in(axis_square > 0)) {
+        Floats along = triple_dot(offset, flash->half_axis) / greater(axis_square, splat(1e-30F));
+        offset =
+            triple_step(offset, flash->half_axis, -lesser(greater(along, splat(-1)), splat(1)));
+    }
     Floats height = triple_dot(normal, offset);
-    Floats blur = square_root(flash->blur_square);
-    Floats rounding = greater(blur - magnitude(height), splat(0));
-    height = greater(height, splat(0)) + rounding * rounding / greater(4 * blur, splat(1e-30F));
-    return strength * height /
-           square_root(greater(triple_dot(offset, offset) + flash->blur_square, splat(1e-30F)));
+    Floats rounding = greater(flash->blur - magnitude(height), splat(0));
+    height = greater(height, splat(0));
+    if (lanes_in(rounding > 0))
+        height += rounding * rounding / greater(4 * flash->blur, splat(1e-30F));
+    Floats square = triple_dot(offset, offset) + flash->blur * flash->blur;
+    return height / (weakening * square_root(greater(square, splat(1e-30F))));
 }
 
 // All of the stage's light, in its eye space.
@@ -31,9 +36,9 @@ SHARED Triple light_on_face(const Stage *stage, Triple place, Triple normal) {
     const Flashes *flashes = &stage->flashes;
     Triple thrown = {0};
     for (int i = 0; i < block->flash_count; i++) {
-        FlashLanes flash = {
-            triple_splat(flashes->places[i].raw), triple_splat(flashes->axes[i].raw),
-            splat(glm_pow2(flashes->places[i].w)), splat(glm_pow2(flashes->axes[i].w))};
+        FlashLanes flash = {triple_splat(flashes->places[i].raw),
+                            triple_splat(flashes->axes[i].raw),
+                            splat(glm_pow2(flashes->places[i].w)), splat(flashes->axes[i].w)};
         thrown = triple_step(thrown, triple_splat(flashes->colors[i].raw),
                              flash_on_face(&flash, place, normal));
     }

@@ -64,16 +64,19 @@ Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {
     spotting->faintest = 1e-7F * exp2f(-value_number_at(&scene->exposure, stage->shutter.time));
     spotting->rounding =
         4 * FLT_EPSILON * glms_vec4_norm(glms_vec4(glms_vec3(view->world_to_eye.col[3]), 0));
+    // For the lanes that have no light.
+    for (int i = 0; i < LIGHT_GROUPS; i++)
+        spotting->groups[i].softness = splat(1);
     for (int i = 0; i < spotting->light_count; i++) {
         const FlashLight *flash = &g_array_index(stage->seen_lights, FlashLight, i);
         FlashLanes *group = &spotting->groups[i / LANES];
         triple_put(&group->position, i % LANES, flash->position);
         triple_put(&group->half_axis, i % LANES, flash->half_axis);
         group->softness[i % LANES] = glm_pow2(flash->radius);
-        group->blur_square[i % LANES] = glm_pow2(flash_blur(flash));
+        group->blur[i % LANES] = flash_blur(flash);
         triple_put(&spotting->colors[i / LANES], i % LANES, flash->light);
         spotting->widths[i / LANES][i % LANES] =
-            group->blur_square[i % LANES] + glms_vec3_norm2(flash->half_axis) / 3;
+            glms_mat3_trace(flash->spread) + glms_vec3_norm2(flash->half_axis) / 3;
         place_aims(flash, glms_mat4_pick3(view->world_to_eye), spotting->aims[i]);
     }
     return spotting;
@@ -249,7 +252,7 @@ void spots_take_shadow(const Spotting *spotting, const Spot *const spots[LANES],
         const Spot *spot = spots[lane];
         if (spot && spot->holdout && glms_vec3_dot(spot->normals.smooth, to_sun) > 0)
             depths[lane] = shadows_depth_on_holdout(stage->shadows, spot->position);
-        if (!(depths[lane] > 1e-5F))
+        if (!spot || !(depths[lane] > 1e-5F))
             continue;
         rays.live[lane] = -1;
         triple_put(&rays.from, lane, lifted(spotting, spot));

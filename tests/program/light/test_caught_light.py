@@ -4,8 +4,9 @@ import pytest
 from PIL import Image
 
 from gltf_files import gltf, save_gltf
-from harness import (STILL, centroid, decode_srgb, fulmen, light_frame, light_frames, mean_of_instants,
-                     mismatch, png_frame, read_png, render, shrunk, stage, world_grid, write_scene)
+from harness import (STILL, centroid, decode_srgb, fulmen, light_frame, light_frames,
+                     mean_of_instants, mismatch, png_frame, read_png, render, shrunk, stage,
+                     world_grid, write_scene)
 from light_scenes import FLAT, MID_GREY, WALL, caught, lamp, layers, on_wall, point_light
 
 X, Y = world_grid()
@@ -153,14 +154,16 @@ def test_smoke_shades_by_beers_law(depth):
 
 def test_what_casts_no_shadow():
     below = {**ROCK, "position": [5, 0, -5]}
-    assert shadow_of(on_wall(below, {**STILL, "size": 3, "position": [-5, 0, 5]}, light=SUN)).min() == 1
+    glow = {**STILL, "size": 3, "position": [-5, 0, 5]}
+    assert shadow_of(on_wall(below, glow, light=SUN)).min() == 1
 
 
 def test_a_shadow_stops_at_the_first_holdout_but_a_roof_does_not_put_it_out():
     def with_plane(position):
         plane = {"shape": "plane", "size": 4, "position": position}
         rock = {**ROCK, "size": 1, "position": [-6, 0, 6]}
-        return shadow_of(on_wall(rock, light=SUN, holdouts={"wall": WALL, "plane": plane}))[100, 100]
+        scene = on_wall(rock, light=SUN, holdouts={"wall": WALL, "plane": plane})
+        return shadow_of(scene)[100, 100]
     assert with_plane([-3, 0, 3]) == pytest.approx(1, abs=1e-3)
     assert with_plane([-9, 0, 9]) == pytest.approx(1 - SUNS_SHARE, abs=0.02)
 
@@ -177,7 +180,8 @@ def busy_shot(**fields):
 
 def test_the_layers_add_up_to_the_picture():
     plate = write_plate()
-    full, light, shadow, effect = layers(busy_shot(plate="plate.png"), "full,light,shadow,effect", 2)
+    scene = busy_shot(plate="plate.png")
+    full, light, shadow, effect = layers(scene, "full,light,shadow,effect", 2)
     assert light[..., :3].max() > 0.05 and shadow[..., :3].min() < 0.7
     assert light[..., 3].max() == 0 and shadow[..., 3].min() == 1
     wanted = effect[..., :3] + (1 - effect[..., 3:]) * (plate * shadow[..., :3] + light[..., :3])
@@ -215,7 +219,8 @@ def test_a_matte_hides_both():
 
 def test_a_lone_frame_has_the_same_bytes_on_any_threads():
     scene = busy_shot(size=[720, 400], background="grey")
-    assert (light_frames(scene, "1-3", "--threads=1")[2] == light_frame(scene, 3, "--threads=4")).all()
+    in_sequence = light_frames(scene, "1-3", "--threads=1")[2]
+    assert (in_sequence == light_frame(scene, 3, "--threads=4")).all()
 
 
 def test_a_small_frame_is_a_large_one_shrunk():
@@ -236,7 +241,8 @@ def test_a_catchers_settings_need_catch():
 
 def test_a_depth_pass_hides_the_catcher_only_where_it_is_in_front():
     card = {**STILL, "sprite": "square", "blend": "opaque", "size": 40}
-    footage = on_wall({**card, "position": [0, 0, 0.1]}, {**card, "position": [20, 0, 4]}, holdouts={})
+    footage = on_wall({**card, "position": [0, 0, 0.1]}, {**card, "position": [20, 0, 4]},
+                      holdouts={})
     render(footage, "--frames=1", "--layers=depth", "-o", "depth.exr")
     scene = on_wall(lamp([0, 0, 1000], 1e6), depth_pass="depth.exr")
     light = caught(scene)[..., 0]
@@ -257,7 +263,8 @@ def test_a_files_own_normals_shade_it(packing):
 
 
 def test_a_crease_is_as_blurred_as_the_instants_make_it():
-    fold = {"shape": "cube", "size": 12, "rotation": [0, 45, 0], "position": [0, 0, -6], "catch": True}
+    fold = {"shape": "cube", "size": 12, "rotation": [0, 45, 0], "position": [0, 0, -6],
+            "catch": True}
     scene = on_wall(lamp([1000, 0, 1000], 2e6), holdouts={"fold": fold}, shutter=0.5,
                     camera={**FLAT, "position": {"keys": {0: [-1, 0, 10], 0.2: [1, 0, 10]}},
                             "look_at": {"keys": {0: [-1, 0, 0], 0.2: [1, 0, 0]}}})
@@ -266,8 +273,10 @@ def test_a_crease_is_as_blurred_as_the_instants_make_it():
 
 
 def test_gas_lights_and_shades_a_catcher():
-    burner = {"position": [-3, 0, 3], "shape": {"type": "sphere", "radius": 1}, "fuel": 1, "smoke": 1}
-    gas = {"fire": {"position": [-3, 1, 3], "size": [5, 6, 5], "cells": 24, "sources": {"a": burner}}}
+    burner = {"position": [-3, 0, 3], "shape": {"type": "sphere", "radius": 1},
+              "fuel": 1, "smoke": 1}
+    gas = {"fire": {"position": [-3, 1, 3], "size": [5, 6, 5], "cells": 24,
+                    "sources": {"a": burner}}}
     light, shadow = layers(on_wall(gas=gas, light=SUN), "light,shadow", 6)
     assert centroid(light[..., 0] ** 4)[0] == pytest.approx(-3, abs=0.5)
     assert centroid(1 - shadow[..., 0])[0] == pytest.approx(0, abs=0.5)

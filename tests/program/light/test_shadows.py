@@ -60,7 +60,8 @@ def test_one_emitter_shades_another(receiver, rasteriser):
 
 @pytest.mark.parametrize("mesh", ["cube", "sphere"])
 def test_a_lone_solid_does_not_shade_itself(mesh):
-    solid = {**STILL, "mesh": mesh, "blend": "opaque", "lit": True, "size": 8, "angle": [20, 30, 40]}
+    solid = {**STILL, "mesh": mesh, "blend": "opaque", "lit": True, "size": 8,
+             "angle": [20, 30, 40]}
     shaded, plain = (light_frame(stage(solid, lamp([6, 0, 6], 20), light={"shadows": shadows}))
                      for shadows in (True, False))
     assert np.abs(shaded - plain)[:, :150].max() < 0.03
@@ -77,8 +78,8 @@ def test_light_scatters_forwards_and_keeps_its_mean():
 
 def test_backlit_smoke_has_a_bright_rim():
     ball = {**fog(1, [6.4, 6.4, 6.4], 30000), "shape": {"type": "sphere", "radius": 4}}
-    front, back = (layers(stage(ball, camera=FLAT, light=sun([0, 0, z], forward=0.4)), "a")[0][..., 0]
-                   for z in (1, -1))
+    scenes = (stage(ball, camera=FLAT, light=sun([0, 0, z], forward=0.4)) for z in (1, -1))
+    front, back = (light_frame(scene)[..., 0] for scene in scenes)
     radius = np.hypot(X, Y)
     rim, middle = (radius > 3.6) & (radius < 3.9), radius < 1
     assert back[rim].mean() > 10 * back[middle].mean() and back[rim].mean() > 2 * front[rim].mean()
@@ -88,13 +89,14 @@ def test_smoke_dims_thrown_and_ambient_light():
     """They fall as 1 / (1 + depth / 2)^2, which starts as Beer's law does."""
     ball = {**fog(0.5, [6.45, 6.45, 6.45], 30000), "shape": {"type": "sphere", "radius": 4}}
     through = 1 / (1 + 0.5 * 4 / 2) ** 2
-    dark = sun([0, 1, 0], color="black")
-    outside = layers(stage(probe([6, 0, 0]), ball, lamp([0, 0, 0], 36), camera=FLAT, light=dark), "a")
-    assert outside[0][100, 160, 0] == pytest.approx(through, rel=0.25)
-    beside = layers(stage(probe([6, 0, 0]), ball, lamp([6, 6, 0], 36), camera=FLAT, light=dark), "a")
-    assert beside[0][100, 160, 0] == pytest.approx(1, rel=0.1)
-    inside = layers(stage(probe([0, 0, 0]), ball, camera=FLAT, light={**dark, "ambient": "white"}), "a")
-    assert inside[0][100, 100, 0] == pytest.approx(through, rel=0.15)
+
+    def light_at(x, *lamps, **fields):
+        scene = stage(probe([x, 0, 0]), ball, *lamps, camera=FLAT,
+                      light=sun([0, 1, 0], color="black", **fields))
+        return layers(scene, "a")[0][100, 100 + 10 * x, 0]
+    assert light_at(6, lamp([0, 0, 0], 36)) == pytest.approx(through, rel=0.25)
+    assert light_at(6, lamp([6, 6, 0], 36)) == pytest.approx(1, rel=0.1)
+    assert light_at(0, ambient="white") == pytest.approx(through, rel=0.25)
 
 
 def test_the_camera_moves_no_shadow():

@@ -11,7 +11,8 @@ X, Y = world_grid()
 
 def test_a_lamp_lights_a_card_by_the_cosine_over_the_squared_distance():
     scene = stage(lamp([-3, 1, 2], 5), SCREEN, camera=FLAT, light=NIGHT)
-    assert layers(scene, "b")[0][..., 0] == pytest.approx(5 * point_light([-3, 1, 2], X, Y), rel=0.02)
+    shown = layers(scene, "b")[0][..., 0]
+    assert shown == pytest.approx(5 * point_light([-3, 1, 2], X, Y), rel=0.02)
 
 
 @pytest.mark.parametrize("rasteriser", ["tiles", "quads"])
