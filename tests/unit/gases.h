@@ -10,10 +10,10 @@
 #include "scene_text.h"
 
 // It has every part of the solver at work. Its cells are 0.125 wide.
-#define FIRE                                                                                       \
-    "holdouts: {rock: {shape: cube, position: [0.5, 2.3, 0], rotation: [10, 20, 30]}}\n"           \
-    "gas: {g: {position: [0, 3, 0], size: [4, 6, 4], cells: 48, floor: true, wind: [0.3, 0, 0],\n" \
-    "  sources: {s: {position: [0, 0.7, 0], shape: {type: sphere, radius: 0.5}, fuel: 1}}}}\n"
+static const char FIRE[] =
+    "holdouts: {rock: {shape: cube, position: [0.5, 2.3, 0], rotation: [10, 20, 30]}}\n"
+    "gas: {g: {position: [0, 3, 0], size: [4, 6, 4], cells: 48, floor: true, wind: [0.3, 0, 0],\n"
+    "  sources: {s: {position: [0, 0.7, 0], shape: {type: sphere, radius: 0.5}, fuel: 1}}}}\n";
 
 // Of FIRE at 1.3 s, on every CPU and compiler. Only a change to the solver's model may change it.
 static const uint32_t FIRE_CRC = 0xeb65f02f;

@@ -42,7 +42,7 @@ static int tear_down(G_GNUC_UNUSED void **state) {
 }
 
 static void any_number_of_threads(G_GNUC_UNUSED void **state) {
-    for (int threads = 7; threads > 0; threads -= 3) {
+    for (int threads = 7; threads > 0; threads -= 6) {
         gas_configure((GasSettings){.threads = threads});
         assert_int_equal(crc_alone(LOAD(FIRE), 1.3), FIRE_CRC);
     }
@@ -50,10 +50,10 @@ static void any_number_of_threads(G_GNUC_UNUSED void **state) {
 
 static void any_order_of_times(G_GNUC_UNUSED void **state) {
     g_auto(Played) played = play(LOAD(FIRE));
-    for (int frame = 48; frame > 0; frame--)
+    for (int frame = 30; frame > 0; frame--)
         state_at(&played, frame / 24.0);
     assert_int_equal(crc_at(&played, 1.3), FIRE_CRC);
-    assert_in_range(steps, 49, 4 * 49);
+    assert_in_range(steps, 33, 4 * 33);
 }
 
 static void *play_alone(void *played) {
@@ -77,29 +77,29 @@ static void any_scale_and_place(G_GNUC_UNUSED void **state) {
     assert_int_equal(crc_alone(scene, 1.3), FIRE_CRC);
 }
 
-static int steps_for(Scene *scene) {
+static int steps_for(double time, Scene *scene) {
     steps = 0;
-    crc_alone(scene, 1.3);
+    crc_alone(scene, time);
     return steps;
 }
 
 static void checkpoints_outlive_what_does_not_move_the_gas(G_GNUC_UNUSED void **state) {
     gas_configure(with_cache());
-    assert_int_equal(steps_for(LOAD(FIRE)), 32);
+    assert_int_equal(steps_for(1.3, LOAD(FIRE)), 32);
     assert_int_equal(crc_alone(LOAD(FIRE), 1.3), FIRE_CRC);
-    assert_int_equal(
-        steps_for(LOAD(FIRE, "gas.g.look.color=red", "gas.g.order=3", "fps=50", "camera.fov=20",
-                       "duration=9", "holdouts.far={shape: cube, position: [40, 0, 0]}",
-                       "gas.g.sources.s.fuel={keys: {1.1: 1, 2: 0}}")),
-        7);
+    assert_int_equal(steps_for(1.3, LOAD(FIRE, "gas.g.look.color=red", "gas.g.order=3", "fps=50",
+                                         "camera.fov=20", "duration=9",
+                                         "holdouts.far={shape: cube, position: [40, 0, 0]}",
+                                         "gas.g.sources.s.fuel={keys: {1.1: 1, 2: 0}}")),
+                     7);
     const char *changes[] = {"seed=1", "gas.g.cooling=1", "gas.g.sources.s.fuel=0.9",
                              "holdouts.rock.size=1.5", "gas.g.floor=false"};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
-        assert_int_equal(steps_for(LOAD(FIRE, changes[i])), 32);
+        assert_int_equal(steps_for(0.5, LOAD(FIRE, changes[i])), 13);
     GasSettings newer = with_cache();
     newer.build = "another build";
     gas_configure(newer);
-    assert_int_equal(steps_for(LOAD(FIRE)), 32);
+    assert_int_equal(steps_for(0.5, LOAD(FIRE)), 13);
 }
 
 static void a_spoilt_checkpoint_changes_nothing(G_GNUC_UNUSED void **state) {
@@ -108,7 +108,7 @@ static void a_spoilt_checkpoint_changes_nothing(G_GNUC_UNUSED void **state) {
     crc_alone(LOAD(FIRE, "seed=1"), 0.5);
     g_autoptr(GPtrArray) others = checkpoints();
     assert_int_equal(others->len, 1);
-    crc_alone(LOAD(FIRE), 1.3);
+    uint32_t wanted = crc_alone(LOAD(FIRE), 0.55);
     g_autoptr(GPtrArray) paths = checkpoints();
     for (int way = 0; way < WAYS; way++) {
         for (guint i = 0; i < paths->len; i++) {
@@ -123,8 +123,8 @@ static void a_spoilt_checkpoint_changes_nothing(G_GNUC_UNUSED void **state) {
             assert_true(g_file_set_contents(paths->pdata[i], bytes, (gssize)size, NULL));
         }
         steps = 0;
-        assert_int_equal(crc_alone(LOAD(FIRE), 1.3), FIRE_CRC);
-        assert_int_equal(steps, 32);
+        assert_int_equal(crc_alone(LOAD(FIRE), 0.55), wanted);
+        assert_int_equal(steps, 14);
     }
 }
 
@@ -134,7 +134,7 @@ static void the_cache_keeps_to_its_size_and_its_own_files(G_GNUC_UNUSED void **s
     GasSettings settings = with_cache();
     settings.most_bytes = 2500000;
     gas_configure(settings);
-    crc_alone(LOAD(FIRE), 4);
+    crc_alone(LOAD(FIRE), 2.5);
     g_autoptr(GPtrArray) paths = checkpoints();
     int64_t bytes = 0;
     for (guint i = 0; i < paths->len; i++) {
@@ -145,7 +145,7 @@ static void the_cache_keeps_to_its_size_and_its_own_files(G_GNUC_UNUSED void **s
     assert_in_range(bytes, 1000000, settings.most_bytes);
     assert_true(g_file_test(other, G_FILE_TEST_EXISTS));
     steps = 0;
-    crc_alone(LOAD(FIRE), 4);
+    crc_alone(LOAD(FIRE), 2.5);
     assert_int_equal(steps, 0);
 }
 

@@ -5,10 +5,10 @@
 #include "effect/gas/projection.h"
 
 // A ball of smoke that is given once, in air where nothing else happens. Cells are 0.125 wide.
-#define PUFF                                                                                       \
-    "gas: {g: {size: 8, cells: 64, buoyancy: 0, cooling: 0, fade: 0, vorticity: 0,\n"              \
-    "  turbulence: 0, sources: {s: {shape: {type: sphere, radius: 0.75}, noise: 0,\n"              \
-    "  duration: 0.00001}}}}\n"
+static const char PUFF[] =
+    "gas: {g: {size: 8, cells: 64, buoyancy: 0, cooling: 0, fade: 0, vorticity: 0,\n"
+    "  turbulence: 0, sources: {s: {shape: {type: sphere, radius: 0.75}, noise: 0,\n"
+    "  duration: 0.00001}}}}\n";
 
 static const double PUFF_VOLUME = 4 * G_PI / 3 * 0.75 * 0.75 * 0.75;
 
@@ -182,16 +182,15 @@ static void pressure_removes_the_divergence(G_GNUC_UNUSED void **state) {
 }
 
 static void nothing_passes_a_thin_holdout(G_GNUC_UNUSED void **state) {
-    g_auto(Played) played =
-        play(LOAD(PUFF "holdouts: {lid: {shape: plane, position: [0, 1, 0], rotation: [-70, 0, 0], "
-                       "size: 50}}",
-                  "gas.g.cells=40", "gas.g.sources.s.duration=9",
-                  "gas.g.sources.s.velocity=[0, 60, 0]", "gas.g.sources.s.position=[0, -1, 0]"));
+    g_auto(Played) played = play(LOAD(
+        PUFF, "holdouts.lid={shape: plane, position: [0, 1, 0], rotation: [-70, 0, 0], size: 50}",
+        "gas.g.cells=40", "gas.g.sources.s.duration=9", "gas.g.sources.s.velocity=[0, 60, 0]",
+        "gas.g.sources.s.position=[0, -1, 0]"));
     const GasState *gas = state_at(&played, 0.5);
     double touching = 0;
     for (size_t i = 0; i < cells_in(gas->bounds); i++) {
         Vec3d place = place_of(played.scene->gases, gas->bounds, 1, i);
-        double above = (place.y - 1) * sin(glm_rad(70)) + place.z * cos(glm_rad(70));
+        double above = (place.y - 1) * sin(G_PI * 70 / 180) + place.z * cos(G_PI * 70 / 180);
         assert_true(above < 0 || gas->smoke[i] == 0);
         touching += above > -0.4 ? gas->smoke[i] : 0;
     }
@@ -199,10 +198,9 @@ static void nothing_passes_a_thin_holdout(G_GNUC_UNUSED void **state) {
 }
 
 static void a_moving_holdout_pushes_smoke(G_GNUC_UNUSED void **state) {
-    g_auto(Played) played =
-        play(LOAD(PUFF "holdouts: {paddle: {shape: cube, size: [0.5, 4, 4], position: "
-                       "{keys: {0: [-1.5, 0, 0], 1: [0.5, 0, 0]}}}}",
-                  "gas.g.cells=48"));
+    g_auto(Played) played = play(LOAD(
+        PUFF, "holdouts.paddle={shape: cube, size: [0.5, 4, 4]}",
+        "holdouts.paddle.position={keys: {0: [-1.5, 0, 0], 1: [0.5, 0, 0]}}", "gas.g.cells=48"));
     Cloud cloud = cloud_at(&played, 1);
     assert_true(cloud.centre.x > 0.75);
     assert_true(cloud.total > 0.6 * PUFF_VOLUME);
@@ -211,11 +209,11 @@ static void a_moving_holdout_pushes_smoke(G_GNUC_UNUSED void **state) {
 static void a_ground_plane_is_a_floor(G_GNUC_UNUSED void **state) {
     const char *heavy = "gas.g.weight=20";
     const char *small = "gas.g.cells=32";
-    assert_int_equal(crc_alone(LOAD(PUFF "holdouts: {ground: {shape: plane, position: [0, -4, 0], "
-                                         "rotation: [-90, 0, 0], size: 500}}",
-                                    heavy, small),
-                               1.5),
-                     crc_alone(LOAD(PUFF, heavy, small, "gas.g.floor=true"), 1.5));
+    assert_int_equal(
+        crc_alone(LOAD(PUFF, "holdouts.ground={shape: plane, position: [0, -4, 0], size: 500}",
+                       "holdouts.ground.rotation=[-90, 0, 0]", heavy, small),
+                  1.5),
+        crc_alone(LOAD(PUFF, heavy, small, "gas.g.floor=true"), 1.5));
     g_auto(Played) played = play(LOAD(PUFF, heavy, small, "gas.g.floor=true"));
     Cloud cloud = cloud_at(&played, 2.2);
     assert_true(cloud.centre.y < -3 && cloud.total > PUFF_VOLUME / 2);
@@ -241,7 +239,7 @@ static void gas_is_gone_at_the_walls(G_GNUC_UNUSED void **state) {
 }
 
 static void a_loop_has_no_seam(G_GNUC_UNUSED void **state) {
-    g_auto(Played) played = play(LOAD(FIRE "loop: true\nduration: 1", "gas.g.cells=24"));
+    g_auto(Played) played = play(LOAD(FIRE, "loop=true", "duration=1", "gas.g.cells=24"));
     assert_int_equal(crc_at(&played, 0.3), crc_at(&played, -1.7));
     Cloud first = cloud_at(&played, 0);
     Cloud last = cloud_at(&played, 0.9999);

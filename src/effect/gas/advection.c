@@ -232,10 +232,11 @@ INLINED Lanes offsets_at(const Snapshot *snapshot, Quad place) {
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         bool crosses = (first[axis] & 3) == 3;
+        int known = 1 << axis;
 #pragma GCC unroll 4
-        for (int i = 0; i < 1 << axis; i++) {
-            slots[i + (1 << axis)] = crosses ? links[slots[i]].neighbours[2 * axis + 1] : slots[i];
-            indices[i + (1 << axis)] = indices[i] + (crosses ? -3 : 1) * (1 << 2 * axis);
+        for (int i = 0; i < known; i++) {
+            slots[i + known] = crosses ? links[slots[i]].neighbours[2 * axis + 1] : slots[i];
+            indices[i + known] = indices[i] + (crosses ? -3 : 1) * known * known;
         }
     }
     Lanes corners[8];

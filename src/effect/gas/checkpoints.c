@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <libdeflate.h>
+#include <utime.h>
 
 #include "effect/gas/settings.h"
 #include "image/whole_file.h"

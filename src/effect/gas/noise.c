@@ -16,6 +16,16 @@ INLINED Quad node_value(const uint32_t keys[2], Quad weights, IntQuad node) {
     return sum;
 }
 
+INLINED void add_between_slices(Plane planes[NOISE_PLANES], Lanes slices[][NOISE_PLANES][GAS_BRICK],
+                                IntLanes nodes, Lanes shares) {
+    for (int plane = 0; plane < NOISE_PLANES; plane++)
+        for (int z = 0; z < GAS_BRICK; z++)
+#pragma GCC unroll 8
+            for (int y = 0; y < GAS_BRICK; y++)
+                planes[plane].rows[8 * z + y] +=
+                    LERP(slices[nodes[z]][plane][y], slices[nodes[z] + 1][plane][y], shares[z]);
+}
+
 WIDE void noise_add(Plane planes[NOISE_PLANES], IntQuad brick, const NoiseTime *time, uint32_t salt,
                     float size, float amount) {
     IntLanes nodes[3];
@@ -58,10 +68,5 @@ WIDE void noise_add(Plane planes[NOISE_PLANES], IntQuad brick, const NoiseTime *
                 slices[k][plane][y] =
                     LERP(lines[nodes[1][y]][plane], lines[nodes[1][y] + 1][plane], shares[1][y]);
     }
-    for (int plane = 0; plane < NOISE_PLANES; plane++)
-        for (int z = 0; z < GAS_BRICK; z++)
-#pragma GCC unroll 8
-            for (int y = 0; y < GAS_BRICK; y++)
-                planes[plane].rows[8 * z + y] += LERP(
-                    slices[nodes[2][z]][plane][y], slices[nodes[2][z] + 1][plane][y], shares[2][z]);
+    add_between_slices(planes, slices, nodes[2], shares[2]);
 }

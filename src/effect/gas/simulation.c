@@ -32,7 +32,7 @@ Simulation *simulation_new(const Surroundings *surroundings, const Copy *copy, c
 }
 
 static void free_solver(void) {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
     g_clear_pointer(&shared.solver, solver_free);
 }
 
@@ -126,7 +126,7 @@ static const Snapshot *next_piece(Simulation *simulation, int number, const Snap
     const Snapshot *after = store_find(name);
     if (after)
         return after;
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
     after = store_find(name);
     if (after || is_stopped())
         return after;
@@ -187,7 +187,7 @@ static const Snapshot *whole_step(Simulation *simulation, int number) {
     const Snapshot *snapshot = store_find((SnapshotName){name_of(simulation, number).digest, 0});
     if (snapshot)
         return snapshot;
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&shared.mutex);
     const GasSettings *settings = gas_settings();
     int first = number;
     snapshot = nearest_step(simulation, &first);

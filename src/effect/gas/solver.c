@@ -201,7 +201,7 @@ Snapshot *solver_advance(Solver *solver, const Snapshot *before, const Drive *dr
     const Bricks *bricks = advance.bricks = &advance.after->bricks;
     if (bricks->end == 1)
         return advance.after;
-    g_autoptr(GPtrArray) stamps = advance.stamps = stamps_by_brick(drive, piece, bricks);
+    advance.stamps = stamps_by_brick(drive, piece, bricks);
     MotionBrick *motion = room_for(&solver->motion, (size_t)bricks->end * sizeof(MotionBrick));
     PressureBrick *pressure =
         room_for(&solver->pressure, (size_t)bricks->end * sizeof(PressureBrick));
@@ -216,5 +216,6 @@ Snapshot *solver_advance(Solver *solver, const Snapshot *before, const Drive *dr
     parallel_for(1, bricks->end, 16, find_divergence, &advance);
     pressure_solve(&solver->coarser, bricks, pressure);
     parallel_for(1, bricks->end, 8, finish_brick, &advance);
+    g_ptr_array_unref(advance.stamps);
     return advance.after;
 }

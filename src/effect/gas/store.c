@@ -39,7 +39,7 @@ static void free_entry(void *data) {
 }
 
 const Snapshot *store_find(SnapshotName name) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     Entry *entry = store.entries ? g_hash_table_lookup(store.entries, &name) : NULL;
     if (!entry)
         return NULL;
@@ -61,6 +61,7 @@ static void drop_stalest(void) {
             stalest = entry;
         }
     }
+    g_assert(stalest);
     store.dropped[hash_name(stalest) % REMEMBERED] = hash_name(stalest);
     g_hash_table_remove(store.entries, stalest);
 }
@@ -80,7 +81,7 @@ static void add_entry(const Snapshot *snapshot, int grace) {
 }
 
 void store_keep(int number, const Snapshot *snapshot) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     SnapshotName name = snapshot_name(snapshot);
     if (store.dropped[hash_name(&name) % REMEMBERED] == hash_name(&name))
         store.room = MIN(2 * store.room, MOST_ENTRIES);
@@ -91,19 +92,19 @@ void store_keep(int number, const Snapshot *snapshot) {
 
 void store_restore(const Snapshot *snapshot) {
     g_autoptr(Snapshot) found = snapshot ? (Snapshot *)store_find(snapshot_name(snapshot)) : NULL;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     if (snapshot && !found)
         add_entry(snapshot, 1);
 }
 
 void store_make_room(size_t bytes) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     while (store.entries && g_hash_table_size(store.entries) > 1 &&
            store.bytes + bytes > MOST_BYTES)
         drop_stalest();
 }
 
 void store_empty(void) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     g_clear_pointer(&store.entries, g_hash_table_unref);
 }

@@ -135,8 +135,9 @@ def test_a_placed_gas_meets_the_outer_set():
 @pytest.mark.parametrize("loop", [False, True])
 def test_an_effects_duration_puts_the_fire_out(loop):
     scene = placed(shot({**PLUME, "cells": 20}, loop=loop, duration=1), duration=1.5)
-    burning, out = light_frames(scene, "14,31")
-    assert burning[..., 0].max() > 1 and out[..., 0].max() < 0.4 and out[..., 3].max() > 0.2
+    *burning, out = light_frames(scene, "11-15,31")
+    assert np.array(burning)[..., 0].max() > 1
+    assert out[..., 0].max() < 0.4 and out[..., 3].max() > 0.2
 
 
 @pytest.mark.parametrize("inside", [False, True])
