@@ -1,5 +1,7 @@
 #include "render/light/particle_survey.h"
 
+#include "render/light/crowding.h"
+
 G_STATIC_ASSERT(sizeof(Blob) == (size_t)BLOB_TEXELS * TEXEL_BYTES);
 
 enum { MOST_AT_ONCE = 1 << 17, MOST_SHUTTER_PIECES = 16, MOST_STRETCHES = 32 };
@@ -68,6 +70,7 @@ static void collect(Spawning *spawning, const Births *births, GArray *kept, floa
     traits.camera_blurs = traits.defocus = traits.is_lit = traits.strip_tiles = false;
     int each = detail.pieces * (detail.stretches + !traits.is_beam);
     int most = MOST_AT_ONCE / each;
+    guint first_blob = kept->len;
     Store *store = &spawning->instances;
     for (int first = 0; first < births->count && !spawning->gpu->error; first += most) {
         Births part = births_part(births, first, most);
@@ -87,6 +90,9 @@ static void collect(Spawning *spawning, const Births *births, GArray *kept, floa
         keep_blobs(kept, blobs, part.count * each, flash > 0);
         store_unmap(store);
     }
+    if (flash > 0 && traits.covers && kept->len > first_blob)
+        dim_by_crowding(&g_array_index(kept, Blob, first_blob), kept->len - first_blob,
+                        detail.pieces);
 }
 
 void survey_births(Spawning *spawning, const Births *births, void *survey) {

@@ -67,6 +67,14 @@ def test_it_is_the_light_that_the_particles_show(look):
     assert shown.max() > 0.01 and thrown == pytest.approx(shown, rel=0.06, abs=1e-3)
 
 
+@pytest.mark.parametrize("count, size", [(5, 2), (300, 2), (20000, 0.5)])
+def test_particles_that_cover_hide_each_others_light(count, size):
+    ball = {**STILL, "burst": count, "size": size, "blend": "over", "flash": 1,
+            "shape": {"type": "sphere", "radius": 3}}
+    thrown, shown = thrown_and_shown(stage(ball, camera=FLAT))
+    assert thrown == pytest.approx(shown, rel=0.2)
+
+
 def test_a_placed_effect_throws_its_own_hue_and_intensity():
     inner = write_scene({"emitters": {"a": {**LOOKS["soft"], "flash": 1}}}, "inner.json")
     placed = {"file": inner, "hue": 140, "intensity": 3, "scale": 0.5, "position": [2, 0, 0]}
