@@ -84,6 +84,12 @@ void survey_strip(int slot, Particle p, Cursor cursor, Exposure e, Appearance ap
     } while (++number <= count);
 }
 
+void find_middle(Particle p, Cursor cursor, inout Exposure e) {
+    vec3 eye =
+        to_middle_eye(posed(pose_at_moment(p, e.moments.y), position_at(p, cursor, e.ages.y)));
+    e.eyes = mat3(eye, eye, eye);
+}
+
 void survey_particle(int place) {
     int pieces = work.piece_count;
     if (place >= work.particle_count * pieces)
@@ -108,7 +114,10 @@ void survey_particle(int place) {
         survey_strip(slot, flying, cursor, flight, in_flight);
     }
     if (!traits.is_beam) {
-        trace(p, cursor, e);
+        if (traits.is_crowd)
+            find_middle(p, cursor, e);
+        else
+            trace(p, cursor, e);
         if (traits.faces_velocity)
             e.velocity = e.stands ? vec3(0) : velocity_at(p, cursor, e.ages.y);
         survey_body(slot + work.trail_slots, p, e, appearance);

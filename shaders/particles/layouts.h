@@ -80,6 +80,7 @@ LAYOUT(Traits) {
     bool is_traced, on_rig; // see render/tracing/tracing.h
     bool shifts_color, scatters_color, changes_over_life, twinkles;
     bool adds, covers;  // both, if only those that stand cover
+    bool is_crowd;      // in a survey: so many that their blur evens out
     bool shows_vectors; // in this dispatch: see particles/vectors.glsl
     bool is_opaque, is_lit, has_shadows, faces_upright;
     bool is_mesh, is_cube, is_card, is_hard, tilts, faces_world, faces_velocity, is_lit_by_pixel;

@@ -8,7 +8,7 @@ enum { MOST_AT_ONCE = 1 << 17, MOST_SHUTTER_PIECES = 16, MOST_STRETCHES = 32 };
 
 // An emitter with fewer particles than this has each of them looked at more closely.
 static const double CLOSE_LOOK = 2048;
-static const double MOST_IN_LAMP = 32;
+static const double MOST_IN_LAMP = 32, FEWEST_IN_CROWD = 20e3;
 // Past so many, a share of its particles stands for all. It is always the same particles.
 static const double MOST_SPARKS = 250e3, MOST_BLOCKERS = 2e6;
 
@@ -68,6 +68,7 @@ static void collect(Spawning *spawning, const Births *births, GArray *kept, floa
     Detail detail = detail_of(setup, flash > 0);
     Traits traits = setup->traits;
     traits.camera_blurs = traits.defocus = traits.is_lit = traits.strip_tiles = false;
+    traits.is_crowd = most_alive(setup) >= FEWEST_IN_CROWD;
     int each = detail.pieces * (detail.stretches + !traits.is_beam);
     int most = MOST_AT_ONCE / each;
     guint first_blob = kept->len;
