@@ -17,6 +17,7 @@ SPARKS = {"rate": 50_000, "start": -2, "lifetime": 2, "position": [0, 1.5, 0], "
           "speed": {"min": 1, "max": 5}, "gravity": [0, -9.8, 0], "temperature": 2200,
           "intensity": 4}
 BOUNCE = {"bounce": 0.4, "friction": 0.2}
+FLOOR = {**BOUNCE, "position": [0, 0.12, 0]}  # on the hilltops, so that its sparks show too
 ROCKING = {"keys": {time / 2: [2 * (-1) ** time, 8 * time, 0] for time in range(-4, 9)},
            "ease": "in_out_sine"}
 
@@ -61,12 +62,12 @@ def write_shots(folder: Path) -> dict[str, list[Path]]:
             "bending": {"shape": "heaving.glb", "time_offset": 2}}
     shots: dict[str, list[Path]] = {name: [] for name in sets}
     for name, ground in sets.items():
-        for field in "floor", "collide":
+        for field, numbers in ("floor", FLOOR), ("collide", BOUNCE):
             shots[name].append(folder / f"{name}-{field}.json")
             shots[name][-1].write_text(json.dumps({
                 "camera": {"position": [0, 3, 7], "look_at": [0, 0.3, 0]},
                 "holdouts": {"ground": ground},
-                "emitters": {"sparks": {**SPARKS, field: BOUNCE}}}))
+                "emitters": {"sparks": {**SPARKS, field: numbers}}}))
     return shots
 
 
