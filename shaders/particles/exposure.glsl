@@ -128,7 +128,10 @@ vec4 orientation_at(Particle p, Exposure e, int end) {
     vec4 turn = HAS(angle) || HAS(spin)
                     ? from_angles(DRAW(angle, p.birth) + DRAW(spin, p.birth) * min(age, e.landed))
                     : vec4(0, 0, 0, 1);
-    return is_turned() ? then(turn, e.turns[end]) : turn;
+    turn = is_turned() ? then(turn, e.turns[end]) : turn;
+    if (traits.lies_down)
+        turn = lain_down(p, turn, pose_at_moment(p, e.moments[end]).turn, path_time(p, age));
+    return turn;
 }
 
 vec3 velocity_at(Particle p, Cursor cursor, float age) {

@@ -77,7 +77,7 @@ LAYOUT(Traits) {
     bool is_forever, is_hued; // by its effect
     bool is_forever_in_loop;  // its own scene's or a holder's
     bool has_floor, is_reversed, has_ease, is_stepped;
-    bool is_traced, on_rig; // see render/tracing/tracing.h
+    bool is_traced, on_rig, lies_down; // see render/tracing/tracing.h
     bool shifts_color, scatters_color, changes_over_life, twinkles;
     bool adds, covers;  // both, if only those that stand cover
     bool is_crowd;      // in a survey: so many that their blur evens out
@@ -142,8 +142,9 @@ LAYOUT(EmitterNumbers) {
     VEC4 shape_table, ease_table, black_body_table, life_change_table;
     VEC4 orbit_axis, floor_position, floor_normal;
     VEC4 mesh_areas, upright_axis, shape_centre;
-    VEC4 sweep_way; // its direction, or where it starts
-    VEC4 hold_size; // w is 0 where `size` serves
+    VEC4 depths_below, depths_above; // from its centre to the sides of its box, in sizes
+    VEC4 sweep_way;                  // its direction, or where it starts
+    VEC4 hold_size;                  // w is 0 where `size` serves
     StripPicture strip_picture;
     FlareNumbers flare;
     ForceNumbers forces[FORCE_SLOTS];
@@ -163,7 +164,7 @@ LAYOUT(EmitterNumbers) {
     float hold_layers; // how many that stand cover each place, or 0 if that is not known
 };
 
-#define SEGMENT_TEXELS 3
+#define SEGMENT_TEXELS 3 // and one more for a particle that lies down
 #define BOUNCE_TEXELS 2
 #define SPOT_TEXELS 3
 

@@ -134,7 +134,8 @@ vec3 spot_texel(Particle p, int texel) {
 }
 
 vec3 size_at_birth(Particle p) {
-    return DRAW(size, p.birth);
+    vec3 size = abs(DRAW(size, p.birth));
+    return traits.is_mesh ? size : vec3(size.xy, min(size.x, size.y));
 }
 
 // Fills in the rest.

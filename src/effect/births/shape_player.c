@@ -106,6 +106,10 @@ static double footage_time(const EffectNode *node, double time) {
                          -INFINITY);
 }
 
+double shape_file_time(const EffectNode *node, const Shape *shape, double time) {
+    return scene_wrap_time(node->scene, footage_time(node, time)) + shape->time_offset;
+}
+
 SkinPoint shape_player_point(ShapePlayer *player, int triangle, vec2s weights, double time) {
     static const double INSTANT = 1e-5;
     double footage = footage_time(player->node, time);

@@ -10,6 +10,9 @@ typedef struct ShapePlayer ShapePlayer;
 ShapePlayer *shape_player_new(const EffectNode *node, const Shape *shape);
 void shape_player_free(ShapePlayer *player);
 
+// The time in the shape's file, at one of the elements' clock.
+double shape_file_time(const EffectNode *node, const Shape *shape, double time);
+
 // In the file's space.
 typedef struct {
     vec3s position;

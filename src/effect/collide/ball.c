@@ -82,6 +82,9 @@ static void stay_stuck(Passage *passage) {
         stand(passage);
     } else {
         Vec3d from = anchored_place(around, &ball->anchor, around->share);
+        Affine frame =
+            frame_on(around, ball->anchor.id, d3_from(ball->anchor.weights), around->share);
+        ball->up = d3_round(d3_unit(d3_sub(from, frame.shift)));
         ball->position =
             anchored_place(around, &ball->anchor, around->share + around->pace * seconds);
         report(passage,
@@ -96,6 +99,7 @@ static void end_flight(const Passage *passage, const Touch *touch) {
     ball->anchor = anchor_to(&passage->around, touch, ball->position);
     ball->landed = fminf(ball->landed, (float)ball->time);
     ball->velocity = touch->velocity;
+    ball->up = d3_round(touch->normal);
     passage->course->report_bounce(ball, passage->course->data);
 }
 
@@ -188,6 +192,9 @@ static void lean(Passage *passage, Motion *motion) {
     *motion = support.motion;
     ball->is_held = support.is_held;
     ball->is_supported = support.press > 0;
+    // Going over an edge does not tip it.
+    if (ball->is_supported && (touch_is_on_face(support.ground) || isinf(ball->landed)))
+        ball->up = d3_round(support.ground->normal);
     ball->landed = ball->is_supported ? fminf(ball->landed, (float)ball->time) : ball->landed;
     ball->state = count == 0 ? BALL_FLIES : support.is_at_rest ? BALL_RESTS : BALL_TOUCHES;
 }

@@ -25,6 +25,7 @@ typedef struct {
     double radius;
     Material on_set, on_floor;
     Anchor anchor; // while it is stuck; and its `id` while it lies on one triangle
+    vec3s up;      // the normal of what it last lay on
     float landed;  // when it first lay on something, or INFINITY
     BallState state;
     bool is_supported, is_held, was_crushed, lies_on_one;

@@ -104,6 +104,7 @@ static void slide(Support *support, const Bounds *bounds, unsigned chosen, Grip 
     Arc *arc = &support->motion.arc;
     meet_exactly(bounds, chosen, &arc->velocity);
     const Touch *ground = most_pressed(bounds->contacts, bounds->count, chosen, arc->acceleration);
+    support->ground = ground;
     Vec3d carried = ground->velocity;
     meet_exactly(bounds, chosen, &carried);
     // What acts on a ball that goes with the surface.

@@ -11,10 +11,11 @@ typedef struct {
 
 typedef struct {
     Motion motion;
-    double press;      // the acceleration that the surfaces take up
-    bool is_held;      // friction keeps it from slipping
-    bool is_at_rest;   // and nothing moves it
-    int crushing_part; // that leaves it no way out, or NO_PART
+    const Touch *ground; // the contact that it presses on most, or NULL
+    double press;        // the acceleration that the surfaces take up
+    bool is_held;        // friction keeps it from slipping
+    bool is_at_rest;     // and nothing moves it
+    int crushing_part;   // that leaves it no way out, or NO_PART
 } Support;
 
 typedef struct {

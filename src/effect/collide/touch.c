@@ -224,8 +224,7 @@ bool touch_again(const Surroundings *around, TriangleId id, Vec3d centre, double
     Vec3d corners[3];
     corners_at(&triangle, around->share, corners);
     find_touch(around, &triangle, corners, centre, touch);
-    return touch->distance <= CONTACT_RADII * radius && touch->weights.x > 0 &&
-           touch->weights.y > 0 && touch->weights.z > 0 &&
+    return touch->distance <= CONTACT_RADII * radius && touch_is_on_face(touch) &&
            counts(around, &triangle, corners, touch->normal);
 }
 

@@ -31,6 +31,10 @@ typedef struct {
     bool moves;
 } Touch;
 
+static inline bool touch_is_on_face(const Touch *touch) {
+    return touch->weights.x > 0 && touch->weights.y > 0 && touch->weights.z > 0;
+}
+
 // The seconds after which the ball first touches anything, or INFINITY if not within `seconds`.
 // It may come to the share `closest` of its radius, or of its distance now if that is less.
 double touch_first(const Surroundings *around, const Arc *arc, double seconds, double radius,

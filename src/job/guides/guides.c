@@ -1,6 +1,7 @@
 #include "job/guides/guides.h"
 
 #include "base/rotation.h"
+#include "effect/births/shape_player.h"
 #include "effect/placing/copies.h"
 #include "job/guides/ground.h"
 #include "job/guides/outlines.h"
@@ -41,6 +42,9 @@ typedef struct {
     mat4s to_world;
     double time; // at which its keys are read
     bool is_outermost;
+    const Copy *copy;
+    double own_time; // before a loop wraps it
+    Lightning *lightning;
 } Drawing;
 
 static void choose_pen(const Drawing *drawing, vec3s color) {
@@ -74,7 +78,11 @@ static void draw_shape(const Drawing *drawing, const Shape *shape, vec3s place,
     versors turn = turn_from_degrees(typical_value(rotation, drawing->time), "xyz");
     drawing->overlay->to_world =
         glms_mat4_mul(drawing->to_world, placement_matrix((Placement){place, 1, turn}));
-    outline_shape(drawing->overlay, drawing->wireframes, shape, drawing->time);
+    if (shape->rig)
+        outline_moving_shape(drawing->overlay, drawing->wireframes, shape, drawing->time,
+                             shape_file_time(drawing->copy->node, shape, drawing->own_time));
+    else
+        outline_shape(drawing->overlay, drawing->wireframes, shape, drawing->time);
 }
 
 static void draw_emitter(const Drawing *drawing, const Emitter *emitter) {
@@ -92,6 +100,20 @@ static void draw_emitter(const Drawing *drawing, const Emitter *emitter) {
     draw_shape(drawing, &emitter->shape, place, &emitter->rotation);
 }
 
+// Where a bolt that seeks has last struck, or will first.
+static vec3s struck_place(const Drawing *drawing, const Bolt *bolt, vec3s otherwise) {
+    double now = fmax(fmin(drawing->own_time, bolt->end), bolt->start);
+    double from = bolt->rate > 0 ? now - 2 / bolt->rate : bolt->start;
+    double to = bolt->rate > 0 ? now + 2 / bolt->rate : from + 1 + bolt->leader;
+    g_autoptr(GArray) strokes = g_array_new(false, false, sizeof(Stroke));
+    lightning_enter(drawing->lightning, drawing->copy);
+    lightning_strokes(drawing->lightning, bolt, from, to, strokes);
+    for (guint i = 0; i < strokes->len && (i == 0 || g_array_index(strokes, Stroke, i).time <= now);
+         i++)
+        otherwise = g_array_index(strokes, Stroke, i).impact;
+    return otherwise;
+}
+
 static void draw_bolt(const Drawing *drawing, const Bolt *bolt) {
     choose_pen(drawing, BOLT_COLOR);
     vec3s last = {0};
@@ -100,7 +122,10 @@ static void draw_bolt(const Drawing *drawing, const Bolt *bolt) {
                             : i < bolt->through_count ? &bolt->through[i]
                                                       : &bolt->to;
         vec3s place = typical_value(stop, drawing->time);
-        outline_places(drawing->overlay, stop, glms_vec3_zero());
+        if (stop == &bolt->to && bolt->seek > 0)
+            place = struck_place(drawing, bolt, place);
+        else
+            outline_places(drawing->overlay, stop, glms_vec3_zero());
         overlay_mark(drawing->overlay, place, MARK_DOT);
         if (i >= 0)
             overlay_line(drawing->overlay, last, place);
@@ -143,12 +168,19 @@ static void draw_range_of_effect(const Drawing *drawing, const Effect *effect) {
     }
 }
 
-static void draw_copy(Overlay *overlay, Wireframes *wireframes, const Copy *copy, double time) {
+static void draw_copy(Overlay *overlay, Wireframes *wireframes, Lightning *lightning,
+                      const Copy *copy, double time) {
     const EffectNode *node = copy->node;
     const Scene *scene = node->scene;
     Instant now = copy_instant(copy, time);
-    Drawing drawing = {overlay, wireframes, placement_matrix(copy_placement_at(copy, &now)),
-                       elements_wrap_time(scene, now.at[node->depth]), node->depth == 0};
+    Drawing drawing = {overlay,
+                       wireframes,
+                       placement_matrix(copy_placement_at(copy, &now)),
+                       elements_wrap_time(scene, now.at[node->depth]),
+                       node->depth == 0,
+                       copy,
+                       now.at[node->depth],
+                       lightning};
     if (node->depth == 1) {
         choose_pen(&drawing, EFFECT_COLOR);
         overlay->opacity = 1;
@@ -178,27 +210,10 @@ static void draw_copies(Guides *guides, Overlay *overlay, double time) {
         const Copy *copy = copies.all->pdata[i];
         // A loop's repeats stand where the first does.
         if (!copy->is_repeat || copy->node->effect->trigger != TRIGGER_NONE)
-            draw_copy(overlay, &guides->wireframes, copy, time);
+            draw_copy(overlay, &guides->wireframes, lightning, copy, time);
     }
     copies_clear(&copies);
     lightning_free(lightning);
-}
-
-static void draw_holdout_part(Guides *guides, Overlay *overlay, const Holdout *holdout,
-                              const RigPart *part, double time) {
-    overlay->to_world = holdout_part_to_world(guides->scene, holdout, part, time);
-    if (!part->mesh->bends) {
-        wireframe_draw(&guides->wireframes, part->mesh, overlay);
-        return;
-    }
-    Mesh posed = *part->mesh;
-    g_autofree vec4s *places = g_new(vec4s, (size_t)posed.vertex_count);
-    g_autofree MeshVertex *vertices = g_new0(MeshVertex, (size_t)posed.vertex_count);
-    rig_bend(holdout->rig, part, holdout_rig_time(guides->scene, holdout, time), 1, places);
-    for (int i = 0; i < posed.vertex_count; i++)
-        vertices[i].position = glms_vec3(places[i]);
-    posed.vertices = vertices;
-    wireframe_draw(&guides->wireframes, &posed, overlay);
 }
 
 void guides_draw(Guides *guides, double time, const Image *image, Box area) {
@@ -210,8 +225,12 @@ void guides_draw(Guides *guides, double time, const Image *image, Box area) {
     overlay.opacity = 1;
     for (int i = 0; i < scene->holdout_count; i++) {
         const Holdout *holdout = &scene->holdouts[i];
-        for (int k = 0; k < holdout->part_count; k++)
-            draw_holdout_part(guides, &overlay, holdout, &holdout->parts[k], time);
+        double file_time = holdout->rig ? holdout_rig_time(scene, holdout, time) : 0;
+        for (int k = 0; k < holdout->part_count; k++) {
+            overlay.to_world = holdout_part_to_world(scene, holdout, &holdout->parts[k], time);
+            outline_part(&overlay, &guides->wireframes, holdout->rig, &holdout->parts[k],
+                         file_time);
+        }
         overlay_label(&overlay, glms_vec3_zero(), holdout->name);
     }
     draw_copies(guides, &overlay, time);

@@ -92,6 +92,35 @@ void outline_shape(Overlay *overlay, Wireframes *wireframes, const Shape *shape,
     }
 }
 
+void outline_part(Overlay *overlay, Wireframes *wireframes, const Rig *rig, const RigPart *part,
+                  double file_time) {
+    if (!part->mesh->bends) {
+        wireframe_draw(wireframes, part->mesh, overlay);
+        return;
+    }
+    Mesh posed = *part->mesh;
+    g_autofree vec4s *places = g_new(vec4s, (size_t)posed.vertex_count);
+    g_autofree MeshVertex *vertices = g_new0(MeshVertex, (size_t)posed.vertex_count);
+    rig_bend(rig, part, file_time, 1, places);
+    for (int i = 0; i < posed.vertex_count; i++)
+        vertices[i].position = glms_vec3(places[i]);
+    posed.vertices = vertices;
+    wireframe_draw(wireframes, &posed, overlay);
+}
+
+void outline_moving_shape(Overlay *overlay, Wireframes *wireframes, const Shape *shape, double time,
+                          double file_time) {
+    mat4s to_world = overlay->to_world;
+    for (const RigPart *part = shape->parts; part < shape->parts + shape->part_count; part++) {
+        overlay->to_world = glms_scale(to_world, greatest_value(&shape->size, time));
+        if (part->node != NO_NODE)
+            overlay->to_world =
+                glms_mat4_mul(overlay->to_world, rig_place(shape->rig, part->node, file_time));
+        outline_part(overlay, wireframes, shape->rig, part, file_time);
+    }
+    overlay->to_world = to_world;
+}
+
 void outline_path(Overlay *overlay, const Path *path) {
     for (const Contour *contour = path->contours; contour < path->contours + path->contour_count;
          contour++)

@@ -6,6 +6,14 @@
 // About the overlay's origin. Of sizes that vary, it shows the greatest.
 void outline_shape(Overlay *overlay, Wireframes *wireframes, const Shape *shape, double time);
 
+// The same for a shape that has a rig.
+void outline_moving_shape(Overlay *overlay, Wireframes *wireframes, const Shape *shape, double time,
+                          double file_time);
+
+// In the space of the node that carries it, if any does.
+void outline_part(Overlay *overlay, Wireframes *wireframes, const Rig *rig, const RigPart *part,
+                  double file_time);
+
 void outline_path(Overlay *overlay, const Path *path);
 
 // The box of a range, the places of a pick or the way that keys take, all moved by `offset`.

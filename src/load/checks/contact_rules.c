@@ -54,13 +54,27 @@ void link_rides(Loader *loader, const Scene *scene) {
     }
 }
 
-static char *closest_holdout(Loader *loader, const char *name) {
+static char *holdout_hint(Loader *loader, const char *name) {
+    enum { MOST_LISTED = 8 };
     const Scene *shot = loader->scene;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int i = 0; i < shot->holdout_count; i++)
-        g_hash_table_add(names, (char *)shot->holdouts[i].name);
+    GString *hint =
+        g_string_new(shot->holdout_count > 0 ? "; the holdouts are" : "; there are none");
+    bool has_file = false;
+    for (int i = 0; i < shot->holdout_count; i++) {
+        const Holdout *holdout = &shot->holdouts[i];
+        g_hash_table_add(names, (char *)holdout->name);
+        has_file |= holdout->shape.type == MESH_FILE;
+        if (i < MOST_LISTED)
+            g_string_append_printf(hint, "%s '%s'", i > 0 ? "," : "", holdout->name);
+    }
+    g_string_append(hint, shot->holdout_count > MOST_LISTED ? " and more" : "");
+    g_string_append(
+        hint, has_file ? ". One object of a file needs a holdout of its own, with `node`" : "");
     const char *closest = closest_name(loader, names, name);
-    return closest ? g_strdup_printf("; did you mean '%s'?", closest) : g_strdup("");
+    if (closest)
+        g_string_printf(hint, "; did you mean '%s'?", closest);
+    return g_string_free(hint, false);
 }
 
 // A scene that is made to be placed may name the holdouts of its own preview.
@@ -70,7 +84,7 @@ static void check_choice(Block *block, Loader *loader, bool is_placed, const cha
         const Holdout *holdout = scene_find_holdout(loader->scene, choice.names[i]);
         if (holdout && holdout->solid)
             continue;
-        g_autofree char *hint = holdout ? NULL : closest_holdout(loader, choice.names[i]);
+        g_autofree char *hint = holdout ? NULL : holdout_hint(loader, choice.names[i]);
         if (holdout)
             block_warn(block, field, "the holdout '%s' is not `solid`, so nothing meets it",
                        holdout->name);

@@ -25,7 +25,7 @@ static const Field holdout_fields[] = {
     {FIELD(shape, type_mesh), NULL,
      "The holdout's shape. The built-in shapes are centred and 1 unit across, and the plane faces "
      "+Z. A glTF or FBX file plays its animation.",
-     .required = true},
+     .required = true, .mistaken_name = "file"},
     {FIELD(position, type_position), "[0, 0, 0]",
      "Where the centre of a built-in shape is. A mesh file is moved by this much from where the "
      "file places it.",

@@ -23,6 +23,10 @@ static bool read_uniform(Loader *loader, const Field *field, const Node *node, v
     if (is_slip_for_keyword(field, node))
         return report_unknown(loader, node, field->name, field->keyword);
     double number = 0;
+    if (field->keyword && g_ascii_isalpha(*node->text) && !spelling_number(node->text, &number)) {
+        g_autofree char *wanted = g_strjoin(" or ", field->type->noun, field->keyword, NULL);
+        return report_expected(loader, field, node, wanted);
+    }
     if (!read_number(loader, field, node, &number))
         return false;
     *value = glms_vec3_broadcast((float)number);

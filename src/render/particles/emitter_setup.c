@@ -246,7 +246,6 @@ static void set_mesh(EmitterSetup *setup, const Scene *shot) {
     bool is_disc = type == MESH_SPHERE && !emitter->lit && emitter->size.scalar &&
                    (emitter->size_over_life.scalar || !emitter->size_over_life.count);
     setup->numbers.mesh_areas = glms_vec4(measures.areas, 0);
-    setup->mesh_extent = measures.extent;
     setup->numbers.mesh_reach = measures.reach;
     setup->numbers.disc_pixels = is_disc ? 8 : 1.5F;
     setup->numbers.box_pixels = LARGEST_BOX * (float)shot->size[1];
@@ -254,6 +253,21 @@ static void set_mesh(EmitterSetup *setup, const Scene *shot) {
     setup->features |= WITH_HARD;
     if (type == MESH_CUBE)
         setup->features |= WITH_BOXES | (emitter->lit ? WITH_LIT_BOXES : 0);
+}
+
+static void set_lying(EmitterSetup *setup) {
+    Traits *traits = &setup->traits;
+    traits->lies_down = traits->is_traced && (traits->is_mesh || traits->faces_world);
+    // A card lies just clear of the surface.
+    vec3s below = traits->is_mesh ? glms_vec3_zero() : (vec3s){{0.5F, 0.5F, 0.005F}};
+    vec3s above = below;
+    const Mesh *mesh = setup->emitter->mesh.mesh;
+    for (int i = 0; traits->lies_down && traits->is_mesh && i < mesh->vertex_count; i++) {
+        below = glms_vec3_maxv(below, glms_vec3_negate(mesh->vertices[i].position));
+        above = glms_vec3_maxv(above, mesh->vertices[i].position);
+    }
+    setup->numbers.depths_below = glms_vec4(below, 0);
+    setup->numbers.depths_above = glms_vec4(above, 0);
 }
 
 static void set_trail(EmitterSetup *setup) {
@@ -347,6 +361,7 @@ static void set_up(EmitterSetup *setup, Emitters *shared) {
     set_appearance(setup, tables);
     set_sprite(setup, shared);
     set_mesh(setup, stage->scene);
+    set_lying(setup);
     set_trail(setup);
     set_strip(setup, shared);
     set_flare(setup, shared);

@@ -17,7 +17,6 @@ typedef struct {
     const EffectNode *node;
     Carrying carrying;
     RecordFeatures features;
-    vec3s mesh_extent; // of a particle's mesh, from its centre
     double shortest_life, longest_life;
     // From when a birth is due: the longest that a sweep delays it, and that the particle shows.
     double longest_wait, longest_stay;

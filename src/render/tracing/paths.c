@@ -20,8 +20,9 @@ typedef struct {
     float death, landed;
 } Header;
 
-G_STATIC_ASSERT(sizeof(Header) == TEXEL_BYTES && sizeof(Segment) == SEGMENT_TEXELS * TEXEL_BYTES &&
-                sizeof(Bounce) == BOUNCE_TEXELS * TEXEL_BYTES);
+G_STATIC_ASSERT(sizeof(Header) == TEXEL_BYTES &&
+                sizeof(Segment) == (SEGMENT_TEXELS + 1UL) * TEXEL_BYTES &&
+                sizeof(Bounce) == (size_t)BOUNCE_TEXELS * TEXEL_BYTES);
 
 static void find_window(const Emitter *emitter, const Visit *visit, Wanted *wanted) {
     enum { LOOKS = 8 };
@@ -208,8 +209,9 @@ void paths_pack(const Tracer *tracer, const Visit *visit, const GArray *wanted, 
         } else {
             int first = segment_at(trajectory, one->from);
             header.count = (uint32_t)(segment_at(trajectory, one->to) - first + 1);
-            g_array_append_vals(texels, trajectory->segments + first,
-                                header.count * SEGMENT_TEXELS);
+            for (int k = first; k < first + (int)header.count; k++)
+                g_array_append_vals(texels, &trajectory->segments[k],
+                                    SEGMENT_TEXELS + tracer->setup->traits.lies_down);
         }
         g_array_index(texels, Header, first_header + one->number) = header;
     }

@@ -143,8 +143,14 @@ static void add_segment(const Ball *ball, const Arc *arc, void *data) {
         own.velocity = d3_along(own.velocity, d3_sub(end, arc_after(&own, left).position),
                                 1 / coasting_of(arc->drag, left).first);
     }
-    Segment segment = {d3_round(own.position), (float)ball->time,          d3_round(own.velocity),
-                       (float)own.drag,        d3_round(own.acceleration), trajectory->last_bounce};
+    Segment segment = {
+        d3_round(own.position),
+        (float)ball->time,
+        d3_round(own.velocity),
+        (float)own.drag,
+        d3_round(own.acceleration),
+        trajectory->last_bounce,
+        glms_vec4(d3_round(turned(glms_quat_conjugate(placement.turn), d3_from(ball->up))), 0)};
     int *count = &trajectory->segment_count;
     if (segment.start <= stepping->keep_from)
         *count = 0;
@@ -193,11 +199,11 @@ static double radius_of(const Tracer *tracer, const NativeBirth *birth, vec3s si
                         Vec3d position) {
     const EmitterSetup *setup = tracer->setup;
     const Value *given = &setup->emitter->collide.radius;
-    size = glms_vec3_abs(size);
-    double own = setup->traits.is_mesh ? glms_vec3_min(glms_vec3_mul(size, setup->mesh_extent))
-                                       : fminf(size.x, size.y) / 2;
+    vec4s depths = glms_vec4_minv(setup->numbers.depths_below, setup->numbers.depths_above);
+    double own = setup->traits.lies_down ? glms_vec3_min(glms_vec3_mul(size, glms_vec3(depths)))
+                                         : size.z / 2;
     double radius = given->form == VALUE_ABSENT ? own : draw(tracer, birth, given, FOR_RADIUS);
-    double least = fmax(2e-3 * own * scale, 1e-6 * d3_length(position));
+    double least = fmax(1e-3 * glms_vec3_min(size) * scale, 1e-6 * d3_length(position));
     return fmax(radius * scale, least > 0 ? least : 1e-6 * scale);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     float drag;
     vec3s acceleration;
     float last_bounce; // or -1
+    vec4s up;
 } Segment;
 
 typedef struct {

@@ -238,10 +238,21 @@ def test_sparks_come_out_of_a_torch_that_dips_into_the_bench(bench):
     assert red[Y < -0.1].max() == 0 and red.sum() > 0.8 * 320 * soft_sprite_light(0.1)
 
 
-def test_a_mesh_lies_on_its_side():
-    slab = {**DROP, "mesh": "cube", "blend": "opaque", "size": [2, 0.6, 2],
-            "collide": {"bounce": 0}}
-    assert place(shot(slab), 2) == approx([0, 0.3], abs=0.01)
+@pytest.mark.parametrize("tilt", [0, 15])
+@pytest.mark.parametrize("piece, thickness", [({"mesh": "cube", "size": [5, 0.6, 2]}, 0.6),
+                                              ({"mesh": "cube", "size": 2}, 2)])
+def test_a_piece_topples_onto_a_flat_side(piece, thickness, tilt):
+    piece = {**DROP, **piece, "blend": "opaque", "angle": [10, 0, 60], "spin": [30, 0, 50],
+             "collide": {"bounce": 0.3, "friction": 0.5}}
+    shown = light_frame(shot(piece, slope={**GROUND, "rotation": [-90, 0, tilt]}), 35)[..., 3] > 0.5
+    heights = (Y * np.cos(np.radians(tilt)) - X * np.sin(np.radians(tilt)))[shown]
+    assert [heights.min(), heights.max()] == approx([0, thickness], abs=0.1)
+
+
+def test_a_card_lies_flat_and_shows_whole():
+    card = {**DROP, "mesh": "plane", "size": 4, "angle": [-20, 30, 10], "collide": True}
+    above = {**FLAT, "position": [0, 30, 0.01], "look_at": [0, 0, 0]}
+    assert light_frame({**shot(card), "camera": above}, 40)[..., 0].sum() == approx(1600, rel=0.02)
 
 
 def test_a_skinned_arm_lifts_what_is_stuck_to_it():
@@ -309,6 +320,7 @@ def test_a_lone_frame_keeps_its_bytes(kernels, monkeypatch):
 
 def test_mistakes_are_named():
     assert "did you mean 'ground'" in refusal(shot({**DROP, "collide": {"holdouts": ["grund"]}}))
+    assert "are 'ground'" in refusal(shot({**DROP, "collide": {"holdouts": ["Table"]}}))
     assert "`reverse`" in refusal(shot({**DROP, "reverse": True, "collide": {"on_hit": "kill"}}))
     assert "the limit is 2 million" in refusal(shot({**DROP, "burst": 3e6, "collide": True}))
     bare = write_scene(stage({**DROP, "collide": True}))
