@@ -80,6 +80,19 @@ static GArray *extents_of_listed(Gases *gases) {
         }
     }
     g_array_set_size(gases->listed, extents->len);
+    // A lone gas's state is at hand, and may fill far less than its box. The depths stay those of
+    // the box, so that the slabs do not jump.
+    const SeenGas *lone = (const SeenGas *)gases->listed->data;
+    if (extents->len == 1 && hold(gases, lone)) {
+        const int *size = gases->volume.fine;
+        GasExtent filled = extent_of_box(gases->stage,
+                                         glms_mat4_mul(seen_gas_to_eye(gases->stage, lone, 1),
+                                                       gas_volume_to_scene(&gases->volume)),
+                                         glms_vec3_zero(),
+                                         (vec3s){{(float)size[0], (float)size[1], (float)size[2]}});
+        g_array_index(extents, GasExtent, 0).least = filled.least;
+        g_array_index(extents, GasExtent, 0).greatest = filled.greatest;
+    }
     return extents;
 }
 

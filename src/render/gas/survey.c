@@ -9,8 +9,8 @@ enum { BLOBS_ACROSS = 32 };
 static float *find_escapes(const GasVolume *volume) {
     size_t count = cells_in(volume->coarse);
     float *escapes = g_new0(float, count);
-    g_autofree float *clear = g_new(float, count);
-    g_autofree float *open = g_new(float, count);
+    g_autofree float *clear = g_new0(float, count);
+    g_autofree float *open = g_new0(float, count);
     for (size_t i = 0; i < count; i++)
         clear[i] = volume->matter[i].w > 0 ? expf(-fminf(volume->matter[i].w, 10)) : 1;
     size_t stride = 1;

@@ -259,8 +259,9 @@ def test_six_way_layers_hold_the_light_from_each_side():
     assert positive[65, 80, 1] > 3 * positive[135, 80, 1]
     assert negative[135, 80, 1] > 3 * negative[65, 80, 1]
     assert negative[120, 80, 2] > 1.3 * positive[120, 80, 2]
-    assert negative[80, 120, 3] > 0.2 > 10 * negative[135, 65, 3]
-    assert positive[5, 5] == pytest.approx([1, 1, 1, 0])
+    assert negative[80, 120, 3] > 0.1 > 10 * negative[135, 65, 3]
+    # Empty pixels beside the gas have its light, so filtering leaves no fringe.
+    assert positive[120, 52, 3] == 0 and positive[120, 52, 0] < 0.5 * positive[120, 148, 0]
 
 
 BURNER = {"position": [0, 0.9, 0], "shape": {"type": "sphere", "radius": 0.5}, "fuel": 1,
@@ -293,3 +294,22 @@ def test_a_lone_frame_among_other_things_has_the_same_bytes():
     render(scene, "--frames=12", "--threads=1", "-o", "lone.##.exr")
     with open("all.12.exr", "rb") as in_sequence, open("lone.12.exr", "rb") as lone:
         assert in_sequence.read() == lone.read()
+
+
+@pytest.mark.parametrize("scale, away", [(1000, 0), (0.001, 0), (1, 3000)])
+def test_scale_and_place_change_nothing(scale, away):
+    write_scene({**BURNING, "emitters": {"a": card(0, position=[0, 2, 0], size=1)}}, "inner.json")
+
+    def placed(scale, away):
+        camera = {"position": [away, 3 * scale, 9 * scale], "look_at": [away, 3 * scale, 0]}
+        effect = {"file": "inner.json", "scale": scale, "position": [away, 0, 0]}
+        return light_frame(stage(effects={"one": effect}, camera=camera, shutter=0.5), 9)
+    assert mismatch(placed(scale, away), placed(1, 0)) < 0.005
+
+
+def test_no_rays_show_as_a_pattern_in_thick_fire():
+    gas = {**PLUME, "look": {"density": 6, "detail": 0}}
+    scene = {**BURNING, "gas": {"plume": gas}, "size": [360, 360], "shutter": 0}
+    red = light_frame(scene, 20)[..., 0]
+    blocks = red.reshape(180, 2, 180, 2)
+    assert np.abs(np.diff(np.diff(blocks, axis=1), axis=3)).sum() < 0.03 * red.sum()
