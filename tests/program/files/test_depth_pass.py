@@ -90,7 +90,7 @@ def test_a_sequence_gives_each_frame_its_file_and_resuming_knows():
 @pytest.mark.parametrize("given, words", [
     ("two.exr", "does not say which channel is the depth (it has a.Depth.Z, b.Depth.Z)"),
     ({"file": "two.exr", "channel": "Z"}, "no channel 'Z'"), ("z.png", "must be an EXR"),
-     ("beauty.exr", "colours and no depth"),
+    ("beauty.exr", "colours and no depth"),
     ("z.#.exr", "depth pass for frame 1")])
 def test_what_cannot_be_read_is_named(given, words):
     write_exr("two.exr", **{"a.Depth.Z": 1, "b.Depth.Z": 2})
