@@ -42,11 +42,17 @@ static guint name_hash(gconstpointer pointer) {
     return g_direct_hash(name->bolt) + name->key;
 }
 
+static bool sites_equal(const BoltSite *a, const BoltSite *b) {
+    return a->frame_time == b->frame_time && a->placement.scale == b->placement.scale &&
+           glms_vec3_eqv(a->placement.position, b->placement.position) &&
+           glm_vec4_eqv((float *)a->placement.turn.raw, (float *)b->placement.turn.raw);
+}
+
 static gboolean names_equal(gconstpointer first, gconstpointer second) {
     const ChannelName *a = first;
     const ChannelName *b = second;
     return a->bolt == b->bolt && a->id == b->id && a->key == b->key &&
-           memcmp(&a->site, &b->site, sizeof a->site) == 0;
+           sites_equal(&a->site, &b->site);
 }
 
 static void enter_take(Lightning *lightning, const Take *take) {

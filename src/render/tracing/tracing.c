@@ -1,6 +1,7 @@
 #include "render/tracing/tracing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "render/particles/stepping.h"
 #include "render/tracing/paths.h"
@@ -83,20 +84,23 @@ int tracing_most_at_once(const EmitterSetup *setup, const Visit *visit) {
     return (int)fmax(fmin(SEGMENTS_AT_ONCE / segments, MOST_AT_ONCE), 1);
 }
 
-// FNV-1a
-static void stir(uint64_t *hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        *hash = (*hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3U;
+static uint64_t stirred(uint64_t hash, uint64_t bits) {
+    hash = (hash ^ bits) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 29;
 }
 
 static uint64_t hash_of_copy(const Copy *copy) {
-    uint64_t hash = 0xCBF29CE484222325U;
+    uint64_t hash = 1;
     for (; copy; copy = copy->holder) {
         const double numbers[] = {copy->node->index, copy->key,      copy->salt,
                                   copy->start,       copy->skipped,  copy->time_scale,
                                   copy->offset.x,    copy->offset.y, copy->offset.z};
-        stir(&hash, numbers, sizeof numbers);
-        stir(&hash, &copy->id, sizeof copy->id);
+        hash = stirred(hash, copy->id);
+        for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+            uint64_t bits = 0;
+            memcpy(&bits, &numbers[i], sizeof bits);
+            hash = stirred(stirred(hash, bits), bits >> 32);
+        }
     }
     return hash;
 }

@@ -64,7 +64,7 @@ void tracer_init(Tracer *tracer) {
         pace /= scale;
     }
     bool is_even =
-        !tracer->copy->node->has_keyed_clock && emitter->ease == EASE_LINEAR && isfinite(pace);
+        !tracer->setup->node->has_keyed_clock && emitter->ease == EASE_LINEAR && isfinite(pace);
     double two_beats = 2 * set_player_beat_seconds(tracer->player);
     tracer->set_pace = is_even ? pace : NAN;
     tracer->step = tracer->is_steered  ? (float)emitter->step
@@ -156,9 +156,11 @@ static void add_segment(const Ball *ball, const Arc *arc, void *data) {
         *count = 0;
     if (*count > 0 && trajectory->segments[*count - 1].start == segment.start)
         --*count;
-    if (*count == trajectory->segment_room)
+    if (*count == trajectory->segment_room) {
+        trajectory->segment_room = MAX(2 * *count, 2);
         trajectory->segments =
-            g_renew(Segment, trajectory->segments, (size_t)(trajectory->segment_room *= 2));
+            g_renew(Segment, trajectory->segments, (size_t)trajectory->segment_room);
+    }
     trajectory->segments[(*count)++] = segment;
 }
 

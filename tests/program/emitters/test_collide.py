@@ -7,6 +7,7 @@ from gltf_files import puppet, save_gltf
 from harness import (STILL, centroid, fulmen, light_frame, light_frames, mean_of_instants,
                      misplaced, mismatch, soft_sprite_light, stage, world_grid, write_scene)
 from probes import places_in, refusal
+from test_memory import measures_memory, peak_megabytes
 
 X, Y = world_grid()
 FLAT = {"projection": "orthographic", "height": 20, "position": [0, 0, 30]}
@@ -316,6 +317,16 @@ def test_a_lone_frame_keeps_its_bytes(kernels, monkeypatch):
     frames = light_frames(scene, "1-14", "--threads=3")
     for number in 9, 14:
         assert (light_frame(scene, number, "--threads=1") == frames[number - 1]).all()
+
+
+@measures_memory
+def test_memory_does_not_grow_with_the_shot():
+    tray = {**GROUND, "rotation": moving([-90, 0, 0], [-90, 9000, 0], 100)}
+    spray = {**SPRAY, "rate": 5000, "lifetime": 1, "size": 0.01, "collide": True}
+    scene = {**shot(spray, tray=tray), "size": [32, 32], "duration": 100}
+    short, long = (peak_megabytes(scene, f"--frames=1-{count}", "-o", "f.#.png")
+                   for count in (30, 200))
+    assert long < short + 12
 
 
 def test_mistakes_are_named():
