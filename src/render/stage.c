@@ -175,7 +175,6 @@ static void gather_lights(Stage *stage, mat3s axes) {
     }
     if (stage->survey.lamps)
         lights_from_blobs(seen, stage->survey.lamps, MOST_LAMP_LIGHTS, axes);
-    stage->first_swarm_light = (int)seen->len;
     if (stage->survey.sparks)
         lights_from_blobs(seen, stage->survey.sparks, MOST_SPARK_LIGHTS, axes);
     stage->block.flash_count_for_gas = (int)seen->len;

@@ -19,9 +19,8 @@ typedef struct {
     View views[3];  // as it opens, at its middle, and as it closes
     GArray *lights; // the bolts' FlashLights, in the scene's space
     Survey survey;
-    GArray *seen_lights;   // all the FlashLights, in eye space
-    int first_swarm_light; // of those; from here on each stands for many particles or cells
-    Shadows *shadows;      // NULL if nothing takes them
+    GArray *seen_lights; // all the FlashLights, in eye space
+    Shadows *shadows;    // NULL if nothing takes them
 
     StageBlock block; // for the element being evaluated
     bool is_uploaded;

@@ -148,7 +148,7 @@ static void interpolate(const Round *round, int x, int y, Cell cell) {
     Catch *own = &lattice->values[node];
     if (cell.needs_nodes) {
         spot->normals.smooth = glms_vec3_center(first->normals.smooth, last->normals.smooth);
-        catch_light(own, spot_light(round->spotting, spot, NO_AIM_SET), spot->wide_seen);
+        catch_light(own, spot_light(round->spotting, spot, NO_AIM), spot->wide_seen);
         return;
     }
     spot->narrow = (first->narrow + last->narrow) / 2;
@@ -190,18 +190,48 @@ static bool borrow_wide_share(const Lattice *lattice, const Spotting *spotting, 
     return false;
 }
 
+// What some spots have found, each with the same corner of its set of aims.
+typedef struct {
+    vec3s tried, seen;
+    float weight;
+} AimSums;
+
+static void add_finding(AimSums *sums, const SpotLight *light, float weight) {
+    *sums = (AimSums){glms_vec3_muladds(light->tried, weight, sums->tried),
+                      glms_vec3_muladds(light->seen, weight, sums->seen), sums->weight + weight};
+}
+
+// Each corner gets the same weight. The spot tries those that no neighbour has, or a thin holdout
+// would flicker as it crossed the nodes.
+static void find_wide_share(const Spotting *spotting, Spot *spot, AimSums sums[LANES]) {
+    vec3s tried = {0};
+    vec3s seen = {0};
+    for (int corner = 0; corner < LANES; corner++) {
+        if (sums[corner].weight == 0) {
+            Spot copy = *spot;
+            SpotLight light = spot_light(spotting, &copy, corner);
+            add_finding(&sums[corner], &light, 1);
+        }
+        tried = glms_vec3_muladds(sums[corner].tried, 1 / sums[corner].weight, tried);
+        seen = glms_vec3_muladds(sums[corner].seen, 1 / sums[corner].weight, seen);
+    }
+    spot->wide_seen = share_of_light(seen, tried);
+}
+
+// Any 4 by 4 coarse nodes have all the aims, and any 2 by 2 all the corners.
+static int aim_at(int x, int y) {
+    x /= COARSEST;
+    y /= COARSEST;
+    return x % 2 + y % 2 * 2 + (x / 2 % 2 + y / 2 % 2 * 2) * LANES;
+}
+
 void lattice_light_spot(const Lattice *lattice, const Spotting *spotting, const int node[2],
                         Spot *spot, Catch *caught) {
     if (!spot->holdout)
         return;
-    bool borrows = borrow_wide_share(lattice, spotting, node, spot);
-    SpotLight light = spot_light(spotting, spot, borrows ? NO_AIM_SET : 0);
-    if (!borrows) {
-        SpotLight rest = spot_light(spotting, spot, 1);
-        spot->wide_seen = share_of_light(glms_vec3_add(light.seen, rest.seen),
-                                         glms_vec3_add(light.tried, rest.tried));
-    }
-    catch_light(caught, light, spot->wide_seen);
+    if (!borrow_wide_share(lattice, spotting, node, spot))
+        find_wide_share(spotting, spot, (AimSums[LANES]){0});
+    catch_light(caught, spot_light(spotting, spot, NO_AIM), spot->wide_seen);
 }
 
 static SpotLight *coarse_light(const Round *round, int x, int y) {
@@ -209,34 +239,26 @@ static SpotLight *coarse_light(const Round *round, int x, int y) {
                                  x / COARSEST];
 }
 
-// Each aim set gets the same weight, as far as it is found on the node's surface.
-static void join_aim_sets(const void *context, int top, int bottom) {
+static void join_aims(const void *context, int top, int bottom) {
     const Round *round = context;
     const Lattice *lattice = round->lattice;
     for (int y = top * COARSEST; y < bottom * COARSEST; y += COARSEST)
         for (int x = 0; x < lattice->columns; x += COARSEST) {
             Spot *spot = &lattice->spots[y * lattice->columns + x];
-            vec4s tried[AIM_SETS] = {0}; // w counts them
-            vec3s seen[AIM_SETS] = {0};
-            for (int i = 0; i < 9 && spot->holdout; i++) {
-                int u = x + (i % 3 - 1) * COARSEST;
-                int v = y + (i / 3 - 1) * COARSEST;
-                if (u < 0 || v < 0 || u >= lattice->columns || v >= lattice->rows ||
-                    !may_share(lattice, round->spotting, spot,
-                               &lattice->spots[v * lattice->columns + u]))
-                    continue;
-                int set = (u != x) + 2 * (v != y);
-                tried[set] =
-                    glms_vec4_add(tried[set], glms_vec4(coarse_light(round, u, v)->tried, 1));
-                seen[set] = glms_vec3_add(seen[set], coarse_light(round, u, v)->seen);
-            }
-            SpotLight sum = {0};
-            for (int set = 0; set < AIM_SETS; set++) {
-                sum.tried =
-                    glms_vec3_muladds(glms_vec3(tried[set]), 1 / MAX(tried[set].w, 1), sum.tried);
-                sum.seen = glms_vec3_muladds(seen[set], 1 / MAX(tried[set].w, 1), sum.seen);
-            }
-            spot->wide_seen = share_of_light(sum.seen, sum.tried);
+            if (!spot->holdout)
+                continue;
+            AimSums sums[LANES] = {0};
+            // The first and the last of five have the same aim, and so half the weight each.
+            const int reach = 2 * COARSEST;
+            for (int v = MAX(y - reach, 0); v <= MIN(y + reach, lattice->rows - 1); v += COARSEST)
+                for (int u = MAX(x - reach, 0); u <= MIN(x + reach, lattice->columns - 1);
+                     u += COARSEST)
+                    if (may_share(lattice, round->spotting, spot,
+                                  &lattice->spots[v * lattice->columns + u]))
+                        add_finding(&sums[aim_at(u, v) % LANES], coarse_light(round, u, v),
+                                    (abs(u - x) == reach ? 0.5F : 1) *
+                                        (abs(v - y) == reach ? 0.5F : 1));
+            find_wide_share(round->spotting, spot, sums);
             catch_light(&lattice->values[y * lattice->columns + x], *coarse_light(round, x, y),
                         spot->wide_seen);
         }
@@ -265,8 +287,8 @@ static void work_out(const Round *round, Waiting *waiting, int y) {
             lattice_light_spot(lattice, round->spotting, (const int[]){column, y}, &spots[lane],
                                &lattice->values[node]);
         else
-            *coarse_light(round, column, y) = spot_light(
-                round->spotting, &spots[lane], column / COARSEST % 2 + y / COARSEST % 2 * 2);
+            *coarse_light(round, column, y) =
+                spot_light(round->spotting, &spots[lane], aim_at(column, y));
         lattice->spots[node] = spots[lane];
         lattice->flags[node] = NODE_CAST | NODE_LIT_ITSELF;
     }
@@ -342,7 +364,7 @@ void lattice_fill(Lattice *lattice, const Spotting *spotting, int threads) {
         g_new(SpotLight, (size_t)coarse_rows * (size_t)(lattice->columns / COARSEST + 1));
     Round round = {lattice, spotting, .coarse_lights = lights, .cells = cells};
     run(add_nodes, &round, coarse_rows, threads);
-    run(join_aim_sets, &round, coarse_rows, threads);
+    run(join_aims, &round, coarse_rows, threads);
     for (round.gap = COARSEST; round.gap > 1; round.gap /= 2) {
         round.cell_columns = (lattice->columns - 1) / round.gap;
         round.cell_rows = (lattice->rows - 1) / round.gap;

@@ -9,7 +9,7 @@ G_STATIC_ASSERT(MOST_LIGHTS <= 64 && MOST_LIGHTS % LANES == 0);
 static const float LIFT = 4e-4F;
 
 // A light's spread over its distance: below the first it is narrow, and above the second wide.
-static const float NARROW = 0.025F, WIDE_FROM = 0.05F;
+static const float NARROW = 0.03F, WIDE_FROM = 0.07F;
 
 // Cholesky's factor, which maps a ball onto the spread.
 static mat3s root_of(mat3s spread) {
@@ -26,7 +26,8 @@ static mat3s root_of(mat3s spread) {
 }
 
 // Each set is a tetrahedron with the light's own centre and spread. They lie still in the world.
-static void place_aims(const FlashLight *flash, mat3s world_to_eye, Triple aims[AIM_SETS]) {
+static void place_aims(Spotting *spotting, int light, const FlashLight *flash) {
+    mat3s world_to_eye = glms_mat4_pick3(stage_view(spotting->stage)->world_to_eye);
     static const vec3s corners[LANES] = {{{1, 1, 1}}, {{1, -1, -1}}, {{-1, 1, -1}}, {{-1, -1, 1}}};
     static const vec3s turns[AIM_SETS] = {
         {{0.2F, 0.3F, 0.1F}}, {{1.77F, 0.3F, 0.1F}}, {{0.9F, 1.0F, 0.4F}}, {{2.47F, 1.0F, 0.4F}}};
@@ -42,7 +43,9 @@ static void place_aims(const FlashLight *flash, mat3s world_to_eye, Triple aims[
             vec3s aim =
                 glms_vec3_muladds(flash->half_axis, along,
                                   glms_vec3_add(flash->position, glms_mat3_mulv(root, corner)));
-            triple_put(&aims[set], lane, aim);
+            triple_put(&spotting->aims[light / LANES][set * LANES + lane], light % LANES, aim);
+            if (set == 0)
+                triple_put(&spotting->narrow_aims[light], lane, aim);
         }
 }
 
@@ -77,7 +80,7 @@ Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {
         triple_put(&spotting->colors[i / LANES], i % LANES, flash->light);
         spotting->widths[i / LANES][i % LANES] =
             glms_mat3_trace(flash->spread) + glms_vec3_norm2(flash->half_axis) / 3;
-        place_aims(flash, glms_mat4_pick3(view->world_to_eye), spotting->aims[i]);
+        place_aims(spotting, i, flash);
     }
     return spotting;
 }
@@ -156,39 +159,48 @@ static vec3s lifted(const Spotting *spotting, const Spot *spot) {
                              spot->position);
 }
 
-// The share of a light, of what is above the spot's horizon, that the set does not hide. `sight`
-// may be NULL.
-SHARED float share_in_sight(const Spotting *spotting, const Spot *spot, Triple from, int light,
-                            int aim_set, Sight *sight) {
-    uint64_t bit = UINT64_C(1) << light;
-    Triple aims = spotting->aims[light][aim_set];
-    Floats heights = greater(triple_dot(triple_sub(aims, triple_splat(spot->position.raw)),
-                                        triple_splat(spot->normals.smooth.raw)),
-                             splat(0));
-    if (!lanes_in(heights > 0) || (sight && sight->hidden & bit))
-        return 0;
-    // This fades it out as the last of it sets.
-    float whole = MAX(sum_of_lanes(heights), 0.2F * spotting->stage->flashes.axes[light].w);
-    if (sight && sight->seen & bit)
-        return sum_of_lanes(heights) / whole;
-    // A ray keeps above its own triangle, or a smooth surface would show its facets at dusk.
+SHARED Floats heights_over(const Spot *spot, Triple aims) {
+    return greater(triple_dot(triple_sub(aims, triple_splat(spot->position.raw)),
+                              triple_splat(spot->normals.smooth.raw)),
+                   splat(0));
+}
+
+// A ray keeps above its own triangle, or a smooth surface would show its facets at dusk.
+SHARED Flags find_blocked(const Spotting *spotting, const Spot *spot, Triple from, Triple aims,
+                          Flags live) {
     Triple flat = triple_splat(spot->normals.flat.raw);
     Triple way = triple_sub(aims, from);
     way = triple_step(way, flat, greater(-triple_dot(way, flat), splat(0)));
-    Rays rays = {from, way, splat(1 - 1e-4F), heights > 0};
-    Flags blocked = set_rays_blocked(spotting->rays, &rays);
-    if (sight) {
-        sight->seen |= lanes_in(blocked) ? 0 : bit;
-        sight->hidden |= lanes_in(rays.live & ~blocked) ? 0 : bit;
-    }
-    return sum_of_lanes(only(~blocked, heights)) / whole;
+    return set_rays_blocked(spotting->rays, &(Rays){from, way, splat(1 - 1e-4F), live});
+}
+
+// The share of a narrow light, of what is above the spot's horizon, that the set does not hide.
+SHARED float share_in_sight(const Spotting *spotting, Spot *spot, Triple from, int light) {
+    uint64_t bit = UINT64_C(1) << light;
+    Floats heights = heights_over(spot, spotting->narrow_aims[light]);
+    Flags live = heights > 0;
+    if (!lanes_in(live) || spot->sight.hidden & bit)
+        return 0;
+    if (spot->sight.seen & bit)
+        return 1;
+    Flags blocked = find_blocked(spotting, spot, from, spotting->narrow_aims[light], live);
+    spot->sight.seen |= lanes_in(blocked) ? 0 : bit;
+    spot->sight.hidden |= lanes_in(live & ~blocked) ? 0 : bit;
+    return sum_of_lanes(only(~blocked, heights)) / sum_of_lanes(heights);
 }
 
 SHARED vec3s triple_sum(Triple values) {
     return (vec3s){{sum_of_lanes(values.x), sum_of_lanes(values.y), sum_of_lanes(values.z)}};
 }
 
-SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set) {
+SHARED Floats wideness_of(const Spotting *spotting, int group, Triple place) {
+    Triple offset = triple_sub(spotting->groups[group].position, place);
+    Floats width = spotting->widths[group] / greater(triple_dot(offset, offset), splat(FLT_MIN));
+    Floats share = (width - NARROW * NARROW) * (1 / (WIDE_FROM * WIDE_FROM - NARROW * NARROW));
+    return lesser(greater(share, splat(0)), splat(1));
+}
+
+SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim) {
     if (!spot->holdout)
         return (SpotLight){0};
     Triple place = triple_splat(spot->position.raw);
@@ -199,40 +211,33 @@ SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set) {
     Triple wide_seen = {0};
     for (int group = 0; group * LANES < spotting->light_count; group++) {
         const FlashLanes *flashes = &spotting->groups[group];
+        const Triple *aims = spotting->aims[group];
+        Floats height = heights_over(spot, aims[0]) + heights_over(spot, aims[1]) +
+                        heights_over(spot, aims[2]) + heights_over(spot, aims[3]);
+        // This fades a light out as the last of it sets, so that none comes through the surface.
+        Floats per_height = 1 / greater(height, 0.2F * flashes->blur + 1e-30F);
         Triple light =
             triple_scale(spotting->colors[group],
                          spot->holdout->catch_light *
                              flash_on_face(flashes, place, triple_splat(spot->normals.smooth.raw)));
-        Triple offset = triple_sub(flashes->position, place);
-        Floats width =
-            spotting->widths[group] / greater(triple_dot(offset, offset), splat(FLT_MIN));
-        Floats wideness = lesser(
-            greater((width - NARROW * NARROW) * (1 / (WIDE_FROM * WIDE_FROM - NARROW * NARROW)),
-                    splat(0)),
-            splat(1));
-        Flags shows = light.x + light.y + light.z > spotting->faintest;
-        Floats seen[2] = {0};
+        Floats wideness = wideness_of(spotting, group, place);
+        Flags shows = (light.x + light.y + light.z > spotting->faintest) & (height > 0);
+        Floats seen = {0};
         for (int lanes = lanes_in(shows & (wideness < 1)); lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz((unsigned)lanes);
-            seen[0][lane] =
-                share_in_sight(spotting, spot, from, group * LANES + lane, 0, &spot->sight);
+            seen[lane] = share_in_sight(spotting, spot, from, group * LANES + lane);
         }
-        narrow = triple_step(narrow, light, (1 - wideness) * seen[0]);
-        wide = triple_step(wide, light, wideness);
-        if (aim_set == NO_AIM_SET)
+        narrow = triple_step(narrow, light, (1 - wideness) * seen * (height * per_height));
+        wide = triple_step(wide, light, wideness * (height * per_height));
+        Floats tries = aim == NO_AIM
+                           ? splat(0)
+                           : only(shows, wideness * heights_over(spot, aims[aim]) * per_height);
+        if (!lanes_in(tries > 0))
             continue;
-        // A swarm has so many lights that half of them and half of the sets will do.
-        Flags of_swarm = (Flags){0, 1, 2, 3} + group * LANES >= spotting->stage->first_swarm_light;
-        Floats tries =
-            wideness *
-            pick(of_swarm, aim_set % 2 ? (Floats){2, 0, 2, 0} : (Floats){0, 2, 0, 2}, splat(1));
-        for (int lanes = lanes_in(shows & (tries > 0)); lanes; lanes &= lanes - 1) {
-            int lane = __builtin_ctz((unsigned)lanes);
-            seen[1][lane] = share_in_sight(spotting, spot, from, group * LANES + lane,
-                                           of_swarm[lane] ? aim_set / 2 : aim_set, NULL);
-        }
         tried = triple_step(tried, light, tries);
-        wide_seen = triple_step(wide_seen, light, tries * seen[1]);
+        wide_seen =
+            triple_step(wide_seen, light,
+                        only(~find_blocked(spotting, spot, from, aims[aim], tries > 0), tries));
     }
     SpotLight light = {triple_sum(narrow), triple_sum(wide), triple_sum(tried),
                        triple_sum(wide_seen)};

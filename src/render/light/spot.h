@@ -25,9 +25,9 @@ static inline float spot_drift(const Spot *spot) {
     return glms_vec3_dot(spot->normals.flat, spot->travel);
 }
 
-// Each light is aimed at in four places. For a wide light, neighbouring spots take turns with this
-// many such sets, which together make a smooth penumbra.
-enum { AIM_SETS = 4, LIGHT_GROUPS = MOST_LIGHTS / LANES };
+// A narrow light is aimed at in four places. A wide one has four such sets, and neighbouring spots
+// each take one aim of those, which together make a smooth penumbra.
+enum { AIM_SETS = 4, AIMS = AIM_SETS * LANES, LIGHT_GROUPS = MOST_LIGHTS / LANES };
 
 // A slice's set and lights, ready for many spots.
 typedef struct {
@@ -38,11 +38,12 @@ typedef struct {
     int light_count;
     FlashLanes groups[LIGHT_GROUPS];
     Triple colors[LIGHT_GROUPS];
-    Floats widths[LIGHT_GROUPS]; // the squares of how far each is spread, along its line too
-    Triple aims[MOST_LIGHTS][AIM_SETS];
-    bool set_moves; // while the shutter is open
-    float faintest; // light that no picture would show
-    float rounding; // of places in the world
+    Floats widths[LIGHT_GROUPS];     // the squares of how far each is spread, along its line too
+    Triple narrow_aims[MOST_LIGHTS]; // a lane for each aim
+    Triple aims[LIGHT_GROUPS][AIMS]; // a lane for each light
+    bool set_moves;                  // while the shutter is open
+    float faintest;                  // light that no picture would show
+    float rounding;                  // of places in the world
 } Spotting;
 
 Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry);
@@ -71,11 +72,11 @@ typedef struct {
     vec3s tried, seen; // a sample of that, and the same less what the set hides
 } SpotLight;
 
-enum { NO_AIM_SET = -1 };
+enum { NO_AIM = -1 };
 
 // It trusts what the spot's sight says, and completes the spot but for `wide_seen`. The sample
-// needs an aim set.
-SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim_set);
+// needs an aim.
+SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim);
 
 static inline vec3s share_of_light(vec3s part, vec3s whole) {
     return glms_vec3_div(part, glms_vec3_adds(whole, FLT_MIN));
