@@ -13,7 +13,7 @@ emitters:
     position: [0, 0.4, 0]
     spread: 68
     speed: {min: 30, max: 70}
-    drag: 17
+    drag: 18
     lifetime: 0.12
     size: 0
   surge: # drives dust along the ground
@@ -25,8 +25,24 @@ emitters:
     drag: 4.5
     lifetime: {min: 0.3, max: 0.6}
     size: 0
+  flash: # white-hot rays, which are too fast for the gas
+    burst: 70
+    start: -0.04
+    position: [0, 0.3, 0]
+    spread: 88
+    speed: {min: 25, max: 75}
+    drag: 12
+    lifetime: {min: 0.09, max: 0.17}
+    sprite: smoke
+    facing: velocity
+    stretch: 0.07
+    size: {min: 0.5, max: 1.3}
+    color_over_life: {0: [40, 18, 4], 0.5: [7, 2.2, 0.2], 1: [1.5, 0.3, 0.02]}
+    opacity_over_life: {0.4: 1, 1: 0}
+    blend: over
   sparks:
     burst: 350
+    start: -0.04
     position: [0, 0.6, 0]
     spread: 75
     speed: {min: 6, max: 42}
@@ -37,48 +53,66 @@ emitters:
     size: {min: 0.006, max: 0.028}
     temperature: 2100
     temperature_over_life: {0: 1, 1: 0.55}
-    intensity_over_life: {0: 16, 1: 0}
+    intensity_over_life: {0: 9, 1: 0.5}
+    blend: over # so that they stay orange against a bright sky
+    opacity_over_life: {0.6: 1, 1: 0}
     trail: {length: 0.02, segments: 2}
+  clods:
+    burst: 90
+    position: [0, 0.4, 0]
+    spread: 70
+    speed: {min: 12, max: 30}
+    drag: 1.1
+    gravity: [0, -9, 0]
+    floor: {bounce: 0.2, friction: 0.7}
+    lifetime: {min: 2.5, max: 4}
+    mesh: cube
+    blend: opaque
+    lit: true
+    color: [0.03, 0.025, 0.02]
+    size: {min: [0.015, 0.02, 0.02], max: [0.05, 0.07, 0.11]}
+    size_over_life: {0.85: 1, 1: 0}
+    spin: {min: [-600, -600, -600], max: [600, 600, 600]}
 
 gas:
   fireball:
     position: [0, 10.5, 0]
-    size: [16, 21, 16]
+    size: [17, 21, 17]
     cells: 208
     start: -0.03
     floor: true
     length: 2.5
     buoyancy: 5.2
-    weight: 0.17
+    weight: 0.22
     burn: 3.5
     soot: 1.2
-    expansion: 0.2
+    expansion: 0.36
     cooling: 0.9
     fade: 0.22
-    drag: 0.52
+    drag: 0.6
     renewal: 0.17
     vorticity: 0.62
     turbulence: {strength: {keys: {0: 45, 0.3: 12, 0.6: 8}}, size: 0.6}
     sources:
       charge:
-        position: [0, 2, 0]
+        position: [0, 1.7, 0]
         shape: {type: sphere, radius: 1.1}
         duration: 0.14
         fuel: 2.7
         smoke: 0.5
         heat: 1.3
-        expansion: 85
-        noise: 0.8
+        expansion: 66
+        noise: 1
       jets: {emitter: jets, radius: 0.16, fuel: 0.6, smoke: 0.5, heat: 1.2, inherit_velocity: 0.06}
-      surge: {emitter: surge, radius: 0.2, smoke: 0.1, heat: 0.08, inherit_velocity: 0.6, noise: 1}
+      surge: {emitter: surge, radius: 0.2, smoke: 0.16, heat: 0.12, inherit_velocity: 0.6, noise: 1}
       updraught: # starts the ring that the cap rolls round
-        position: [0, 3, 0]
-        shape: {type: sphere, radius: 3}
-        start: 0.2
-        duration: 0.09
+        position: [0, 2.6, 0]
+        shape: {type: sphere, radius: 2.7}
+        start: 0.12
+        duration: 0.06
         smoke: 0
         heat: 0
-        velocity: [0, 6, 0]
+        velocity: [0, 5.5, 0]
         noise: 0.8
       crater:
         position: [0, 0.1, 0]
@@ -91,10 +125,10 @@ gas:
       color: {keys: {1: [0.032, 0.028, 0.025], 4: [0.07, 0.065, 0.06]}}
       thin_color: {keys: {2: [0.1, 0.075, 0.055], 5: [0.06, 0.055, 0.05]}}
       glow: 0.8
-      intensity: {keys: {0: 17, 0.12: 3.8, 0.4: 2.7, 1.2: 4.4, 2: 8.5}}
+      intensity: {keys: {0.04: 22, 0.15: 4.5, 0.4: 2.7, 1.2: 4.4, 2: 8.5}}
       flame: 0.5
       temperature: 1900
-      crust: {keys: {0: 0.5, 0.25: 1, 1.5: 0.7}}
+      crust: {keys: {0.08: 0, 0.35: 1, 1.5: 0.7}}
       detail: 1.3
       detail_size: 4.5
       quality: 1.3
