@@ -239,29 +239,30 @@ static SpotLight *coarse_light(const Round *round, int x, int y) {
                                  x / COARSEST];
 }
 
+static void join_aims_at(const Round *round, int x, int y) {
+    const Lattice *lattice = round->lattice;
+    Spot *spot = &lattice->spots[y * lattice->columns + x];
+    AimSums sums[LANES] = {0};
+    // The first and the last of five have the same aim, and so half the weight each.
+    const int reach = 2 * COARSEST;
+    for (int v = MAX(y - reach, 0); v <= MIN(y + reach, lattice->rows - 1); v += COARSEST)
+        for (int u = MAX(x - reach, 0); u <= MIN(x + reach, lattice->columns - 1); u += COARSEST)
+            if (may_share(lattice, round->spotting, spot,
+                          &lattice->spots[v * lattice->columns + u]))
+                add_finding(&sums[aim_at(u, v) % LANES], coarse_light(round, u, v),
+                            (abs(u - x) == reach ? 0.5F : 1) * (abs(v - y) == reach ? 0.5F : 1));
+    find_wide_share(round->spotting, spot, sums);
+    catch_light(&lattice->values[y * lattice->columns + x], *coarse_light(round, x, y),
+                spot->wide_seen);
+}
+
 static void join_aims(const void *context, int top, int bottom) {
     const Round *round = context;
     const Lattice *lattice = round->lattice;
     for (int y = top * COARSEST; y < bottom * COARSEST; y += COARSEST)
-        for (int x = 0; x < lattice->columns; x += COARSEST) {
-            Spot *spot = &lattice->spots[y * lattice->columns + x];
-            if (!spot->holdout)
-                continue;
-            AimSums sums[LANES] = {0};
-            // The first and the last of five have the same aim, and so half the weight each.
-            const int reach = 2 * COARSEST;
-            for (int v = MAX(y - reach, 0); v <= MIN(y + reach, lattice->rows - 1); v += COARSEST)
-                for (int u = MAX(x - reach, 0); u <= MIN(x + reach, lattice->columns - 1);
-                     u += COARSEST)
-                    if (may_share(lattice, round->spotting, spot,
-                                  &lattice->spots[v * lattice->columns + u]))
-                        add_finding(&sums[aim_at(u, v) % LANES], coarse_light(round, u, v),
-                                    (abs(u - x) == reach ? 0.5F : 1) *
-                                        (abs(v - y) == reach ? 0.5F : 1));
-            find_wide_share(round->spotting, spot, sums);
-            catch_light(&lattice->values[y * lattice->columns + x], *coarse_light(round, x, y),
-                        spot->wide_seen);
-        }
+        for (int x = 0; x < lattice->columns; x += COARSEST)
+            if (lattice->spots[y * lattice->columns + x].holdout)
+                join_aims_at(round, x, y);
 }
 
 // Nodes of one row that wait to be worked out together.
