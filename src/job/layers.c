@@ -98,6 +98,20 @@ static bool check_known(const GArray *layers, char *const *wanted, GError **erro
     return true;
 }
 
+static void note_gas(const ScenePart *part, void *found) {
+    *(bool *)found |= part->gas != NULL;
+}
+
+static bool check_drawable(const Scene *scene, const Choice *layer, GError **error) {
+    if (layer->layer != LAYER_SIX_WAY_POSITIVE && layer->layer != LAYER_SIX_WAY_NEGATIVE)
+        return true;
+    bool has_gas = false;
+    scene_visit(scene, note_gas, &has_gas);
+    return has_gas ||
+           error_set(error, STATUS_BAD_INPUT,
+                     "the layer '%s' shows only gas, and the scene has none", layer->name);
+}
+
 GArray *layers_choose(const Scene *scene, const char *const *lists, GError **error) {
     g_autofree char *joined = lists ? g_strjoinv(",", (char **)lists) : g_strdup("");
     g_auto(GStrv) wanted = g_strsplit(joined, ",", -1);
@@ -115,6 +129,8 @@ GArray *layers_choose(const Scene *scene, const char *const *lists, GError **err
         if (i > 0 && (!layer->is_in_all || !g_strv_contains((const char **)wanted, "all")) &&
             !g_strv_contains((const char **)wanted, name))
             continue;
+        if (!check_drawable(scene, layer, error))
+            return NULL;
         if (!g_hash_table_add(taken, (char *)name)) {
             error_set(error, STATUS_BAD_INPUT,
                       "two layers would be named '%s': rename that emitter, bolt or effect", name);

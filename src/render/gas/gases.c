@@ -56,13 +56,13 @@ static void light_up(Gases *gases, const SeenGas *seen) {
         return;
     GasVolume *volume = &gases->volume;
     g_autoptr(GArray) flashes = flashes_on(gases, seen);
-    gas_shadow(volume, seen_gas_sun(gases->stage, seen), volume->sun);
     SoftLights lights = {.glow = seen_gas_is_white(seen) ? 0 : seen->gas->look.glow};
     if (seen->lamp == LAMP_SCENE) {
         lights.ambient = gases->stage->scene->light.ambient;
         lights.flashes = flashes;
     }
     gas_light_softly(volume, lights);
+    gas_shadow(volume, seen_gas_sun(gases->stage, seen), volume->sun);
     gases->held.lamp = seen->lamp;
     gas_grids_upload(gases->gpu, &gases->grids, volume);
     gases->is_lit = true;

@@ -65,17 +65,27 @@ static void upload_coarse(Gpu *gpu, Texture *texture, const int size[3], const v
                             texels);
 }
 
+INLINED void pack_vectors(uint16_t *restrict packed, const vec4s vectors[4]) {
+    const float *values = (const float *)vectors;
+    for (int i = 0; i < 16; i++)
+        packed[i] = (uint16_t)(half_of(fabsf(values[i])) | bits_of_float(values[i]) >> 31 << 15);
+}
+
 // `fourth` may be NULL.
-static void upload_vectors(Gpu *gpu, Texture *texture, const int size[3], const vec3s *vectors,
-                           const float *fourth) {
-    reserve_padded(gpu, texture, GL_RGBA32F, size, GRID_PADDING / 2);
+WIDE static void upload_vectors(Gpu *gpu, Texture *texture, const int size[3], const vec3s *vectors,
+                                const float *fourth) {
+    reserve_padded(gpu, texture, GL_RGBA16F, size, GRID_PADDING / 2);
     size_t count = (size_t)size[0] * (size_t)size[1];
-    g_autofree vec4s *plane = g_new(vec4s, count);
+    g_autofree uint16_t *packed = g_new(uint16_t, 4 * count);
     for (int z = 0; z < size[2] && !gpu->error; z++) {
-        for (size_t i = 0, cell = (size_t)z * count; i < count; i++, cell++)
-            plane[i] = glms_vec4(vectors[cell], fourth ? fourth[cell] : 0);
-        glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_FLOAT,
-                            plane);
+        for (size_t i = 0, cell = (size_t)z * count; i < count; i += 4) {
+            vec4s some[4];
+            for (int k = 0; k < 4; k++, cell++)
+                some[k] = glms_vec4(vectors[cell], fourth ? fourth[cell] : 0);
+            pack_vectors(packed + 4 * i, some);
+        }
+        glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_HALF_FLOAT,
+                            packed);
     }
 }
 

@@ -196,7 +196,8 @@ static void add_flashes(GasVolume *volume, GArray *flashes) {
 void gas_light_softly(GasVolume *volume, SoftLights lights) {
     const Gas *gas = volume->gas;
     size_t count = cells_in(volume->coarse);
-    g_autofree Crossing *crossings = g_new(Crossing, count);
+    G_STATIC_ASSERT(sizeof(Crossing) <= SCRATCH_BYTES);
+    Crossing *crossings = (void *)volume->sun;
     float in_air = expf(-2 * gas->cell / (GLOW_REACH * gas->length));
     for (size_t i = 0; i < count; i++)
         crossings[i] = crossing_of(volume->matter[i], gas->look.shadow, in_air);

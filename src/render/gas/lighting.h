@@ -14,5 +14,5 @@ typedef struct {
     GArray *flashes; // FlashLights in the fine grid, which may get merged; or NULL
 } SoftLights;
 
-// Fills the colour of `soft_light`, and `exposure`.
+// Fills the colour of `soft_light`, and `exposure`. It spoils `sun`.
 void gas_light_softly(GasVolume *volume, SoftLights lights);

@@ -28,7 +28,7 @@ static void reserve(GasVolume *volume) {
     gas_volume_clear(volume);
     volume->capacity = cells + cells / 2;
     volume->extinction = g_new(float, volume->capacity);
-    volume->sun = g_new(float, volume->capacity);
+    volume->sun = g_malloc(volume->capacity / 8 * SCRATCH_BYTES);
     volume->matter = g_new(vec4s, volume->capacity / 8);
     volume->soft_light = g_new(vec4s, volume->capacity / 8);
     volume->exposure = g_new(float, volume->capacity / 8);

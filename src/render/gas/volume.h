@@ -7,6 +7,8 @@
 
 // The most that `clearance` counts to.
 enum { MOST_CLEARANCE = 8 };
+// Until it is filled, `sun` is room for this many bytes for each coarse cell.
+enum { SCRATCH_BYTES = 48 };
 
 typedef struct {
     const Gas *gas;

@@ -264,6 +264,11 @@ def test_six_way_layers_hold_the_light_from_each_side():
     assert positive[120, 52, 3] == 0 and positive[120, 52, 0] < 0.5 * positive[120, 148, 0]
 
 
+def test_six_way_layers_need_a_gas():
+    result = render(stage(STILL), "--layers=six_way_negative", "-o", "{layer}.#.png", status=2)
+    assert "'six_way_negative' shows only gas" in result.stderr
+
+
 BURNER = {"position": [0, 0.9, 0], "shape": {"type": "sphere", "radius": 0.5}, "fuel": 1,
           "smoke": 1}
 PLUME = {"position": [0, 3, 0], "size": [4, 6, 4], "cells": 40, "sources": {"a": BURNER}}
