@@ -43,10 +43,12 @@ static void find_window(const Emitter *emitter, const Visit *visit, Wanted *want
 }
 
 // The last that starts by a time, or else the first.
-static int segment_at(const Trajectory *trajectory, float time) {
-    int index = 0;
-    for (int count = trajectory->segment_count; count > 1; count -= count / 2)
-        index += trajectory->segments[index + count / 2].start <= time ? count / 2 : 0;
+static int segment_at(const Trajectory *trajectory, int guess, float time) {
+    int index = MAX(MIN(guess, trajectory->segment_count - 1), 0);
+    while (index > 0 && trajectory->segments[index].start > time)
+        index--;
+    while (index + 1 < trajectory->segment_count && trajectory->segments[index + 1].start <= time)
+        index++;
     return index;
 }
 
@@ -54,15 +56,15 @@ static int segment_at(const Trajectory *trajectory, float time) {
 static void drop_if_too_late(Shelf *shelf, const Visit *visit, float margin, const Wanted *wanted) {
     Trajectory *trajectory = wanted->trajectory;
     if (trajectory->segment_count == 0 || visit->wants_bounces ||
-        trajectory->segments->start <= wanted->from)
+        trajectory->earliest <= wanted->from)
         return;
-    shelf->margin =
-        MAX(shelf->margin, 1.5F * (margin + trajectory->segments->start - wanted->from));
+    shelf->margin = MAX(shelf->margin, 1.5F * (margin + trajectory->earliest - wanted->from));
     trajectory_clear(trajectory);
 }
 
 static void forget_before(Trajectory *trajectory, float time) {
-    int first = segment_at(trajectory, time);
+    int first = segment_at(trajectory, trajectory->segment_last_read, time);
+    trajectory->segment_last_read -= first;
     trajectory->segment_count -= first;
     if (first > 0)
         memmove(trajectory->segments, trajectory->segments + first,
@@ -144,9 +146,11 @@ static void fetch_ahead(const GArray *wanted, guint index) {
         return;
     const Trajectory *far = g_array_index(wanted, Wanted, index + 2 * LOOK_AHEAD).trajectory;
     __builtin_prefetch(far);
-    __builtin_prefetch(&far->ball.time);
-    __builtin_prefetch(&far->ball.state);
-    __builtin_prefetch(g_array_index(wanted, Wanted, index + LOOK_AHEAD).trajectory->segments);
+    __builtin_prefetch(&far->killed);
+    const Trajectory *near = g_array_index(wanted, Wanted, index + LOOK_AHEAD).trajectory;
+    int last = near->segment_count - 1;
+    for (int i = MAX(near->segment_last_read, 0); i <= MIN(near->segment_last_read + 2, last); i++)
+        __builtin_prefetch(&near->segments[i]);
 }
 
 static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
@@ -164,8 +168,34 @@ static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
     return rounds;
 }
 
+// Nothing beyond the window goes in, as how much of that is known depends on the other frames.
+static void pack(const Tracer *tracer, const Visit *visit, const Wanted *wanted, Packing packing) {
+    Trajectory *trajectory = wanted->trajectory;
+    GArray *texels = packing.texels;
+    Header header = {texels->len, .death = FOREVER,
+                     .landed = trajectory->landed <= wanted->to ? trajectory->landed : FOREVER};
+    if (trajectory->killed <= wanted->to)
+        header.death = (float)age_of_path_time(tracer->setup->emitter, wanted->birth.lifetime,
+                                               trajectory->killed);
+    if (visit->wants_bounces) {
+        while ((int)header.count < trajectory->bounce_count &&
+               trajectory->bounces[header.count].time <= wanted->to)
+            header.count++;
+        g_array_append_vals(texels, trajectory->bounces, header.count * BOUNCE_TEXELS);
+    } else {
+        int first = segment_at(trajectory, trajectory->segment_last_read, wanted->from);
+        int last = segment_at(trajectory, first, wanted->to);
+        trajectory->segment_last_read = first;
+        header.count = (uint32_t)(last - first + 1);
+        for (int i = first; i <= last; i++)
+            g_array_append_vals(texels, &trajectory->segments[i],
+                                SEGMENT_TEXELS + tracer->setup->traits.lies_down);
+    }
+    g_array_index(texels, Header, packing.first_header + wanted->number) = header;
+}
+
 void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visit *visit,
-                 GArray *wanted) {
+                 GArray *wanted, Packing packing) {
     const Emitter *emitter = tracer->setup->emitter;
     Rounds rounds = rounds_of(tracer, shelf);
     g_autoptr(GPtrArray) waiting = rounds.waiting = g_ptr_array_new();
@@ -174,45 +204,21 @@ void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visi
         Wanted *one = &g_array_index(wanted, Wanted, i);
         find_window(emitter, visit, one);
         drop_if_too_late(shelf, visit, rounds.margin, one);
-        if (has_reached(one, one->to))
+        if (has_reached(one, one->to)) {
+            pack(tracer, visit, one, packing);
             continue;
+        }
         one->round = round_of(&rounds, one);
         g_ptr_array_add(waiting, one);
     }
     rounds.margin = fmaxf(rounds.margin, shelf->margin);
+    g_autoptr(GPtrArray) traced = g_ptr_array_copy(waiting, NULL, NULL);
     for (next_round(&rounds); waiting->len > 0; next_round(&rounds)) {
         if (emitter->ride.gas)
             tracer->flow =
                 gas_flow_at(gas_player, tracer->copy, emitter->ride.gas, (int64_t)rounds.round);
         parallel_for(0, ((int)waiting->len - 1) / PARTICLES_A_TURN + 1, 1, take_turn, &rounds);
     }
-}
-
-// Nothing beyond the window goes in, as how much of that is known depends on the other frames.
-void paths_pack(const Tracer *tracer, const Visit *visit, const GArray *wanted, int first_header,
-                GArray *texels) {
-    for (guint i = 0; i < wanted->len; i++) {
-        fetch_ahead(wanted, i);
-        const Wanted *one = &g_array_index(wanted, Wanted, i);
-        const Trajectory *trajectory = one->trajectory;
-        const Ball *ball = &trajectory->ball;
-        Header header = {texels->len, .death = FOREVER,
-                         .landed = ball->landed <= one->to ? ball->landed : FOREVER};
-        if (ball->state == BALL_IS_DEAD && (float)ball->time <= one->to)
-            header.death =
-                (float)age_of_path_time(tracer->setup->emitter, trajectory->lifetime, ball->time);
-        if (visit->wants_bounces) {
-            while ((int)header.count < trajectory->bounce_count &&
-                   trajectory->bounces[header.count].time <= one->to)
-                header.count++;
-            g_array_append_vals(texels, trajectory->bounces, header.count * BOUNCE_TEXELS);
-        } else {
-            int first = segment_at(trajectory, one->from);
-            header.count = (uint32_t)(segment_at(trajectory, one->to) - first + 1);
-            for (int k = first; k < first + (int)header.count; k++)
-                g_array_append_vals(texels, &trajectory->segments[k],
-                                    SEGMENT_TEXELS + tracer->setup->traits.lies_down);
-        }
-        g_array_index(texels, Header, first_header + one->number) = header;
-    }
+    for (guint i = 0; i < traced->len; i++)
+        pack(tracer, visit, traced->pdata[i], packing);
 }

@@ -13,11 +13,13 @@ typedef struct {
     double round;   // in which it goes on, or INFINITY once it is traced so far
 } Wanted;
 
+// The segments, or the bounces, are appended to the texels, which have room for a header for each
+// particle. See particles/traced.glsl.
+typedef struct {
+    GArray *texels;
+    int first_header;
+} Packing;
+
 // The shelf must be locked. `gas_player` may be NULL unless they ride.
 void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visit *visit,
-                 GArray *wanted);
-
-// Appends the segments, or the bounces, and fills in a header for each particle from texel
-// `first_header` on. See particles/traced.glsl.
-void paths_pack(const Tracer *tracer, const Visit *visit, const GArray *wanted, int first_header,
-                GArray *texels);
+                 GArray *wanted, Packing packing);

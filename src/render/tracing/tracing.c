@@ -194,7 +194,11 @@ static void list_particles(const Extension *extension, NativeParticle *particle)
     }
 }
 
-static void trace(const Extension *extension, const NativeBindings *bindings) {
+static void trace(const Extension *extension, NativeBindings *bindings) {
+    // The texels move as they grow.
+    g_autofree void *given =
+        g_memdup2(extension->texels->data, (size_t)extension->texels->len * TEXEL_BYTES);
+    bindings->fetched[FETCH_INPUT] = given;
     Spawning *spawning = extension->spawning;
     Tracing *tracing = spawning->tracing;
     const Births *births = &extension->births;
@@ -207,9 +211,8 @@ static void trace(const Extension *extension, const NativeBindings *bindings) {
     if (!stepping_can_reach(spawning, births, tracer.step))
         return;
     paths_trace(&tracer, extension->desk->shelf, spawning->gas_player, extension->visit,
-                extension->wanted);
-    paths_pack(&tracer, extension->visit, extension->wanted, births->first_path + births->first,
-               extension->texels);
+                extension->wanted,
+                (Packing){extension->texels, births->first_path + births->first});
 }
 
 // Copies the runs that the births lie in, and leaves room for their headers and spots.

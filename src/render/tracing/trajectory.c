@@ -4,6 +4,7 @@
 #include "effect/collide/gas_wind.h"
 #include "effect/collide/release.h"
 #include "effect/set/copy_clock.h"
+#include "image/wide.h"
 
 // The steps of a plain flight: so short that it hardly bends, or that an uneven clock hardly does.
 static const double FLIGHT_STEP = 1.0 / 12, UNEVEN_STEP = 1.0 / 120;
@@ -107,25 +108,25 @@ static Placement placement_at(const Stepping *stepping, double time) {
                                                         : stepping->trajectory->placement;
 }
 
-static Vec3d turned(versors turn, Vec3d vector) {
+INLINED Vec3d turned(versors turn, Vec3d vector) {
     Vec3d axis = {turn.x, turn.y, turn.z};
     Vec3d twice = d3_scale(d3_cross(axis, vector), 2);
     return d3_add(d3_along(vector, twice, turn.w), d3_cross(axis, twice));
 }
 
-static Vec3d vector_out(Placement placement, vec3s vector) {
+INLINED Vec3d vector_out(Placement placement, vec3s vector) {
     return d3_scale(turned(placement.turn, d3_from(vector)), placement.scale);
 }
 
-static Vec3d point_out(Placement placement, vec3s point) {
+INLINED Vec3d point_out(Placement placement, vec3s point) {
     return d3_add(vector_out(placement, point), d3_from(placement.position));
 }
 
-static Vec3d vector_in(Placement placement, Vec3d vector) {
+INLINED Vec3d vector_in(Placement placement, Vec3d vector) {
     return d3_scale(turned(glms_quat_conjugate(placement.turn), vector), 1.0 / placement.scale);
 }
 
-static Vec3d point_in(Placement placement, Vec3d point) {
+INLINED Vec3d point_in(Placement placement, Vec3d point) {
     return vector_in(placement, d3_sub(point, d3_from(placement.position)));
 }
 
@@ -370,4 +371,9 @@ void trajectory_step(Trajectory *trajectory, const Tracer *tracer, BirthTimes ti
     bool stands = ball->state == BALL_RESTS || ball->state == BALL_IS_STUCK;
     if (stands && ball->keeps_arc && !tracer->is_steered && is_set_done(tracer, &step))
         ball->time = INFINITY;
+    bool is_dead = ball->state == BALL_IS_DEAD;
+    trajectory->earliest = trajectory->segment_count > 0 ? trajectory->segments->start : 0;
+    trajectory->reached = is_dead ? INFINITY : (float)ball->time;
+    trajectory->landed = ball->landed;
+    trajectory->killed = is_dead ? (float)ball->time : INFINITY;
 }

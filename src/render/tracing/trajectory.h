@@ -29,6 +29,11 @@ typedef struct {
 typedef struct {
     Segment *segments; // the latest; NULL until it is begun
     int segment_count, segment_room;
+    // These spare a frame that only reads it from fetching the rest.
+    int segment_last_read;
+    float earliest, reached; // the times that are known
+    float landed, killed;    // or INFINITY
+
     float last_bounce;
     Ball ball;
     int steps;
@@ -80,7 +85,7 @@ void trajectory_begin(Trajectory *trajectory, const Tracer *tracer, const Native
 
 // Whether all is known up to a time.
 static inline bool trajectory_has_passed(const Trajectory *trajectory, float time) {
-    return (float)trajectory->ball.time > time || trajectory->ball.state == BALL_IS_DEAD;
+    return trajectory->reached > time;
 }
 
 // The middle of its next step, on the copy's clock.
