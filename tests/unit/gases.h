@@ -16,7 +16,7 @@ static const char FIRE[] =
     "  sources: {s: {position: [0, 0.7, 0], shape: {type: sphere, radius: 0.5}, fuel: 1}}}}\n";
 
 // Of FIRE at 1.3 s, on every CPU and compiler. Only a change to the solver's model may change it.
-static const uint32_t FIRE_CRC = 0xeb65f02f;
+static const uint32_t FIRE_CRC = 0x9004eaf8;
 
 typedef struct {
     Scene *scene;

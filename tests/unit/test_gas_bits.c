@@ -53,7 +53,17 @@ static void any_order_of_times(G_GNUC_UNUSED void **state) {
     for (int frame = 30; frame > 0; frame--)
         state_at(&played, frame / 24.0);
     assert_int_equal(crc_at(&played, 1.3), FIRE_CRC);
-    assert_in_range(steps, 33, 4 * 33);
+    assert_in_range(steps, 32, 4 * 32);
+}
+
+// As copies of an effect that started at different times are.
+static void many_times_at_once(G_GNUC_UNUSED void **state) {
+    g_auto(Played) played = play(LOAD(FIRE, "gas.g.cells=16"));
+    for (int frame = 0; frame < 5; frame++) {
+        for (int copy = 10; copy > 0; copy--)
+            state_at(&played, (copy * 15 + frame) / 24.0);
+    }
+    assert_in_range(steps, 155, 3 * 155);
 }
 
 static void *play_alone(void *played) {
@@ -172,6 +182,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(any_number_of_threads),
         TEST(any_order_of_times),
+        TEST(many_times_at_once),
         TEST(players_share_their_steps),
         TEST(any_scale_and_place),
         TEST(checkpoints_outlive_what_does_not_move_the_gas),

@@ -226,6 +226,17 @@ static void the_wildest_blast_stays_finite(G_GNUC_UNUSED void **state) {
     assert_true(cloud_at(&played, 0.51).peak < 1e4);
 }
 
+// Air rushes in after it through the open bottom.
+static void a_blast_dies_down(G_GNUC_UNUSED void **state) {
+    g_auto(Played) played =
+        play(LOAD(FIRE, "holdouts=null", "gas.g.floor=false", "gas.g.wind=[0, 0, 0]",
+                  "gas.g.sources.s.position=[0, 0.5, 0]", "gas.g.sources.s.fuel=2",
+                  "gas.g.sources.s.expansion=40", "gas.g.sources.s.duration=0.15"));
+    const GasState *gas = state_at(&played, 4);
+    for (size_t i = 0; i < cells_in(gas->bounds) / 8; i++)
+        assert_true(glms_vec3_norm(gas->velocity[i]) < 3 * 24);
+}
+
 static void gas_is_gone_at_the_walls(G_GNUC_UNUSED void **state) {
     g_auto(Played) played = play(
         LOAD(PUFF, "gas.g.cells=30", "gas.g.sources.s.shape.radius=20", "gas.g.sources.s.smoke=9"));
@@ -263,6 +274,7 @@ int main(void) {
         cmocka_unit_test(a_moving_holdout_pushes_smoke),
         cmocka_unit_test(a_ground_plane_is_a_floor),
         cmocka_unit_test(the_wildest_blast_stays_finite),
+        cmocka_unit_test(a_blast_dies_down),
         cmocka_unit_test(gas_is_gone_at_the_walls),
         cmocka_unit_test(a_loop_has_no_seam),
     };

@@ -208,6 +208,26 @@ INLINED Extent go_back(const Plane *planes, float time, float most, float floor,
     return extent;
 }
 
+// A midpoint in still air would leave a fast cell where it is, to gather speed for ever. So the
+// midpoint's velocity may differ from the cell's own by little more than half of that.
+INLINED void keep_near(const Plane own[3], float time, Plane midpoint[3]) {
+    float slack = 0.25F / MAX(fabsf(time), 1e-3F);
+    for (int row = 0; row < BRICK_ROWS; row++) {
+        Lanes speed = {0};
+        Lanes change = lanes_of(1e-12F);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            Lanes difference = midpoint[axis].rows[row] - own[axis].rows[row];
+            speed += own[axis].rows[row] * own[axis].rows[row];
+            change += difference * difference;
+        }
+        Lanes share = lanes_min(lanes_sqrt((speed * 0.25F + slack * slack) / change), lanes_of(1));
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            midpoint[axis].rows[row] = LERP(own[axis].rows[row], midpoint[axis].rows[row], share);
+    }
+}
+
 static void stop_at_solids(const Solids *solids, IntQuad corner, Places *places) {
     for (int i = 0; i < BRICK_CELLS; i++) {
         Quad place = {0};
@@ -288,7 +308,9 @@ WIDE void advect_brick(const Snapshot *snapshot, const Solids *solids, IntQuad p
     // The margin usually spares it a second unpacking, for where the trace bends.
     window_cover(&window, snapshot, place, quad_min(whole.least - 0.3F, half.least),
                  quad_max(whole.greatest + 0.3F, half.greatest));
+    Plane own_velocity[] = {planes[0], planes[1], planes[2]};
     sample_linear(&window, &places, planes);
+    keep_near(own_velocity, time, planes);
     whole = go_back(planes, time, MOST_TRAVEL, floor, &places);
     if (solids &&
         solids_are_near(solids, corner + quad_floor(quad_min(whole.least, (Quad){0})),

@@ -119,8 +119,10 @@ static bool deserves_checkpoint(int number, const Snapshot *snapshot) {
     return number > 0 && number % apart == 0;
 }
 
-// The snapshot after one that is on the way to step `number`. NULL once the job is stopped.
-static const Snapshot *next_piece(Simulation *simulation, int number, const Snapshot *before) {
+// The snapshot after one that is on the way to step `number`, and from there to `wanted`.
+// NULL once the job is stopped.
+static const Snapshot *next_piece(Simulation *simulation, int number, int wanted,
+                                  const Snapshot *before) {
     StepName step = name_of(simulation, number);
     SnapshotName name = {step.digest, solver_next_ticks(before, step.speed) % STEP_TICKS};
     const Snapshot *after = store_find(name);
@@ -142,7 +144,7 @@ static const Snapshot *next_piece(Simulation *simulation, int number, const Snap
     if (!made)
         return NULL;
     made->step = name.step;
-    store_keep(number, made);
+    store_keep(number, wanted, made);
     if (name.ticks == 0 && deserves_checkpoint(number, made))
         checkpoint_write(made);
     return made;
@@ -168,7 +170,7 @@ static const Snapshot *nearest_step(Simulation *simulation, int *number) {
         if (*number > 0 && *number % CHECKPOINT_STEPS == 0)
             found = checkpoint_read(name.step, gas_bricks(simulation->driver.gas));
         if (found) {
-            store_keep(*number, found);
+            store_keep(*number, *number, found);
             return found;
         }
     }
@@ -193,7 +195,7 @@ static const Snapshot *whole_step(Simulation *simulation, int number) {
     snapshot = nearest_step(simulation, &first);
     for (int done = first; snapshot && done < number;) {
         const Snapshot *next =
-            done < simulation->spent ? next_piece(simulation, done + 1, snapshot) : NULL;
+            done < simulation->spent ? next_piece(simulation, done + 1, number, snapshot) : NULL;
         snapshot_release(snapshot);
         snapshot = next;
         if (!snapshot || snapshot->header.ticks > 0)
@@ -218,7 +220,7 @@ static Bracket find_bracket(Simulation *simulation, double place) {
     if (!bracket.before)
         bracket.before = whole_step(simulation, number);
     while (bracket.before && ticks > (float)bracket.before->header.ticks) {
-        const Snapshot *next = next_piece(simulation, number + 1, bracket.before);
+        const Snapshot *next = next_piece(simulation, number + 1, number + 1, bracket.before);
         float next_ticks = next && next->header.ticks ? (float)next->header.ticks : STEP_TICKS;
         if (next && next_ticks > ticks)
             return (Bracket){bracket.before, next,

@@ -3,7 +3,7 @@
 // Time that only runs on needs few snapshots, and fresh memory is slow. So the store starts with
 // room for few, and makes more whenever one that it has lately dropped is made again.
 enum { MOST_BYTES = 256 << 20, MOST_ENTRIES = 2048, FIRST_ENTRIES = 6, LEAST_ENTRIES = 2 };
-enum { REMEMBERED = 4096 };
+enum { REMEMBERED = 4096, LANDMARK_STEPS = 8, GRACE = 4 };
 
 typedef struct {
     SnapshotName name;
@@ -80,21 +80,26 @@ static void add_entry(const Snapshot *snapshot, int grace) {
         drop_stalest();
 }
 
-void store_keep(int number, const Snapshot *snapshot) {
+void store_keep(int number, int wanted, const Snapshot *snapshot) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     SnapshotName name = snapshot_name(snapshot);
     if (store.dropped[hash_name(&name) % REMEMBERED] == hash_name(&name))
         store.room = MIN(2 * store.room, MOST_ENTRIES);
-    bool is_landmark = name.ticks == 0 && number % 8 == 0 && store.room > FIRST_ENTRIES &&
-                       snapshot_bytes(snapshot) < MOST_BYTES / 8;
-    add_entry(snapshot, !is_landmark ? 1 : number % 32 == 0 ? 16 : 4);
+    bool is_landmark = name.ticks == 0 && number % LANDMARK_STEPS == 0 &&
+                       store.room > FIRST_ENTRIES && snapshot_bytes(snapshot) < MOST_BYTES / 8;
+    if (is_landmark)
+        add_entry(snapshot, number % (4 * LANDMARK_STEPS) == 0 ? 16 * GRACE : 2 * GRACE);
+    else if (wanted - number < LANDMARK_STEPS)
+        add_entry(snapshot, wanted - number > 1 ? 1 : GRACE);
+    else
+        store.dropped[hash_name(&name) % REMEMBERED] = hash_name(&name);
 }
 
 void store_restore(const Snapshot *snapshot) {
     g_autoptr(Snapshot) found = snapshot ? (Snapshot *)store_find(snapshot_name(snapshot)) : NULL;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&store.mutex);
     if (snapshot && !found)
-        add_entry(snapshot, 1);
+        add_entry(snapshot, GRACE);
 }
 
 void store_make_room(size_t bytes) {

@@ -13,7 +13,9 @@ typedef struct {
 const Snapshot *store_find(SnapshotName name);
 
 // `number` is its step's. Round numbers are kept for longer, so that time can run backwards.
-void store_keep(int number, const Snapshot *snapshot);
+// `wanted` is the step that the caller is on its way to. Of a long way little is kept, or it would
+// push out what other copies need in the next frame.
+void store_keep(int number, int wanted, const Snapshot *snapshot);
 
 // Puts back one that the caller has held on to. It may be NULL.
 void store_restore(const Snapshot *snapshot);

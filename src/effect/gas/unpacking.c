@@ -110,7 +110,7 @@ INLINED void write_amounts(const Unpacking *job, IntQuad within, const Plane pla
         // Their sum rounds the box's edges off.
         Lanes depth = lanes_min(depths[0] + (depths[1][row % 8] + depths[2][row / 8]), lanes_of(1));
         // This leaves 0 and 1 as they are.
-        Lanes fray = 1 + 0.6F * lanes_clamp(frays->rows[row], -1, 1);
+        Lanes fray = 1.4F + 0.6F * lanes_clamp(frays->rows[row], -1, 1);
         fray *= fray * fray;
         depth = depth * fray / (depth * fray + (1 - depth));
         Lanes kept = (1 - depth) * (1 - depth);
