@@ -35,8 +35,9 @@ static const Field gas_look_fields[] = {
      RANGE(0, 1), .forms = KEYED},
     {FIELD(glow, type_number), "1", "Scales the light that the fire throws on its own smoke.",
      RANGE(0, 100)},
-    {FIELD(flash, type_number), "1",
-     "Scales the light that the fire throws on `lit` particles and on holdouts with `catch`.",
+    {FIELD(flash, type_number), "8",
+     "Scales the light that the fire throws on `lit` particles and on holdouts with `catch`. "
+     "At 1 that is just the light that it shows, which is far less than a real fire gives.",
      RANGE(0, 1000)},
     {FIELD(detail, type_number), "1.5",
      "The strength of the billows that are too small to simulate. They move with the flow.",

@@ -60,10 +60,11 @@ static void add_blobs(const Surveying *surveying, const GasVolume *volume, const
     float cell = scale_of(surveying->to_eye);
     float area = 8 * cell * cell; // of a coarse cell, for an amount of 1 in a cell's length
     float radius = 1.2F * (float)side * cell;
+    // Blockers overlap, or their grid would show in the shadow of thin smoke.
     if (surveying->survey->blockers && smoke.w > 1e-4F) {
         Blob blob = {
             glms_mat4_mulv3(surveying->to_eye, glms_vec3_divs(glms_vec3(smoke), smoke.w), 1),
-            radius, .area = smoke.w * area};
+            2 * radius, .area = smoke.w * area};
         g_array_append_val(surveying->survey->blockers, blob);
     }
     if (fire.w > 1e-6F) {
