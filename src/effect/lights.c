@@ -9,9 +9,10 @@
 // Members within this many standard deviations of a cut are shared.
 static const float CUT_WIDTH = 0.2F;
 // A split is whole once its error is this many times that of the worst cluster left unsplit.
-static const double WHOLE_SPLIT = 2.5;
+// A bolt's lights are so soft that a quick split does not show.
+static const double WHOLE_SPLIT = 2.5, WHOLE_SPLIT_OF_GIVEN = 1.5;
 
-// Members that are closer together than this, for their radii, stay as one. It is a square.
+// Blobs that are closer together than this, for their radii, stay as one. It is a square.
 static const double LEAST_SPREAD = 0.02;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     Member *members; // NULL once it is split
     guint count;
     int parent, depth;
+    bool of_blobs; // and not of given lights
     vec3s power, centre, half_axis;
     float square;     // the mean of its members'
     mat3s covariance; // of their positions
@@ -36,7 +38,7 @@ INLINED float weight_of(const Member *member) {
 }
 
 static double least_error(const Cluster *cluster) {
-    return LEAST_SPREAD * cluster->weight * cluster->square;
+    return cluster->of_blobs ? LEAST_SPREAD * cluster->weight * cluster->square : 0;
 }
 
 // Sums are taken about `near`, so that they keep their precision far from the origin.
@@ -146,7 +148,8 @@ static void find_half_axis(Cluster *cluster, const FlashLight *given) {
 
 static void move_towards_parent(Cluster *cluster, const Cluster *parent, double worst_error) {
     double excess = parent->error / fmax(fmax(worst_error, least_error(parent)), DBL_MIN);
-    float made = glm_smoothstep(1, (float)WHOLE_SPLIT, (float)fmin(excess, WHOLE_SPLIT));
+    double whole = cluster->of_blobs ? WHOLE_SPLIT : WHOLE_SPLIT_OF_GIVEN;
+    float made = glm_smoothstep(1, (float)whole, (float)fmin(excess, whole));
     if (made == 1)
         return;
     cluster->centre = glms_vec3_lerp(parent->centre, cluster->centre, made);
@@ -157,12 +160,13 @@ static void move_towards_parent(Cluster *cluster, const Cluster *parent, double 
             glms_vec3_lerp(parent->covariance.col[i], cluster->covariance.col[i], made);
 }
 
-// A blob shines from all of its ball, and a given light from its centre.
-static FlashLight light_of(const Cluster *cluster, bool of_blobs) {
+// Blobs shine from all over their balls, and given lights from the one line that stands for them.
+static FlashLight light_of(const Cluster *cluster) {
     float square = fmaxf(cluster->square + glms_mat3_trace(cluster->covariance), 1e-24F);
     FlashLight light = {cluster->centre, sqrtf(square), glms_vec3_divs(cluster->power, square),
-                        cluster->half_axis, cluster->covariance};
-    for (int i = 0; of_blobs && i < 3; i++)
+                        cluster->half_axis,
+                        cluster->of_blobs ? cluster->covariance : glms_mat3_zero()};
+    for (int i = 0; cluster->of_blobs && i < 3; i++)
         light.spread.raw[i][i] += cluster->square / 6;
     return light;
 }
@@ -181,6 +185,7 @@ static void append_clusters(GArray *lights, Cluster all, const FlashLight *given
         split(worst, axes, &clusters[count]);
         for (int end = count + 2; count < end; count++) {
             clusters[count].parent = (int)(worst - clusters);
+            clusters[count].of_blobs = all.of_blobs;
             clusters[count].depth = worst->depth + 1;
             measure(&clusters[count], worst->centre);
             find_half_axis(&clusters[count], given);
@@ -190,7 +195,7 @@ static void append_clusters(GArray *lights, Cluster all, const FlashLight *given
     for (Cluster *cluster = clusters; cluster < clusters + count; cluster++) {
         if (cluster > clusters)
             move_towards_parent(cluster, &clusters[cluster->parent], worst->error);
-        FlashLight light = light_of(cluster, !given);
+        FlashLight light = light_of(cluster);
         if (cluster->members && cluster->weight > 0)
             g_array_append_val(lights, light);
         g_free(cluster->members);
@@ -213,7 +218,7 @@ void lights_merge(GArray *lights, guint most) {
 void lights_from_blobs(GArray *lights, const GArray *blobs, guint most, mat3s axes) {
     if (blobs->len == 0)
         return;
-    Cluster all = {g_new(Member, blobs->len), .count = blobs->len};
+    Cluster all = {g_new(Member, blobs->len), .count = blobs->len, .of_blobs = true};
     for (guint i = 0; i < all.count; i++) {
         const Blob *blob = &g_array_index(blobs, Blob, i);
         all.members[i] = (Member){blob->position, blob->radius * blob->radius, blob->light, i};

@@ -49,6 +49,8 @@ static void plan_light(Stage *stage, const Contents *contents) {
                  .fires = blobs_if(contents->fires && (contents->lit || catches)),
                  .blockers = blobs_if(stage->has_shadows ||
                                       (catches && (contents->blockers > 0 || contents->gas)))};
+    if (stage->survey.blockers && catches)
+        stage->shelters = shelters_new(scene);
     if (stage->survey.blockers)
         stage->shadows = shadows_new(&scene->light, stage->has_shadows, contents->blockers);
 }
@@ -77,6 +79,7 @@ void stage_clear(Stage *stage) {
     g_clear_pointer(&stage->survey.sparks, g_array_unref);
     g_clear_pointer(&stage->survey.fires, g_array_unref);
     g_clear_pointer(&stage->survey.blockers, g_array_unref);
+    g_clear_pointer(&stage->shelters, shelters_free);
     g_clear_pointer(&stage->shadows, shadows_free);
     buffer_clear(&stage->block_buffer);
     buffer_clear(&stage->flashes_buffer);
@@ -198,7 +201,13 @@ void stage_light(Gpu *gpu, Stage *stage) {
     gather_lights(stage, axes);
     StageBlock *block = &stage->block;
     if (stage->shadows) {
-        shadows_cast(gpu, stage->shadows, stage->survey.blockers, stage->seen_lights, axes);
+        const GArray *blockers = stage->survey.blockers;
+        g_autofree Shelter *shelters = NULL;
+        if (stage->shelters && blockers->len > 0)
+            shelters = shelters_find(stage->shelters, shutter_instant(&stage->shutter, 0.5),
+                                     stage_view(stage)->world_to_eye,
+                                     glms_vec3(block->sun_direction), blockers);
+        shadows_cast(gpu, stage->shadows, blockers, shelters, stage->seen_lights, axes);
         block->has_shadows = stage->has_shadows;
         block->to_shadow_grid = stage->shadows->frame.to_offsets;
         block->shadow_bias = SHADOW_BIAS / (float)stage->shadows->sun_depths.size[2];

@@ -5,6 +5,7 @@
 #include "effect/lights.h"
 #include "render/canvas.h"
 #include "render/light/shadows.h"
+#include "render/light/shelter.h"
 #include "shaders/common/stage_layout.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     GArray *lights; // the bolts' FlashLights, in the scene's space
     Survey survey;
     GArray *seen_lights; // all the FlashLights, in eye space
+    Shelters *shelters;  // NULL unless a holdout catches shadows
     Shadows *shadows;    // NULL if nothing takes them
 
     StageBlock block; // for the element being evaluated

@@ -1,7 +1,6 @@
 #include "render/light/shadows.h"
 
 #include "render/light/shade_grid.h"
-#include "render/light/sun_depths.h"
 
 // With fewer, the fine grid's cells would show the single particles.
 static const double FEWEST_FOR_FINE_GRID = 200e3;
@@ -18,7 +17,7 @@ Shadows *shadows_new(const Sun *sun, bool on_particles, double most_blockers) {
     shadows->warp = (Voxels){{WARP_STEPS, 1, 1}, 4, shadows->frame.warp[0].raw};
     bool is_fine = most_blockers >= FEWEST_FOR_FINE_GRID;
     shadows->sun_depths = voxels_new(is_fine ? MOST_GRID_SIDE : 128,
-                                     !on_particles ? 24
+                                     !on_particles ? 32
                                      : is_fine     ? 72
                                                    : 48,
                                      1);
@@ -57,8 +56,8 @@ static mat3s axes_for_sun(vec3s towards_sun) {
     return (mat3s){.col = {level, glms_vec3_cross(away, level), away}};
 }
 
-void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const GArray *lights,
-                  mat3s axes) {
+void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const Shelter *shelters,
+                  const GArray *lights, mat3s axes) {
     const Sun *sun = shadows->sun;
     GridFrame *frame = &shadows->frame;
     Voxels *depths = &shadows->sun_depths;
@@ -66,11 +65,11 @@ void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const GArr
     memset(depths->values, 0, voxels_count(depths) * sizeof(float));
     if (shadows->has_blockers) {
         grid_frame_fit(frame, blockers, glms_mat3_mul(axes, axes_for_sun(sun->direction)));
-        sun_depths_add(depths, frame, blockers, BLOCKERS_CLOUDY);
+        sun_depths_add(depths, frame, blockers, shelters, BLOCKERS_CLOUDY);
         // The coarse grid could not keep a solid from shading its own lit side.
         if (shadows->shade.values)
             shade_grid_fill(&shadows->shade, frame, depths, sun->density, lights);
-        sun_depths_add(depths, frame, blockers, BLOCKERS_SOLID);
+        sun_depths_add(depths, frame, blockers, shelters, BLOCKERS_SOLID);
         sun_depths_sum(depths);
     } else {
         memset(frame, 0, sizeof *frame);

@@ -4,7 +4,7 @@
 
 #include "effect/lights.h"
 #include "gpu/buffer.h"
-#include "render/light/grid_frame.h"
+#include "render/light/sun_depths.h"
 #include "scene/scene.h"
 
 typedef struct {
@@ -22,8 +22,8 @@ Shadows *shadows_new(const Sun *sun, bool on_particles, double most_blockers);
 void shadows_free(Shadows *shadows);
 
 // All is in eye space, and `axes` are the world's. For particles, it binds the grids.
-void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const GArray *lights,
-                  mat3s axes);
+void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const Shelter *shelters,
+                  const GArray *lights, mat3s axes);
 
 // The optical depth between the sun and a holdout.
 float shadows_depth_on_holdout(const Shadows *shadows, vec3s eye);

@@ -14,6 +14,11 @@ static const float LEAST_REACH = 1.6F;
 // From the first to the second, its shadow comes to keep its shape.
 static const float BLURRED_REACH = 0.9F, SHARP_REACH = 4;
 
+// In cells: further than a holdout looks along the rays, and than the cells blur.
+static const float SHELTER_CLEARANCE = SOLID_CLEARANCE + 2.25F;
+
+static const float BLUR_CELLS = 3;
+
 enum { ROW_STEP = 8 }; // a grid's side is a multiple of it
 
 typedef struct {
@@ -90,7 +95,23 @@ INLINED float width_at(const GridAxis *axis, Between cells) {
     return glm_lerp(axis->widths[cells.first], axis->widths[cells.second], cells.share);
 }
 
-INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort sort) {
+// How far to the side a profile is felt, once the cells have blurred it.
+static float blurred_reach(const Splatting *splatting, int axis, float centre, float reach) {
+    const GridAxis *cells = &splatting->axes[axis];
+    float furthest = 0;
+    for (int i = 0; i < 2; i++) {
+        float side = i ? 1 : -1;
+        float place = cells_to(splatting, axis, centre + side * reach) + side * BLUR_CELLS;
+        Between end = cells_round(place / (float)cells->count, cells->count);
+        furthest = fmaxf(furthest, side * (glm_lerp(cells->centres[end.first],
+                                                    cells->centres[end.second], end.share) -
+                                           centre));
+    }
+    return furthest;
+}
+
+INLINED void add_blob(const Splatting *splatting, const Blob *blob, const Shelter *shelter,
+                      BlockerSort sort) {
     const GridFrame *frame = splatting->frame;
     vec3s offsets = grid_offsets(frame, blob->position);
     vec3s place = glms_vec3_mul(offsets, frame->scales);
@@ -106,6 +127,17 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
     float reach = REACH * blob->radius;
     vec2s widths = {
         {width_at(&splatting->axes[0], cells[0]), width_at(&splatting->axes[1], cells[1])}};
+    // Nothing of it may come before this, in cells along the rays.
+    float earliest = -1;
+    if (shelter && shelter->distance < INFINITY) {
+        float aside = MAX(blurred_reach(splatting, 0, place.x, reach),
+                          blurred_reach(splatting, 1, place.y, reach));
+        earliest = cells_to(splatting, 2, place.z - shelter->distance + shelter->slope * aside) +
+                   SHELTER_CLEARANCE;
+        if (earliest > (float)cells[2].first + cells[2].share)
+            cells[2] = cells_round((earliest + 0.5F) / (float)splatting->axes[2].count,
+                                   splatting->axes[2].count);
+    }
     float reach_in_cells = reach / MIN(widths.x, widths.y);
     float wide = saturated((reach_in_cells - POINT_REACH) / (WIDE_REACH - POINT_REACH));
     // What the cells blur blocks no more than its outline does. This is near to
@@ -114,6 +146,8 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
     float share = 1 / (1 + depth * at_most(0.5F + depth / 16, 1));
     float sharp = saturated((reach_in_cells - BLURRED_REACH) / (SHARP_REACH - BLURRED_REACH));
     float area = blob->area * (share + (1 - share) * sharp);
+    // Past the last cell there is no room for it.
+    area *= saturated((float)splatting->axes[2].count - 1 - earliest);
     if (wide < 1)
         add_point(splatting, cells, (1 - wide) * area);
     if (wide == 0)
@@ -124,18 +158,19 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, BlockerSort 
             {cells_to(splatting, 2, place.z - reach), cells_to(splatting, 2, place.z + reach)}};
     add_disc(splatting, glms_vec2(place),
              (vec2s){{MAX(reach, LEAST_REACH * widths.x), MAX(reach, LEAST_REACH * widths.y)}},
-             (vec2s){{span.x - 0.75F, span.y + 0.75F}}, wide * area);
+             (vec2s){{MAX(span.x - 0.75F, earliest), MAX(span.y + 0.75F, earliest + 1)}},
+             wide * area);
 }
 
 WIDE void sun_depths_add(Voxels *depths, const GridFrame *frame, const GArray *blockers,
-                         BlockerSort sort) {
+                         const Shelter *shelters, BlockerSort sort) {
     Splatting splatting = {.depths = depths, .frame = frame};
     for (int axis = 0; axis < 3; axis++)
         splatting.axes[axis] = grid_axis(frame, axis, depths->size[axis]);
     for (guint i = 0; i < blockers->len; i++) {
         const Blob *blob = &g_array_index(blockers, Blob, i);
         if ((blob->clearance > 0) == (sort == BLOCKERS_SOLID))
-            add_blob(&splatting, blob, sort);
+            add_blob(&splatting, blob, shelters ? &shelters[i] : NULL, sort);
     }
 }
 

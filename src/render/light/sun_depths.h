@@ -5,9 +5,16 @@
 
 typedef enum { BLOCKERS_CLOUDY, BLOCKERS_SOLID } BlockerSort;
 
-// Adds to each cell the optical depth that a ray of the sun meets within it.
+// A surface between a blocker and the sun, which it must not shade.
+typedef struct {
+    float distance; // INFINITY if there is none
+    float slope;    // from facing the sun
+} Shelter;
+
+// Adds to each cell the optical depth that a ray of the sun meets within it. `shelters` may be
+// NULL.
 void sun_depths_add(Voxels *depths, const GridFrame *frame, const GArray *blockers,
-                    BlockerSort sort);
+                    const Shelter *shelters, BlockerSort sort);
 
 // From those to the depths at the cells' centres, a little blurred.
 void sun_depths_sum(Voxels *depths);

@@ -168,6 +168,14 @@ def test_a_shadow_stops_at_the_first_holdout_but_a_roof_does_not_put_it_out():
     assert with_plane([-9, 0, 9]) == pytest.approx(1 - SUNS_SHARE, abs=0.02)
 
 
+@pytest.mark.parametrize("count, size", [(30, 1.5), (30000, 0.1)])
+def test_smoke_under_a_slab_does_not_shade_its_top(count, size):
+    smoke = {**STILL, "burst": count, "size": size, "blend": "over", "position": [0, 0, 2.5],
+             "shape": {"type": "box", "size": [6, 6, 4.9]}}
+    slab = {"shape": "cube", "size": [18, 18, 0.05], "position": [0, 0, 5], "catch": True}
+    assert shadow_of(on_wall(smoke, light=SUN, holdouts={"slab": slab})).min() > 0.995
+
+
 def busy_shot(**fields):
     smoke = {**STILL, "burst": 20, "sprite": "smoke", "blend": "over", "lit": True, "size": 3,
              "speed": 3, "position": [-2, 0, 4]}
