@@ -15,6 +15,9 @@ enum {
     GAS_BRICK = 8,               // the cells along an edge of the blocks that are skipped if empty
 };
 
+// The shares of the box over which gas thins out towards its sides, and towards its top.
+static const float GAS_SIDE_FADE = 0.2F, GAS_TOP_FADE = 0.28F;
+
 // Holds the gas inside it at no less than its amounts.
 typedef struct {
     const char *name;

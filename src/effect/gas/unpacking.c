@@ -3,9 +3,6 @@
 #include "effect/gas/advection.h"
 #include "effect/gas/parallel.h"
 
-// The shares of the box over which gas thins out towards its sides, and towards its top.
-static const float SIDE_FADE = 0.2F, TOP_FADE = 0.28F;
-
 // The smoke that is taken away at the walls.
 static const float EROSION = 0.3F;
 
@@ -89,7 +86,7 @@ INLINED void write_offsets(const Unpacking *job, IntQuad within, const Lanes *of
 INLINED Lanes depth_in_fade(const Unpacking *job, IntQuad place, int axis) {
     float cells = (float)job->gas->grid[axis];
     Lanes at = LANE_NUMBERS + (float)(place[axis] * GAS_BRICK);
-    float width = MAX(cells * (axis == 1 ? TOP_FADE : SIDE_FADE), 1);
+    float width = MAX(cells * (axis == 1 ? GAS_TOP_FADE : GAS_SIDE_FADE), 1);
     Lanes inside = (cells - 1 - at) / width;
     if (axis != 1 || !job->bracket->before->header.grounded)
         inside = lanes_min(inside, at / (axis == 1 ? BOTTOM_FADE : width));

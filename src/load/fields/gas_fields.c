@@ -5,7 +5,6 @@
 #include "load/fields/gas_source_fields.h"
 #include "load/types/number_types.h"
 #include "load/types/text_types.h"
-#include "load/yaml/spelling.h"
 #include "scene/limits.h"
 
 // The defaults that have units, for a `length` of 1.
@@ -32,7 +31,8 @@ static const Table gas_turbulence_table = {sizeof(GasTurbulence), turbulence_fie
 #define OWNER Gas
 static const Field gas_fields[] = {
     {FIELD(position, type_position), "[0, 0, 0]",
-     .help = "The centre of the box that is simulated. Gas thins out before it reaches the sides."},
+     .help = "The centre of the box that is simulated. Gas thins out before it reaches the sides.",
+     .keys_hint = "; the box stands still, so make it large enough, and move the source"},
     {FIELD(size, type_size), NULL, "The edges of the box.", "units", ABOVE(0, 1e9),
      .required = true},
     {FIELD(cells, type_integer), "128",
@@ -90,19 +90,27 @@ static const Field gas_fields[] = {
 };
 #undef OWNER
 
-static void lay_grid(Block *block, Gas *gas) {
-    double longest = glms_vec3_max(gas->size);
-    gas->cell = (float)(longest / gas->cells);
+// Returns whether it is within the limit.
+static bool divide_box(vec3s size, int cells, int grid[3]) {
     double volume = 1;
     for (int axis = 0; axis < 3; axis++) {
         // The margin keeps a half from rounding differently in a scaled scene.
-        gas->grid[axis] = MAX((int)(gas->size.raw[axis] / longest * gas->cells + 0.499), 1);
-        volume *= ceil((double)gas->grid[axis] / GAS_BRICK) * GAS_BRICK;
+        grid[axis] = MAX((int)((double)size.raw[axis] / glms_vec3_max(size) * cells + 0.499), 1);
+        volume *= ceil((double)grid[axis] / GAS_BRICK) * GAS_BRICK;
     }
-    if (volume > MOST_GAS_VOLUME)
+    return volume <= MOST_GAS_VOLUME;
+}
+
+static void lay_grid(Block *block, Gas *gas) {
+    gas->cell = (float)((double)glms_vec3_max(gas->size) / gas->cells);
+    int fitting = gas->cells;
+    while (!divide_box(gas->size, fitting, gas->grid))
+        fitting--;
+    if (fitting < gas->cells)
         block_error(block, "cells",
-                    "a grid of %d x %d x %d passes the limit of %s cells (256 x 256 x 256)",
-                    gas->grid[0], gas->grid[1], gas->grid[2], spelling_words(MOST_GAS_VOLUME).text);
+                    "the grid passes the limit of 256 x 256 x 256 cells in all; this box can have "
+                    "up to `cells: %d`",
+                    fitting);
 }
 
 static void follow_length(Block *block, Gas *gas) {

@@ -17,14 +17,16 @@ static bool has_no_emitter(const Block *block) {
     return !has_emitter(block);
 }
 
-static const Condition with_emitter = {"with an `emitter`", has_emitter, NAMES("emitter")};
+static const Condition with_emitter = {
+    "with an `emitter`; a ball is `shape: {type: sphere, radius: R}`", has_emitter,
+    NAMES("emitter")};
 static const Condition without_emitter = {"without an `emitter`", has_no_emitter, NAMES("emitter")};
 
 #define OWNER GasSource
 static const Field source_fields[] = {
     {FIELD(position, type_position), "[0, 0, 0]",
      "Where the source is. It is not relative to the gas's box.", .forms = KEYED,
-     .only = &without_emitter},
+     .mistaken_name = "follow", .only = &without_emitter},
     {FIELD(rotation, type_angles), "0", "Turns the source about X, then Y, then Z.", "degrees",
      .forms = KEYED, .only = &without_emitter},
     {FIELD(shape, type_block), NULL,
@@ -47,7 +49,7 @@ static const Field source_fields[] = {
      .forms = KEYED, .otherwise = "0 with `fuel`, and else 1"},
     {FIELD(heat, type_number), NULL,
      "How hot the source is. A flame is 1, and below 0.25 nothing glows.", RANGE(0, 10),
-     .forms = KEYED, .otherwise = "0.22, which makes smoke rise"},
+     .forms = KEYED, .otherwise = "0.22, which makes smoke rise", .mistaken_name = "temperature"},
     {FIELD(expansion, type_number), "0",
      "How fast the gas in the source swells, which drives a blast. Below 0 it sucks air in.",
      "volumes per second", RANGE(-1000, 1000), .forms = KEYED},

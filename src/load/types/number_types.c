@@ -64,7 +64,8 @@ static bool read_position(Loader *loader, const Field *field, const Node *node, 
         return read_vector(loader, field, node, value);
     if (point->form == VALUE_KEYS)
         return problems_add(loader->problems, node->place,
-                            "point '%.60s' moves, but a fixed place is needed here", node->text);
+                            "point '%.60s' moves, but a fixed place is needed here%s", node->text,
+                            field->keys_hint ? field->keys_hint : "");
     *value = value_at(point, 0);
     return point->form != VALUE_ABSENT;
 }

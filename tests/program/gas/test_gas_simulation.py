@@ -134,10 +134,11 @@ def test_a_placed_gas_meets_the_outer_set():
 
 @pytest.mark.parametrize("loop", [False, True])
 def test_an_effects_duration_puts_the_fire_out(loop):
-    scene = placed(shot({**PLUME, "cells": 20}, loop=loop, duration=1), duration=1.5)
-    *burning, out = light_frames(scene, "11-15,31")
-    assert np.array(burning)[..., 0].max() > 1
-    assert out[..., 0].max() < 0.4 and out[..., 3].max() > 0.2
+    steady = {**PLUME, "cells": 20, "sources": {"vent": {**VENT, "fuel": 1, "noise": 0}}}
+    scene = placed(shot(steady, loop=loop, duration=1), duration=1.5)
+    frames = light_frames(scene, "14,31")
+    burning, out = (frames[..., 0] - frames[..., 2]).max(axis=(1, 2))  # smoke is grey
+    assert burning > 0.2 and out < 0.02 and frames[1, ..., 3].max() > 0.2
 
 
 @pytest.mark.parametrize("inside", [False, True])
@@ -189,7 +190,9 @@ def test_an_animated_mesh_gives_gas_where_it_is():
 
 
 @pytest.mark.parametrize("gas, words", [
-    ({**PLUME, "size": 9, "cells": 300}, "300 x 300 x 300 passes the limit"),
+    ({**PLUME, "size": 9, "cells": 300}, "up to `cells: 256`"),
+    ({**PLUME, "position": {"keys": {0: [0, 0, 0], 1: [1, 0, 0]}}}, "move the source"),
+    ({**PLUME, "sources": {"a": {"temperature": 1}}}, "heat"),
     ({**PLUME, "cells": 9000}, "512"),
     ({**PLUME, "start": -1e6}, "steps from its `start`"),
     ({"size": 4}, "sources"),
@@ -206,9 +209,16 @@ def test_mistakes_are_named(gas, words):
     assert words in fulmen("check", write_scene(scene), status=2).stderr
 
 
-def test_a_source_outside_its_box_is_warned_of():
-    scene = shot({**PLUME, "position": [40, 0, 0]})
-    assert "outside the box" in fulmen("check", write_scene(scene)).stderr
+@pytest.mark.parametrize("scene, words", [
+    (shot({**PLUME, "position": [40, 0, 0]}), "outside the box"),
+    (shot({**PLUME, "position": [6.5, 0, 0]}), "thins out at once"),
+    (shot({**PLUME, "start": 5}), "after the shot ends"),
+    (shot({**PLUME, "sources": {"a": {"start": -3, "duration": 1}}}), "is over before"),
+    (shot(holdouts={"a": {"shape": "cube", "size": 14}}), "inside the holdout 'a'"),
+    (shot(holdouts={"a": {"shape": "sphere", "size": 14}}), "inside the holdout 'a'"),
+])
+def test_gas_that_cannot_show_is_warned_of(scene, words):
+    assert words in fulmen("check", write_scene(scene)).stderr
     assert not fulmen("check", write_scene(shot())).stderr
 
 
