@@ -107,7 +107,7 @@ static bool clears_plane(const Search *search, const SetTriangle *triangle) {
     return least > 0 && least * least > limit * limit * d3_dot(face, face);
 }
 
-static void advance_to(const SetTriangle *triangle, G_GNUC_UNUSED Probe *probe, void *data) {
+static void advance_to(const SetTriangle *triangle, Probe *probe, void *data) {
     Search *search = data;
     const Surroundings *around = search->around;
     if (clears_plane(search, triangle))
@@ -124,6 +124,9 @@ static void advance_to(const SetTriangle *triangle, G_GNUC_UNUSED Probe *probe, 
         double gap = touch.distance - limit;
         if (gap <= 1e-4 * limit || turn == MOST_ADVANCES) {
             if (limit > 0 && counts(around, triangle, corners, touch.normal)) {
+                // Without drag the probe keeps pace with the ball, and what lies beyond is spared.
+                if (arc.drag == 0)
+                    probe->end = MIN(probe->end * time / search->seconds + 1e-6, probe->end);
                 search->seconds = time;
                 search->touches[0] = touch;
                 search->count = 1;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "effect/gas/parallel.h"
+#include "image/wide.h"
 
 // More than the kernels look before and after an age to measure a velocity.
 static const double GLANCES = 3.0 / 256;
@@ -111,6 +112,31 @@ static void take_round(const Rounds *rounds, const Tracer *tracer, Wanted *wante
     } while (wanted->round <= rounds->round);
 }
 
+// Paths lie all over memory, so a loop over them asks for each well before its turn, and then for
+// its segments. A compiler drops a call that only does that, unless it is inlined.
+INLINED void fetch_path(const Wanted *wanted, size_t bytes) {
+    const size_t cache_line = 64;
+    for (size_t offset = 0; offset < bytes + cache_line; offset += cache_line)
+        __builtin_prefetch((const char *)wanted->trajectory + offset);
+}
+
+INLINED void fetch_segments(const Wanted *wanted) {
+    const Trajectory *trajectory = wanted->trajectory;
+    int first = MAX(trajectory->segment_last_read, 0);
+    for (int i = first; i < MIN(first + 3, trajectory->segment_count); i++) {
+        __builtin_prefetch(&trajectory->segments[i]);
+        __builtin_prefetch(&trajectory->segments[i].last_bounce);
+    }
+}
+
+INLINED void fetch_ahead(const GPtrArray *listed, guint index, size_t bytes) {
+    if (index + 2 * LOOK_AHEAD >= listed->len)
+        return;
+    __builtin_prefetch(listed->pdata[index + 2 * LOOK_AHEAD]);
+    fetch_path(listed->pdata[index + LOOK_AHEAD], bytes);
+    fetch_segments(listed->pdata[index + LOOK_AHEAD / 2]);
+}
+
 static void take_turn(void *context, int turn) {
     const Rounds *rounds = context;
     Tracer tracer = *rounds->tracer;
@@ -119,6 +145,7 @@ static void take_turn(void *context, int turn) {
     guint first = (guint)turn * PARTICLES_A_TURN;
     for (guint i = first; i < MIN(first + PARTICLES_A_TURN, rounds->waiting->len); i++) {
         Wanted *wanted = rounds->waiting->pdata[i];
+        fetch_ahead(rounds->waiting, i, sizeof(Trajectory));
         if (wanted->round <= rounds->round)
             take_round(rounds, &tracer, wanted);
     }
@@ -138,19 +165,6 @@ static void next_round(Rounds *rounds) {
             waiting->pdata[left++] = wanted;
     }
     g_ptr_array_set_size(waiting, left);
-}
-
-// Paths lie all over memory.
-static void fetch_ahead(const GArray *wanted, guint index) {
-    if (index + 2 * LOOK_AHEAD >= wanted->len)
-        return;
-    const Trajectory *far = g_array_index(wanted, Wanted, index + 2 * LOOK_AHEAD).trajectory;
-    __builtin_prefetch(far);
-    __builtin_prefetch(&far->killed);
-    const Trajectory *near = g_array_index(wanted, Wanted, index + LOOK_AHEAD).trajectory;
-    int last = near->segment_count - 1;
-    for (int i = MAX(near->segment_last_read, 0); i <= MIN(near->segment_last_read + 2, last); i++)
-        __builtin_prefetch(&near->segments[i]);
 }
 
 static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
@@ -200,8 +214,11 @@ void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visi
     Rounds rounds = rounds_of(tracer, shelf);
     g_autoptr(GPtrArray) waiting = rounds.waiting = g_ptr_array_new();
     for (guint i = 0; i < wanted->len; i++) {
-        fetch_ahead(wanted, i);
         Wanted *one = &g_array_index(wanted, Wanted, i);
+        if (i + 2 * LOOK_AHEAD < wanted->len) {
+            fetch_path(one + 2L * LOOK_AHEAD, offsetof(Trajectory, killed));
+            fetch_segments(one + LOOK_AHEAD);
+        }
         find_window(emitter, visit, one);
         drop_if_too_late(shelf, visit, rounds.margin, one);
         if (has_reached(one, one->to)) {
@@ -219,6 +236,8 @@ void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visi
                 gas_flow_at(gas_player, tracer->copy, emitter->ride.gas, (int64_t)rounds.round);
         parallel_for(0, ((int)waiting->len - 1) / PARTICLES_A_TURN + 1, 1, take_turn, &rounds);
     }
-    for (guint i = 0; i < traced->len; i++)
+    for (guint i = 0; i < traced->len; i++) {
+        fetch_ahead(traced, i, offsetof(Trajectory, killed));
         pack(tracer, visit, traced->pdata[i], packing);
+    }
 }
