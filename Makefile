@@ -162,6 +162,9 @@ bench: $(BUILD)/fulmen $(BUILD)/bench/context
 	$(PYTHON) bench/scaling.py $^
 	$(PYTHON) bench/race.py $<
 	$(PYTHON) bench/race.py $< --blur
+	$(PYTHON) bench/gas.py $<
+	$(PYTHON) bench/collide.py $<
+	$(PYTHON) bench/light.py $<
 
 # See docs/measurements.md.
 png-bench: $(BUILD)/fulmen $(BUILD)/bench/png_deflate
