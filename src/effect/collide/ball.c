@@ -219,6 +219,16 @@ static bool travel(Passage *passage, const Motion *motion, double end, Touch *to
     return hits;
 }
 
+// A ball that slides on one still face, and is on it yet by a time, need not look before then.
+static bool keeps_to_face(const Passage *passage, const Motion *motion, double seconds) {
+    const Ball *ball = passage->ball;
+    if (!ball->lies_on_one || ball->anchor.id.part >= passage->around.pose->geometry->still_count)
+        return false;
+    Arc arc = arc_with_flow(motion->arc, motion->flow);
+    return touch_again(&passage->around, ball->anchor.id, arc_after(&arc, seconds).position,
+                       ball->radius, &(Touch){0});
+}
+
 static bool move_once(Passage *passage, Touch *touch) {
     Ball *ball = passage->ball;
     const BallStep *step = passage->step;
@@ -229,7 +239,8 @@ static bool move_once(Passage *passage, Touch *touch) {
         lean(passage, &motion);
     // Equal steps leave no sliver at the end.
     double left = passage->until - ball->time;
-    double end = ball->state == BALL_TOUCHES && left > 1.001 * SLIDING_SECONDS
+    double end = ball->state == BALL_TOUCHES && left > 1.001 * SLIDING_SECONDS &&
+                         !keeps_to_face(passage, &motion, left)
                      ? ball->time + left / ceil(left / SLIDING_SECONDS - 0.001)
                      : passage->until;
     if (!travel(passage, &motion, end, touch))

@@ -87,8 +87,8 @@ INLINED double safe_seconds(const Search *search, const SetTriangle *triangle,
     return fmax(by_corners, isfinite(turning) ? fmin(by_place, 1 / turning) : 0);
 }
 
-// Whether the triangle stays beyond a plane that is out of reach, which settles most at once.
-static bool clears_plane(const Search *search, const SetTriangle *triangle) {
+// For so long the triangle stays beyond a plane that is out of reach, which settles most at once.
+static double seconds_beyond_plane(const Search *search, const SetTriangle *triangle) {
     const Arc *arc = search->arc;
     double seconds = search->seconds;
     Vec3d corners[3];
@@ -99,28 +99,33 @@ static bool clears_plane(const Search *search, const SetTriangle *triangle) {
     double fastest = triangle->moves ? -INFINITY : 0;
     for (int i = 0; triangle->moves && i < 3; i++)
         fastest = MAX(fastest, search->around->pace * d3_dot(triangle->travels[i], face));
+    double rise = d3_dot(arc->velocity, face) - fastest;
+    double bend = MIN(d3_dot(arc_pull(arc), face), 0);
     // The bound on the height is least at one of the ends.
-    double fall = (d3_dot(arc->velocity, face) - fastest) * seconds +
-                  MIN(d3_dot(arc_pull(arc), face), 0) * seconds * seconds / 2;
-    double least = fabs(height) + MIN(fall, 0);
+    double least = fabs(height) + MIN(rise * seconds + bend * seconds * seconds / 2, 0);
     double limit = search->closest * search->radius;
-    return least > 0 && least * least > limit * limit * d3_dot(face, face);
+    double square = d3_dot(face, face);
+    if (least > 0 && least * least > limit * limit * square)
+        return INFINITY;
+    return height * height > search->radius * search->radius * square
+               ? seconds_to_close(fabs(height) - limit * sqrt(square), rise, bend)
+               : 0;
 }
 
 static void advance_to(const SetTriangle *triangle, Probe *probe, void *data) {
     Search *search = data;
     const Surroundings *around = search->around;
-    if (clears_plane(search, triangle))
+    double time = seconds_beyond_plane(search, triangle);
+    if (!(time <= search->seconds))
         return;
-    Arc arc = *search->arc;
-    double limit = 0;
-    double time = 0;
+    Arc arc = time > 0 ? arc_after(search->arc, time) : *search->arc;
+    double limit = search->closest * search->radius;
     for (int turn = 0;; turn++) {
         Vec3d corners[3];
         corners_at(triangle, around->share + around->pace * time, corners);
         Touch touch;
         find_touch(around, triangle, corners, arc.position, &touch);
-        limit = turn == 0 ? search->closest * MIN(search->radius, touch.distance) : limit;
+        limit = time == 0 && turn == 0 ? MIN(limit, search->closest * touch.distance) : limit;
         double gap = touch.distance - limit;
         if (gap <= 1e-4 * limit || turn == MOST_ADVANCES) {
             if (limit > 0 && counts(around, triangle, corners, touch.normal)) {

@@ -15,6 +15,8 @@ static const double MOST_SET_PACE = 1000;
 // The air does not stop where a gas's box does, so what leaves it slows over these seconds.
 static const float LAG_BEYOND_GAS = 0.7F;
 
+enum { FIRST_SEGMENT_ROOM = 4, BOUNCES_AT_ONCE = 4 };
+
 // What a particle's key draws. Changing a number changes users' pictures.
 enum {
     FOR_BOUNCE = 0x51c0,
@@ -158,7 +160,7 @@ static void add_segment(const Ball *ball, const Arc *arc, void *data) {
     if (*count > 0 && trajectory->segments[*count - 1].start == segment.start)
         --*count;
     if (*count == trajectory->segment_room) {
-        trajectory->segment_room = MAX(2 * *count, 2);
+        trajectory->segment_room = 2 * *count;
         trajectory->segments =
             g_renew(Segment, trajectory->segments, (size_t)trajectory->segment_room);
     }
@@ -172,8 +174,9 @@ static void add_bounce(const Ball *ball, void *data) {
     if (trajectory->bounce_count == MOST_BOUNCE_EVENTS)
         return;
     Placement placement = placement_at(stepping, ball->time);
-    trajectory->bounces =
-        g_renew(Bounce, trajectory->bounces, (size_t)trajectory->bounce_count + 1);
+    if (trajectory->bounce_count % BOUNCES_AT_ONCE == 0)
+        trajectory->bounces = g_renew(Bounce, trajectory->bounces,
+                                      (size_t)trajectory->bounce_count + BOUNCES_AT_ONCE);
     trajectory->bounces[trajectory->bounce_count++] =
         (Bounce){d3_round(point_in(placement, ball->position)), (float)ball->time,
                  glms_vec4(d3_round(vector_in(placement, ball->velocity)), 0)};
@@ -226,8 +229,8 @@ void trajectory_begin(Trajectory *trajectory, const Tracer *tracer, const Native
                                .ride_strength =
                                    draw(tracer, birth, &emitter->ride.strength, FOR_RIDE_STRENGTH),
                                .ride_lag = draw(tracer, birth, &emitter->ride.lag, FOR_RIDE_LAG),
-                               .segments = g_new(Segment, 1),
-                               .segment_room = 1,
+                               .segments = g_new(Segment, FIRST_SEGMENT_ROOM),
+                               .segment_room = FIRST_SEGMENT_ROOM,
                                .last_bounce = -1};
     Stepping stepping = {trajectory, tracer, .times = times};
     Placement placement = trajectory->placement = find_placement(&stepping, 0);
