@@ -41,12 +41,12 @@ vec4 billows_at(vec3 place, Knot from, Knot to, float share) {
     for (int i = 0; i < 2; i++) {
         vec3 at = (place + mix(from.in_noise[i], to.in_noise[i], share)) * gas.detail.y +
                   gas.billows[i].xyz;
-        vec4 found = textureLod(noise, at, 0.0) - 0.5;
+        vec4 found = textureLod(noise, at, 0.0);
         if (DETAIL > 1)
-            found += gas.detail.z * (textureLod(noise, at * 2.71, 0.0) - 0.5);
+            found += gas.detail.z * textureLod(noise, at * 2.71, 0.0);
         sum += found * gas.billows[i].w;
     }
-    return sum * gas.detail.x;
+    return sum * (0.5 * gas.detail.x);
 }
 
 // 1 for smoke that scatters evenly. Henyey and Greenstein's lobe, over an even share.

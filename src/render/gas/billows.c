@@ -47,8 +47,8 @@ static void add_octave(float *heights, int across, float weight) {
         heights[i] -= weight * nearest[i];
 }
 
-static uint8_t as_byte(float value) {
-    return (uint8_t)CLAMP(128 + 255 * value, 0, 255);
+static int8_t as_byte(float value) {
+    return (int8_t)lrintf(CLAMP(2 * value, -1, 1) * INT8_MAX);
 }
 
 static void *make_texels(void *unused) {
@@ -60,7 +60,7 @@ static void *make_texels(void *unused) {
     double sum = 0;
     for (int i = 0; i < TEXELS; i++)
         sum += heights[i];
-    uint8_t(*texels)[4] = g_malloc((size_t)TEXELS * 4);
+    int8_t(*texels)[4] = g_malloc((size_t)TEXELS * 4);
     for (int i = 0; i < TEXELS; i++) {
         int x = i % SIDE;
         int y = i / SIDE % SIDE;
@@ -73,7 +73,7 @@ static void *make_texels(void *unused) {
     return texels;
 }
 
-const uint8_t *billows_texels(void) {
+const int8_t *billows_texels(void) {
     static GOnce once = G_ONCE_INIT;
     return g_once(&once, make_texels, NULL);
 }

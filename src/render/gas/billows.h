@@ -6,5 +6,5 @@
 
 enum { BILLOWS_SIDE = 64, BILLOWS_ACROSS = 8 }; // texels, and the largest billows, along an edge
 
-// Four bytes a texel, about 128: the slope along each axis, and the height. It is never freed.
-const uint8_t *billows_texels(void);
+// Four bytes a texel: twice the slope along each axis, and twice the height. It is never freed.
+const int8_t *billows_texels(void);

@@ -89,11 +89,13 @@ WIDE static void upload_vectors(Gpu *gpu, Texture *texture, const int size[3], c
     }
 }
 
+// It is signed, as llvmpipe filters unsigned bytes in whole numbers, which each CPU rounds its own
+// way.
 static void upload_noise(Gpu *gpu, Texture *noise) {
     const int side = BILLOWS_SIDE;
-    if (!texture_reserve_volume(gpu, noise, GL_RGBA8, (const int[]){side, side, side}))
+    if (!texture_reserve_volume(gpu, noise, GL_RGBA8_SNORM, (const int[]){side, side, side}))
         return;
-    glTextureSubImage3D(noise->name, 0, 0, 0, 0, side, side, side, GL_RGBA, GL_UNSIGNED_BYTE,
+    glTextureSubImage3D(noise->name, 0, 0, 0, 0, side, side, side, GL_RGBA, GL_BYTE,
                         billows_texels());
     const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     for (int i = 0; i < 3; i++)

@@ -95,7 +95,9 @@ def test_a_cache_that_cannot_be_written_only_warns():
 def test_a_long_simulation_reports_and_stops_with_no_frame():
     command = [FULMEN, "render", write_scene(shot(duration=9000)), "--json", "--frames=90000", "-o",
                "a.png"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         events = map(json.loads, process.stdout)
         event = next(event for event in events if event["event"] == "simulating")
         process.send_signal(signal.SIGINT)
