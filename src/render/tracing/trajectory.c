@@ -160,7 +160,7 @@ static void add_segment(const Ball *ball, const Arc *arc, void *data) {
     if (*count > 0 && trajectory->segments[*count - 1].start == segment.start)
         --*count;
     if (*count == trajectory->segment_room) {
-        trajectory->segment_room = 2 * *count;
+        trajectory->segment_room = MAX(2 * *count, FIRST_SEGMENT_ROOM);
         trajectory->segments =
             g_renew(Segment, trajectory->segments, (size_t)trajectory->segment_room);
     }
