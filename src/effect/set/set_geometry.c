@@ -12,11 +12,14 @@ static SetMesh *set_mesh_new(const Mesh *mesh) {
                        .shell_boxes = g_new(Box, (size_t)mesh->vertex_count)};
     for (int i = 0; i < mesh->vertex_count; i++)
         shape->shell_boxes[i] = NO_BOX;
+    shape->corners = g_malloc_n((size_t)mesh->triangle_count, sizeof *shape->corners);
     g_autofree Box *boxes = g_new(Box, (size_t)mesh->triangle_count);
     for (int i = 0; i < mesh->triangle_count; i++) {
         boxes[i] = NO_BOX;
-        for (int corner = 0; corner < 3; corner++)
-            boxes[i] = box_with(boxes[i], mesh->vertices[mesh->triangles[i][corner]].position);
+        for (int corner = 0; corner < 3; corner++) {
+            shape->corners[i][corner] = mesh->vertices[mesh->triangles[i][corner]].position;
+            boxes[i] = box_with(boxes[i], shape->corners[i][corner]);
+        }
         Box *shell = &shape->shell_boxes[shape->shells.roots[mesh->triangles[i][0]]];
         *shell = box_union(*shell, boxes[i]);
     }
@@ -28,6 +31,7 @@ static void set_mesh_free(void *data) {
     SetMesh *shape = data;
     box_tree_clear(&shape->tree);
     mesh_shells_clear(&shape->shells);
+    g_free(shape->corners);
     g_free(shape->shell_boxes);
     g_free(shape);
 }

@@ -9,6 +9,7 @@
 // A mesh in its own space. Parts that have the same mesh share one.
 typedef struct {
     const Mesh *mesh;
+    vec3s (*corners)[3]; // of each triangle, so that a search finds them in one place
     BoxTree tree;
     MeshShells shells;
     Box *shell_boxes; // by a shell's root

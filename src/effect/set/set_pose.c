@@ -1,6 +1,7 @@
 #include "effect/set/set_pose.h"
 
 #include "effect/set/set_layer.h"
+#include "image/wide.h"
 
 SetPose *set_pose_new(const SetGeometry *geometry, double from, double to) {
     SetPose *pose = g_new(SetPose, 1);
@@ -29,19 +30,22 @@ static const PlacedPart *placed_part(const SetPose *pose, int part) {
     return part < still ? &pose->geometry->still->parts[part] : &pose->moving->parts[part - still];
 }
 
-static inline Vec3d vertex_at(const PlacedPart *placed, int end, uint32_t vertex) {
-    vec3s own = placed->places[end] ? glms_vec3(placed->places[end][vertex])
-                                    : placed->part->shape->mesh->vertices[vertex].position;
+INLINED Vec3d corner_at(const PlacedPart *placed, int end, int triangle, int corner) {
+    const SetMesh *shape = placed->part->shape;
+    vec3s own = placed->places[end]
+                    ? glms_vec3(placed->places[end][shape->mesh->triangles[triangle][corner]])
+                    : shape->corners[triangle][corner];
     return affine_point(&placed->to_world[end], d3_from(own));
 }
 
-static inline void place_triangle(const PlacedPart *placed, SetTriangle *triangle) {
-    const uint32_t *vertices = placed->part->shape->mesh->triangles[triangle->id.triangle];
+INLINED void place_triangle(const PlacedPart *placed, SetTriangle *triangle) {
+    int number = triangle->id.triangle;
     triangle->moves = placed->moves;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        triangle->corners[i] = vertex_at(placed, 0, vertices[i]);
+        triangle->corners[i] = corner_at(placed, 0, number, i);
         triangle->travels[i] = placed->moves
-                                   ? d3_sub(vertex_at(placed, 1, vertices[i]), triangle->corners[i])
+                                   ? d3_sub(corner_at(placed, 1, number, i), triangle->corners[i])
                                    : (Vec3d){0};
     }
 }

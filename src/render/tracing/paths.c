@@ -83,6 +83,8 @@ typedef struct {
 } Rounds;
 
 static double round_of(const Rounds *rounds, const Wanted *wanted) {
+    if (isinf(rounds->lattice.step))
+        return 0;
     double time = wanted->trajectory->segments
                       ? trajectory_next_time(wanted->trajectory, rounds->tracer)
                       : wanted->times.own + 0.5 * rounds->tracer->step;
