@@ -214,7 +214,10 @@ static bool travel(Passage *passage, const Motion *motion, double end, Touch *to
     ball->velocity = d3_sub(arc.velocity, motion->flow);
     wait_until(passage, hits ? ball->time + seconds : end);
     ball->touched = flies ? ball->touched : ball->time;
-    ball->lies_on_one &= !hits;
+    if (hits) {
+        ball->lies_on_one = flies && touch->id.part != FLOOR_PART;
+        ball->anchor.id = touch->id;
+    }
     ball->keeps_arc = !hits && (flies || ball->state == BALL_RESTS);
     return hits;
 }

@@ -7,6 +7,9 @@
 
 enum { MOST_ADVANCES = 32 };
 
+// A gap of this share of the least distance is a touch.
+static const double NEAR_ENOUGH = 1e-4;
+
 // Normals within about 20 degrees are of one surface.
 static const double SAME_SURFACE = 0.94;
 
@@ -44,7 +47,7 @@ INLINED void find_touch(const Surroundings *around, const SetTriangle *triangle,
 }
 
 // When gap + rise * t + bend * t^2 / 2 first comes to 0. `bend` is not above 0.
-static double seconds_to_close(double gap, double rise, double bend) {
+INLINED double seconds_to_close(double gap, double rise, double bend) {
     double root = sqrt(rise * rise - 2 * bend * gap);
     return rise < 0 ? 2 * gap / (root - rise) : bend < 0 ? (rise + root) / -bend : INFINITY;
 }
@@ -88,7 +91,7 @@ INLINED double safe_seconds(const Search *search, const SetTriangle *triangle,
 }
 
 // For so long the triangle stays beyond a plane that is out of reach, which settles most at once.
-static double seconds_beyond_plane(const Search *search, const SetTriangle *triangle) {
+INLINED double seconds_beyond_plane(const Search *search, const SetTriangle *triangle) {
     const Arc *arc = search->arc;
     double seconds = search->seconds;
     Vec3d corners[3];
@@ -112,7 +115,7 @@ static double seconds_beyond_plane(const Search *search, const SetTriangle *tria
                : 0;
 }
 
-static void advance_to(const SetTriangle *triangle, Probe *probe, void *data) {
+WIDE static void advance_to(const SetTriangle *triangle, Probe *probe, void *data) {
     Search *search = data;
     const Surroundings *around = search->around;
     double time = seconds_beyond_plane(search, triangle);
@@ -127,7 +130,7 @@ static void advance_to(const SetTriangle *triangle, Probe *probe, void *data) {
         find_touch(around, triangle, corners, arc.position, &touch);
         limit = time == 0 && turn == 0 ? MIN(limit, search->closest * touch.distance) : limit;
         double gap = touch.distance - limit;
-        if (gap <= 1e-4 * limit || turn == MOST_ADVANCES) {
+        if (gap <= NEAR_ENOUGH * limit || turn == MOST_ADVANCES) {
             if (limit > 0 && counts(around, triangle, corners, touch.normal)) {
                 // Without drag the probe keeps pace with the ball, and what lies beyond is spared.
                 if (arc.drag == 0)
@@ -174,15 +177,15 @@ static void search_all(Search *search, Probe *probe, TriangleVisitor visit) {
 double touch_first(const Surroundings *around, const Arc *arc, double seconds, double radius,
                    double closest, Touch *touch) {
     // Drag alone does not bend the path, and only what moves cares about the pace along it.
-    Vec3d bend = d3_abs(arc->acceleration);
-    if (around->pace != 0)
-        bend = d3_add(bend, d3_scale(d3_abs(arc->velocity), arc->drag));
+    Vec3d bend = around->pace != 0 ? arc_pull(arc) : arc->acceleration;
     double bow = seconds * (arc->drag * seconds > 8 ? 1 / arc->drag : seconds / 8);
-    Probe probe = {arc->position,
-                   arc_after(arc, seconds).position,
+    // It bows to one side of its chord, so the probe lies halfway out.
+    Vec3d shift = d3_scale(bend, -bow / 2);
+    Probe probe = {d3_add(arc->position, shift),
+                   d3_add(arc_after(arc, seconds).position, shift),
                    {around->share, around->share + around->pace * seconds},
-                   d3_scale(bend, bow),
-                   .radius = radius};
+                   d3_abs(shift),
+                   .radius = MIN(closest * (1 + 2 * NEAR_ENOUGH), 1) * radius};
     Search search = {around, arc, seconds, radius, closest, touch, 0};
     search_all(&search, &probe, advance_to);
     return search.count > 0 ? search.seconds : INFINITY;

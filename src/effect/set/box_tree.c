@@ -1,12 +1,9 @@
 // Items are split by the surface area heuristic, over bins (Wald 2007).
 #include "effect/set/box_tree.h"
 
-#include <string.h>
+#include "effect/set/triangle.h"
 
-// Below DEEPEST_BY_AREA items are halved by count, which bounds the depth and so a walk's stack.
-enum { BINS = 12, DEEPEST_BY_AREA = 24, STACK_SIZE = 3 * (DEEPEST_BY_AREA + 16) + 4 };
-
-typedef int32_t Mask4 __attribute__((vector_size(16)));
+enum { BINS = 12, CACHE_LINE = 64 };
 
 typedef struct {
     Box box;
@@ -96,22 +93,34 @@ static Range split(Range *range, int depth) {
     return second;
 }
 
+// Nodes near the root are left with room, so that the many near the items are full.
+static int split_node(Range parts[NODE_CHILDREN], int depth) {
+    Range all = parts[0];
+    if (all.count <= NODE_CHILDREN) {
+        for (int i = 0; i < all.count; i++)
+            parts[i] = (Range){all.first + i, 1};
+        return all.count;
+    }
+    int64_t share = NODE_CHILDREN;
+    while (share * NODE_CHILDREN < all.count)
+        share *= NODE_CHILDREN;
+    int count = 1;
+    for (Range *largest = parts; count < NODE_CHILDREN && largest->count > share;) {
+        parts[count++] = split(largest, depth);
+        for (int i = 0; i < count; i++)
+            largest = parts[i].count > largest->count ? &parts[i] : largest;
+    }
+    return count;
+}
+
 static int add_node(GArray *nodes, Range all, int depth) {
     int index = (int)nodes->len;
     g_array_set_size(nodes, nodes->len + 1);
-    Range parts[4] = {all};
-    for (int i = 0; all.count <= 4 && i < all.count; i++)
-        parts[i] = (Range){all.first + i, 1};
-    for (int count = 1; all.count > 4 && count < 4; count++) {
-        Range *largest = parts;
-        for (int i = 1; i < count; i++)
-            largest = parts[i].count > largest->count ? &parts[i] : largest;
-        parts[count] = split(largest, depth);
-    }
-    for (int i = 0; i < 4; i++) {
-        int child = parts[i].count > 1    ? add_node(nodes, parts[i], depth + 1)
-                    : parts[i].count == 1 ? ~parts[i].first->number
-                                          : 0;
+    Range parts[NODE_CHILDREN] = {all};
+    int count = split_node(parts, depth);
+    for (int i = 0; i < count; i++) {
+        int child =
+            parts[i].count > 1 ? add_node(nodes, parts[i], depth + 1) : ~parts[i].first->number;
         g_array_index(nodes, NodeLinks, index).children[i] = child;
     }
     return index;
@@ -131,179 +140,88 @@ BoxTree box_tree_build(const Box *items, int count) {
 
 void box_tree_clear(BoxTree *tree) {
     g_free(tree->links);
-    g_free(tree->boxes);
+    g_aligned_free(tree->boxes);
+    g_aligned_free(tree->slabs);
 }
 
-Box node_bounds(const NodeBoxes *node) {
+INLINED Box bounds_of(const NodeBoxes *node) {
     Box box;
     for (int axis = 0; axis < 3; axis++) {
-        Float4 low = node->least[axis];
-        Float4 high = node->greatest[axis];
-        box.least.raw[axis] = MIN(MIN(low[0], low[1]), MIN(low[2], low[3]));
-        box.greatest.raw[axis] = MAX(MAX(high[0], high[1]), MAX(high[2], high[3]));
+        box.least.raw[axis] = -lanes_greatest(-node->least[axis]);
+        box.greatest.raw[axis] = lanes_greatest(node->greatest[axis]);
     }
     return box;
 }
 
-NodeBoxes *box_tree_refit(const BoxTree *tree, const Box *items) {
-    NodeBoxes *boxes = g_new(NodeBoxes, (size_t)tree->node_count);
+WIDE Box node_bounds(const NodeBoxes *node) {
+    return bounds_of(node);
+}
+
+WIDE static void refit(const BoxTree *tree, const Box *items, NodeBoxes *boxes) {
     for (int node = tree->node_count; node-- > 0;)
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < NODE_CHILDREN; i++) {
             int child = tree->links[node].children[i];
-            Box box = child > 0 ? node_bounds(&boxes[child]) : child < 0 ? items[~child] : NO_BOX;
+            Box box = child > 0 ? bounds_of(&boxes[child]) : child < 0 ? items[~child] : NO_BOX;
             for (int axis = 0; axis < 3; axis++) {
                 boxes[node].least[axis][i] = box.least.raw[axis];
                 boxes[node].greatest[axis][i] = box.greatest.raw[axis];
             }
         }
+}
+
+NodeBoxes *box_tree_refit(const BoxTree *tree, const Box *items) {
+    NodeBoxes *boxes = g_aligned_alloc((size_t)tree->node_count, sizeof *boxes, CACHE_LINE);
+    refit(tree, items, boxes);
     return boxes;
 }
 
-// A bit for each lane that is set.
-static inline unsigned bits_of(Mask4 mask) {
-#ifdef __SSE__
-    return (unsigned)__builtin_ia32_movmskps((Float4)mask);
-#else
-    return (mask[0] & 1U) | (mask[1] & 2U) | (mask[2] & 4U) | (mask[3] & 8U);
-#endif
-}
-
-bool node_meets(const NodeBoxes *node, Box box) {
-    Mask4 meets = ~(Mask4){0};
-    for (int axis = 0; axis < 3; axis++)
-        meets &= (node->least[axis] <= box.greatest.raw[axis]) &
-                 (node->greatest[axis] >= box.least.raw[axis]);
-    return bits_of(meets);
-}
-
-static inline Float4 greater(Float4 a, Float4 b) {
-    Float4 result;
-    for (int i = 0; i < 4; i++)
-        result[i] = a[i] > b[i] ? a[i] : b[i];
-    return result;
-}
-
-static inline Float4 lesser(Float4 a, Float4 b) {
-    Float4 result;
-    for (int i = 0; i < 4; i++)
-        result[i] = a[i] < b[i] ? a[i] : b[i];
-    return result;
-}
-
-// A MovingBox with each number in all four lanes.
+// The triangles, listed in the order of the tree.
 typedef struct {
-    Float4 least[3], greatest[3]; // as it sets off
-    Float4 from[3], slowness[3];
-    bool falls[3];
-    bool stands;
-    float limit; // of the order
-} Lanes;
+    BoxTree *tree;
+    int *listed;
+    int count;
+} Listing;
 
-static inline void spread_size(Lanes *lanes, const MovingBox *box) {
-    for (int axis = 0; axis < 3; axis++) {
-        lanes->least[axis] = lanes->from[axis] - box->padding.raw[axis];
-        lanes->greatest[axis] = lanes->from[axis] + box->padding.raw[axis];
-    }
-    lanes->limit = box->end < 0 ? -1 : lanes->stands ? box->radius * box->radius : box->end;
-}
-
-static inline void spread(Lanes *lanes, const MovingBox *box) {
-    lanes->stands = box->travel.x == 0 && box->travel.y == 0 && box->travel.z == 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float at = box->from.raw[axis];
-        float slowness = 1 / box->travel.raw[axis];
-        lanes->from[axis] = (Float4){at, at, at, at};
-        lanes->slowness[axis] = (Float4){slowness, slowness, slowness, slowness};
-        lanes->falls[axis] = slowness < 0;
-    }
-    spread_size(lanes, box);
-}
-
-// Which children a box that stands meets, and their squared distances.
-static inline Mask4 meets_standing(const NodeBoxes *node, const Lanes *lanes, Float4 *order) {
-    Mask4 meets = ~(Mask4){0};
-    Float4 square = {0};
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        Float4 at = lanes->from[axis];
-        Float4 gap =
-            greater(greater(node->least[axis] - at, at - node->greatest[axis]), (Float4){0});
-        meets &= (node->least[axis] <= lanes->greatest[axis]) &
-                 (node->greatest[axis] >= lanes->least[axis]);
-        square += gap * gap;
-    }
-    *order = square;
-    return meets & (square <= lanes->limit);
-}
-
-// Which children a box that travels meets, and at what shares of the way.
-static inline Mask4 meets_moving(const NodeBoxes *node, const Lanes *lanes, Float4 *order) {
-    Float4 enters = {0};
-    Float4 leaves = enters + lanes->limit;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        const Float4 ends[2] = {(node->least[axis] - lanes->greatest[axis]) * lanes->slowness[axis],
-                                (node->greatest[axis] - lanes->least[axis]) *
-                                    lanes->slowness[axis]};
-        // 0 times infinity compares false, and so changes neither.
-        enters = greater(ends[lanes->falls[axis]], enters);
-        leaves = lesser(ends[!lanes->falls[axis]], leaves);
-    }
-    *order = enters;
-    return enters <= leaves;
-}
-
-typedef struct {
-    int child;
-    float order;
-} Pending;
-
-// Leaves the nearest on top.
-static inline int push_children(Pending *stack, int top, const int32_t *children, unsigned meets,
-                                Float4 order) {
-    for (int bottom = top; meets; meets &= meets - 1) {
-        int i = __builtin_ctz(meets);
-        int place = top++;
-        for (; place > bottom && stack[place - 1].order < order[i]; place--)
-            stack[place] = stack[place - 1];
-        stack[place] = (Pending){children[i], order[i]};
-    }
-    return top;
-}
-
-void box_tree_walk(const BoxTree *tree, const NodeBoxes *boxes, MovingBox *box, ItemVisitor visit,
-                   void *data) {
-    Lanes lanes;
-    spread(&lanes, box);
-    Pending stack[STACK_SIZE];
-    int top = 0;
-    for (int child = 0; lanes.limit >= 0;) {
-        if (child >= 0) {
-            Float4 order;
-            Mask4 children;
-            memcpy(&children, tree->links[child].children, sizeof children);
-            unsigned meets = bits_of((children != 0) &
-                                     (lanes.stands ? meets_standing(&boxes[child], &lanes, &order)
-                                                   : meets_moving(&boxes[child], &lanes, &order)));
-            if (meets && !(meets & (meets - 1))) {
-                child = tree->links[child].children[__builtin_ctz(meets)];
-                continue;
-            }
-            for (unsigned each = meets; each; each &= each - 1) {
-                int next = tree->links[child].children[__builtin_ctz(each)];
-                __builtin_prefetch(&boxes[MAX(next, 0)]);
-                __builtin_prefetch(&boxes[MAX(next, 0)].greatest[2]);
-                __builtin_prefetch(&tree->links[MAX(next, 0)]);
-            }
-            top = push_children(stack, top, tree->links[child].children, meets, order);
-        } else {
-            visit(~child, box, data);
-            spread_size(&lanes, box);
+// Fits one child's slab round the triangles that are listed from `first` on.
+static void fit_slab(const Listing *listing, int first, Vec3d face, NodeSlabs *slabs, int lane) {
+    vec3s normal = d3_round(d3_unit(face));
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (int i = first; i < listing->count; i++)
+        for (int corner = 0; corner < 3; corner++) {
+            double height = d3_dot(d3_from(normal),
+                                   d3_from(listing->tree->triangles[listing->listed[i]][corner]));
+            lowest = MIN(lowest, height);
+            highest = MAX(highest, height);
         }
-        while (top > 0 && stack[top - 1].order > lanes.limit)
-            top--;
-        if (top == 0)
-            return;
-        child = stack[--top].child;
+    for (int axis = 0; axis < 3; axis++)
+        slabs->normal[axis][lane] = normal.raw[axis];
+    slabs->lowest[lane] = (float)(lowest - 2 * FLT_EPSILON * fabs(lowest));
+    slabs->highest[lane] = (float)(highest + 2 * FLT_EPSILON * fabs(highest));
+}
+
+// Lists the triangles of a child, and returns the sum of their normals.
+static Vec3d add_slabs(Listing *listing, int child) {
+    if (child < 0) {
+        listing->listed[listing->count++] = ~child;
+        const vec3s *corners = listing->tree->triangles[~child];
+        return triangle_normal(
+            (Vec3d[]){d3_from(corners[0]), d3_from(corners[1]), d3_from(corners[2])});
     }
+    Vec3d sum = {0};
+    IntLanes children = listing->tree->links[child].children;
+    for (int i = 0; i < NODE_CHILDREN && children[i] != 0; i++) {
+        int first = listing->count;
+        Vec3d face = add_slabs(listing, children[i]);
+        fit_slab(listing, first, face, &listing->tree->slabs[child], i);
+        sum = d3_along(sum, face, d3_dot(sum, face) < 0 ? -1 : 1);
+    }
+    return sum;
+}
+
+void box_tree_add_slabs(BoxTree *tree, const vec3s (*triangles)[3], int count) {
+    g_autofree int *listed = g_new(int, (size_t)count);
+    tree->slabs = g_aligned_alloc0((size_t)tree->node_count, sizeof(NodeSlabs), CACHE_LINE);
+    tree->triangles = triangles;
+    add_slabs(&(Listing){tree, listed, 0}, 0);
 }

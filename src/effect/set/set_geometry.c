@@ -24,6 +24,8 @@ static SetMesh *set_mesh_new(const Mesh *mesh) {
         *shell = box_union(*shell, boxes[i]);
     }
     shape->tree = box_tree_build(boxes, mesh->triangle_count);
+    if (!mesh->bends)
+        box_tree_add_slabs(&shape->tree, (const vec3s(*)[3])shape->corners, mesh->triangle_count);
     return shape;
 }
 

@@ -108,7 +108,7 @@ void set_layer_free(SetLayer *layer) {
         if (placed->places[1] != placed->places[0])
             g_free(placed->places[1]);
         g_free(placed->places[0]);
-        g_free(placed->boxes);
+        g_aligned_free(placed->boxes);
     }
     box_tree_clear(&layer->tree);
     g_free(layer->parts);

@@ -1,7 +1,7 @@
 #include "effect/set/set_pose.h"
 
 #include "effect/set/set_layer.h"
-#include "image/wide.h"
+#include "effect/set/tree_walk.h"
 
 SetPose *set_pose_new(const SetGeometry *geometry, double from, double to) {
     SetPose *pose = g_new(SetPose, 1);
@@ -98,34 +98,37 @@ typedef struct {
     SetTriangle triangle;
 } Search;
 
-static MovingBox box_along(Vec3d from, Vec3d to) {
-    return (MovingBox){.from = d3_round(from), .travel = d3_round(d3_sub(to, from))};
+static MovingBall ball_along(Vec3d from, Vec3d to) {
+    return (MovingBall){.from = d3_round(from), .travel = d3_round(d3_sub(to, from))};
 }
 
-// Sizes the box, with room for its own rounding.
-static inline void fit_box(MovingBox *box, const Probe *probe, Vec3d stretch, double most_stretch,
-                           Vec3d slack) {
-    Vec3d rounding = d3_add(d3_abs(d3_from(box->from)), d3_abs(d3_from(box->travel)));
+// Sizes the ball, with room for its own rounding.
+static inline void fit_ball(MovingBall *ball, const Probe *probe, Vec3d stretch,
+                            double most_stretch, Vec3d slack) {
+    Vec3d rounding = d3_add(d3_abs(d3_from(ball->from)), d3_abs(d3_from(ball->travel)));
     slack = d3_along(slack, rounding, 4 * FLT_EPSILON);
-    box->padding = d3_round(d3_scale(d3_along(slack, stretch, probe->radius), 1 + 1e-6));
-    box->end = (float)probe->end;
-    box->radius = (float)(probe->radius * most_stretch * (1 + 1e-6) + slack.x + slack.y + slack.z);
+    slack = d3_scale(slack, 1 + 1e-6);
+    double radius = probe->radius * (1 + 1e-6);
+    ball->slack = d3_round(slack);
+    ball->reach = d3_round(d3_along(slack, stretch, radius));
+    ball->radius = (float)(radius * most_stretch);
+    ball->end = (float)probe->end;
 }
 
-static void visit_triangle(int number, MovingBox *box, void *data) {
+static void visit_triangle(int number, MovingBall *ball, void *data) {
     Search *search = data;
     Probe *probe = search->probe;
     search->triangle.id.triangle = number;
     place_triangle(search->placed, &search->triangle);
     double radius = probe->radius;
     search->visit(&search->triangle, probe, search->data);
-    box->end = (float)probe->end;
+    ball->end = (float)probe->end;
     if (probe->radius < radius && !search->placed->is_flat)
-        fit_box(box, probe, search->placed->stretch, search->placed->most_stretch, search->slack);
+        fit_ball(ball, probe, search->placed->stretch, search->placed->most_stretch, search->slack);
 }
 
 // The probe in the space of a part.
-static MovingBox box_within(Search *search) {
+static MovingBall ball_within(Search *search) {
     const PlacedPart *placed = search->placed;
     const Probe *probe = search->probe;
     Vec3d ends[2] = {probe->from, probe->to};
@@ -152,28 +155,28 @@ static MovingBox box_within(Search *search) {
                      fabs(probe->shares[1] - probe->shares[0]) / 4;
         search->slack = d3_scale(placed->stretch, d3_length(probe->slack) + stray + bow);
     }
-    MovingBox box = box_along(ends[0], ends[1]);
-    fit_box(&box, probe, placed->stretch, placed->most_stretch, search->slack);
-    return box;
+    MovingBall ball = ball_along(ends[0], ends[1]);
+    fit_ball(&ball, probe, placed->stretch, placed->most_stretch, search->slack);
+    return ball;
 }
 
-static void visit_part(int number, MovingBox *outer, void *data) {
+static void visit_part(int number, MovingBall *outer, void *data) {
     Search *search = data;
     const PlacedPart *placed = search->placed = &search->layer->parts[number];
     Probe *probe = search->probe;
     if (probe->holdouts && !probe->holdouts[placed->part->holdout_number])
         return;
     search->triangle.id.part = (int)(placed->part - search->pose->geometry->parts);
-    MovingBox box =
+    MovingBall ball =
         placed->is_flat
-            ? (MovingBox){.padding = glms_vec3_fill(INFINITY), .end = 1, .radius = INFINITY}
-            : box_within(search);
+            ? (MovingBall){.reach = glms_vec3_fill(INFINITY), .end = 1, .radius = INFINITY}
+            : ball_within(search);
     const BoxTree *tree = &placed->part->shape->tree;
     double radius = probe->radius;
-    box_tree_walk(tree, placed->boxes ? placed->boxes : tree->boxes, &box, visit_triangle, search);
+    tree_walk(tree, placed->boxes ? placed->boxes : tree->boxes, &ball, visit_triangle, search);
     outer->end = (float)probe->end;
     if (probe->radius < radius)
-        fit_box(outer, probe, (Vec3d){1, 1, 1}, 1, probe->slack);
+        fit_ball(outer, probe, (Vec3d){1, 1, 1}, 1, probe->slack);
 }
 
 void set_probe(const SetPose *pose, Probe *probe, TriangleVisitor visit, void *data) {
@@ -186,8 +189,8 @@ void set_probe(const SetPose *pose, Probe *probe, TriangleVisitor visit, void *d
         search.layer = moving ? pose->moving : pose->geometry->still;
         if (search.layer->count == 0 || probe->parts == (moving ? PARTS_STILL : PARTS_MOVING))
             continue;
-        MovingBox box = box_along(probe->from, probe->to);
-        fit_box(&box, probe, (Vec3d){1, 1, 1}, 1, probe->slack);
-        box_tree_walk(&search.layer->tree, search.layer->tree.boxes, &box, visit_part, &search);
+        MovingBall ball = ball_along(probe->from, probe->to);
+        fit_ball(&ball, probe, (Vec3d){1, 1, 1}, 1, probe->slack);
+        tree_walk(&search.layer->tree, search.layer->tree.boxes, &ball, visit_part, &search);
     }
 }

@@ -2,8 +2,6 @@
 
 #include "effect/set/set_layer.h"
 
-enum { STACK_SIZE = 128 }; // more than box_tree.c lets a walk need
-
 // So that no ray slips between two triangles.
 static const float EDGE_SLACK = 1e-5F;
 
@@ -108,8 +106,23 @@ SHARED void clip(Floats span[2], float least, float greatest, Floats from, Float
 
 typedef struct {
     int top;
-    int32_t children[STACK_SIZE];
+    int32_t children[WALK_STACK_SIZE];
 } Walk;
+
+// A bit for each child that meets the box round the rays.
+SHARED int children_near(const NodeBoxes *box, const Lines *lines) {
+    int bits = 0;
+    UNROLLED
+    for (int part = 0; part < NODE_CHILDREN / LANES; part++) {
+        Flags near = ~(Flags){0};
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++)
+            near &= (((const Quad *)&box->least[axis])[part] <= lines->greatest[axis]) &
+                    (((const Quad *)&box->greatest[axis])[part] >= lines->least[axis]);
+        bits |= lanes_in(near) << part * LANES;
+    }
+    return bits;
+}
 
 // The next item whose box any of the rays meets before its end, or -1.
 SHARED int next_item(Walk *walk, const NodeLinks *links, const NodeBoxes *boxes, const Lines *lines,
@@ -119,12 +132,7 @@ SHARED int next_item(Walk *walk, const NodeLinks *links, const NodeBoxes *boxes,
         if (node < 0)
             return ~node;
         const NodeBoxes *box = &boxes[node];
-        Flags near = ~(Flags){0};
-        UNROLLED
-        for (int axis = 0; axis < 3; axis++)
-            near &= (box->least[axis] <= lines->greatest[axis]) &
-                    (box->greatest[axis] >= lines->least[axis]);
-        for (int lanes = lanes_in(near); lanes; lanes &= lanes - 1) {
+        for (int lanes = children_near(box, lines); lanes; lanes &= lanes - 1) {
             int i = __builtin_ctz((unsigned)lanes);
             Floats span[2] = {splat(0), end};
             clip(span, box->least[0][i], box->greatest[0][i], lines->from.x, lines->slowness.x);

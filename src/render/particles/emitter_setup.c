@@ -370,6 +370,20 @@ static void set_up(EmitterSetup *setup, Emitters *shared) {
     setup->forms.record_texels = record_texels(setup->features);
 }
 
+// The emitters whose bounces set something off.
+static GHashTable *find_bounce_parents(const GPtrArray *tree) {
+    GHashTable *parents = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < tree->len; i++) {
+        const EffectNode *node = tree->pdata[i];
+        if (node->effect && node->effect->trigger == TRIGGER_BOUNCE)
+            g_hash_table_add(parents, (void *)node->effect->parent);
+        for (int number = 0; number < node->scene->emitter_count; number++)
+            if (node->scene->emitters[number].trigger == TRIGGER_BOUNCE)
+                g_hash_table_add(parents, (void *)node->scene->emitters[number].parent);
+    }
+    return parents;
+}
+
 void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrArray *tree) {
     *emitters = (Emitters){.stage = stage,
                            .tables_buffer.format = GL_RGBA32F,
@@ -378,6 +392,7 @@ void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrA
     atlas_init(&emitters->atlas, stage->scene);
     strip_pictures_init(&emitters->strips);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GHashTable) bounce_parents = find_bounce_parents(tree);
     for (guint i = 0; i < tree->len; i++) {
         const EffectNode *node = tree->pdata[i];
         EmitterSetup *setups = g_new0(EmitterSetup, (size_t)node->scene->emitter_count);
@@ -385,6 +400,8 @@ void emitters_init(Gpu *gpu, Emitters *emitters, const Stage *stage, const GPtrA
         for (int number = 0; number < node->scene->emitter_count; number++) {
             setups[number].node = node;
             setups[number].emitter = &node->scene->emitters[number];
+            setups[number].fires_on_bounce =
+                g_hash_table_contains(bounce_parents, setups[number].emitter);
             set_up(&setups[number], emitters);
             g_ptr_array_add(all, &setups[number]);
         }

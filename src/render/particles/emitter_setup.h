@@ -20,7 +20,8 @@ typedef struct {
     double shortest_life, longest_life;
     // From when a birth is due: the longest that a sweep delays it, and that the particle shows.
     double longest_wait, longest_stay;
-    bool is_native; // see native.h
+    bool is_native;       // see native.h
+    bool fires_on_bounce; // an emitter or an effect is set off by its bounces
 } EmitterSetup;
 
 // What all of a shot's emitters share.

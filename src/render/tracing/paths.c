@@ -6,7 +6,7 @@
 #include "image/wide.h"
 
 // More than the kernels look before and after an age to measure a velocity.
-static const double GLANCES = 3.0 / 256;
+static const double GLANCES = 1.25 / 256;
 
 // Of the frame's time: how far particles get ahead of each other while the set moves.
 static const double ROUND_SECONDS = 0.17;
@@ -184,11 +184,26 @@ static Rounds rounds_of(Tracer *tracer, const Shelf *shelf) {
     return rounds;
 }
 
+typedef struct {
+    GArray *texels;
+    guint used;
+    int first_header;
+} Packing;
+
+// The array is lengthened in large steps, and always has a texel to spare.
+static void *take_texels(Packing *packing, guint count) {
+    enum { TEXELS_AT_ONCE = 1024 };
+    guint first = packing->used;
+    packing->used += count;
+    if (packing->used >= packing->texels->len)
+        g_array_set_size(packing->texels, packing->used + TEXELS_AT_ONCE);
+    return &g_array_index(packing->texels, Header, first);
+}
+
 // Nothing beyond the window goes in, as how much of that is known depends on the other frames.
-static void pack(const Tracer *tracer, const Visit *visit, const Wanted *wanted, Packing packing) {
+static void pack(const Tracer *tracer, const Visit *visit, const Wanted *wanted, Packing *packing) {
     Trajectory *trajectory = wanted->trajectory;
-    GArray *texels = packing.texels;
-    Header header = {texels->len, .death = FOREVER,
+    Header header = {packing->used, .death = FOREVER,
                      .landed = trajectory->landed <= wanted->to ? trajectory->landed : FOREVER};
     if (trajectory->killed <= wanted->to)
         header.death = (float)age_of_path_time(tracer->setup->emitter, wanted->birth.lifetime,
@@ -197,21 +212,26 @@ static void pack(const Tracer *tracer, const Visit *visit, const Wanted *wanted,
         while ((int)header.count < trajectory->bounce_count &&
                trajectory->bounces[header.count].time <= wanted->to)
             header.count++;
-        g_array_append_vals(texels, trajectory->bounces, header.count * BOUNCE_TEXELS);
+        if (header.count > 0)
+            memcpy(take_texels(packing, header.count * BOUNCE_TEXELS), trajectory->bounces,
+                   header.count * sizeof(Bounce));
     } else {
         int first = segment_at(trajectory, trajectory->segment_last_read, wanted->from);
         int last = segment_at(trajectory, first, wanted->to);
         trajectory->segment_last_read = first;
         header.count = (uint32_t)(last - first + 1);
-        for (int i = first; i <= last; i++)
-            g_array_append_vals(texels, &trajectory->segments[i],
-                                SEGMENT_TEXELS + tracer->setup->traits.lies_down);
+        guint each = SEGMENT_TEXELS + tracer->setup->traits.lies_down;
+        char *room = take_texels(packing, header.count * each);
+        // Each is copied whole, over the start of the next one's room.
+        for (int i = first; i <= last; i++, room += (size_t)each * TEXEL_BYTES)
+            memcpy(room, &trajectory->segments[i], sizeof(Segment));
     }
-    g_array_index(texels, Header, packing.first_header + wanted->number) = header;
+    g_array_index(packing->texels, Header, packing->first_header + wanted->number) = header;
 }
 
 void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visit *visit,
-                 GArray *wanted, Packing packing) {
+                 GArray *wanted, GArray *texels, int first_header) {
+    Packing packing = {texels, texels->len, first_header};
     const Emitter *emitter = tracer->setup->emitter;
     Rounds rounds = rounds_of(tracer, shelf);
     g_autoptr(GPtrArray) waiting = rounds.waiting = g_ptr_array_new();
@@ -224,7 +244,7 @@ void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visi
         find_window(emitter, visit, one);
         drop_if_too_late(shelf, visit, rounds.margin, one);
         if (has_reached(one, one->to)) {
-            pack(tracer, visit, one, packing);
+            pack(tracer, visit, one, &packing);
             continue;
         }
         one->round = round_of(&rounds, one);
@@ -240,6 +260,7 @@ void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visi
     }
     for (guint i = 0; i < traced->len; i++) {
         fetch_ahead(traced, i, offsetof(Trajectory, killed));
-        pack(tracer, visit, traced->pdata[i], packing);
+        pack(tracer, visit, traced->pdata[i], &packing);
     }
+    g_array_set_size(texels, packing.used);
 }

@@ -14,12 +14,7 @@ typedef struct {
 } Wanted;
 
 // The segments, or the bounces, are appended to the texels, which have room for a header for each
-// particle. See particles/traced.glsl.
-typedef struct {
-    GArray *texels;
-    int first_header;
-} Packing;
-
-// The shelf must be locked. `gas_player` may be NULL unless they ride.
+// particle. See particles/traced.glsl. The shelf must be locked. `gas_player` may be NULL unless
+// they ride.
 void paths_trace(Tracer *tracer, Shelf *shelf, GasPlayer *gas_player, const Visit *visit,
-                 GArray *wanted, Packing packing);
+                 GArray *wanted, GArray *texels, int first_header);

@@ -172,6 +172,7 @@ static void list_particles(const Extension *extension, NativeParticle *particle)
     uint64_t copy = hash_of_copy(births->copy);
     const RunTexels *run = NULL;
     KeptRun *kept = NULL;
+    Wanted *wanted = (Wanted *)g_array_set_size(extension->wanted, (guint)births->count)->data;
     for (int number = 0; number < births->count; number++) {
         NativeBirth birth = native_conceive(particle, number);
         if (!is_seen(&birth, extension->visit))
@@ -186,12 +187,12 @@ static void list_particles(const Extension *extension, NativeParticle *particle)
             write_spot(extension, particle, &kept->spots[place.rem], &birth, number);
         if (!kept->trajectories)
             continue;
-        Wanted wanted = {number,
-                         birth,
-                         {birth.clock + kept->name.wound, (double)run->origin.w + run->tint.w},
-                         .trajectory = &kept->trajectories[place.rem]};
-        g_array_append_val(extension->wanted, wanted);
+        *wanted++ = (Wanted){number,
+                             birth,
+                             {birth.clock + kept->name.wound, (double)run->origin.w + run->tint.w},
+                             .trajectory = &kept->trajectories[place.rem]};
     }
+    g_array_set_size(extension->wanted, (guint)(wanted - (Wanted *)extension->wanted->data));
 }
 
 static void trace(const Extension *extension, NativeBindings *bindings) {
@@ -211,8 +212,7 @@ static void trace(const Extension *extension, NativeBindings *bindings) {
     if (!stepping_can_reach(spawning, births, tracer.step))
         return;
     paths_trace(&tracer, extension->desk->shelf, spawning->gas_player, extension->visit,
-                extension->wanted,
-                (Packing){extension->texels, births->first_path + births->first});
+                extension->wanted, extension->texels, births->first_path + births->first);
 }
 
 // Copies the runs that the births lie in, and leaves room for their headers and spots.
@@ -245,7 +245,7 @@ Births tracing_extend(Spawning *spawning, const Births *births, const Visit *vis
                            desk_of(spawning->tracing, spawning->kernels.stage->scene, setup),
                            setup->traits,
                            .texels = texels,
-                           .wanted = g_array_set_size(spawning->tracing->wanted, 0)};
+                           .wanted = spawning->tracing->wanted};
     if (!lay_out(&extension))
         return *births;
     extension.traits.is_traced = false;

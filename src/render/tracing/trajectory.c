@@ -15,7 +15,7 @@ static const double MOST_SET_PACE = 1000;
 // The air does not stop where a gas's box does, so what leaves it slows over these seconds.
 static const float LAG_BEYOND_GAS = 0.7F;
 
-enum { FIRST_SEGMENT_ROOM = 4, BOUNCES_AT_ONCE = 4 };
+enum { FIRST_SEGMENT_ROOM = 8, BOUNCES_AT_ONCE = 4 };
 
 // What a particle's key draws. Changing a number changes users' pictures.
 enum {
@@ -171,7 +171,7 @@ static void add_bounce(const Ball *ball, void *data) {
     const Stepping *stepping = data;
     Trajectory *trajectory = stepping->trajectory;
     trajectory->last_bounce = (float)ball->time;
-    if (trajectory->bounce_count == MOST_BOUNCE_EVENTS)
+    if (!stepping->tracer->setup->fires_on_bounce || trajectory->bounce_count == MOST_BOUNCE_EVENTS)
         return;
     Placement placement = placement_at(stepping, ball->time);
     if (trajectory->bounce_count % BOUNCES_AT_ONCE == 0)
