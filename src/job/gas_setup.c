@@ -1,7 +1,6 @@
 #include "job/gas_setup.h"
 
 #include "effect/gas/settings.h"
-#include "job/resources.h"
 #include "job/source_hash.h"
 
 enum { USUAL_CACHE_MEGABYTES = 2000, REPORT_MICROSECONDS = G_USEC_PER_SEC };
@@ -46,7 +45,6 @@ GasSetup *gas_setup_new(const Request *request, const Listener *listener) {
         .folder = setup->folder,
         .most_bytes = megabytes * 1000000,
         .build = source_hash,
-        .threads = request->threads ? request->threads : resources_available("/").threads,
         .stop = request->stop,
         .progress = report,
         .warn = warn,

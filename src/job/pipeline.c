@@ -5,6 +5,7 @@
 
 #include <malloc.h>
 
+#include "base/parallel.h"
 #include "job/range.h"
 #include "job/render_thread.h"
 #include "job/resources.h"
@@ -160,6 +161,7 @@ static bool draw(RenderThread *thread, Slot *slot, GBytes *const samples[FOOTAGE
     if (!allocate_pictures(slot, error))
         return false;
     Frame frame = {.number = slot->frame.number,
+                   .is_depth_still = footage_is_still(&slot->run->plan->footage[FOOTAGE_DEPTH]),
                    .pictures = slot->frame.pictures,
                    .picture_count = (int)slot->run->plan->pictures->len,
                    .threads = slot->run->threads_a_renderer};
@@ -382,6 +384,7 @@ Pipeline *pipeline_new(const Request *request, GError **error) {
     if (request->threads)
         pipeline->resources.threads = request->threads;
     int threads = pipeline->resources.threads;
+    parallel_set_threads(threads);
     pipeline->device = device_open(request->device ? request->device : "auto", threads, error);
     if (!pipeline->device)
         return NULL;

@@ -105,11 +105,15 @@ static void begin_slice(Passes *passes, int slice) {
     set_begin(&passes->set);
 }
 
-static void use_depth_pass(Passes *passes, const Image *depth) {
+static void use_depth_pass(Passes *passes, const Frame *frame) {
     const DepthPass *pass = &passes->stage.scene->depth_pass;
     const Canvas *canvas = passes->canvas;
     View view = shutter_view(&passes->shutter, 0.5);
-    DepthSource source = {depth,
+    if (frame->is_depth_still && passes->footage_depth.texels &&
+        depth_map_is_alike(&view, &passes->footage_view))
+        return;
+    passes->footage_view = view;
+    DepthSource source = {frame->depth,
                           pass->measure,
                           pass->scale,
                           {{(float)canvas->margin, (float)canvas->margin}},
@@ -118,10 +122,10 @@ static void use_depth_pass(Passes *passes, const Image *depth) {
     set_use_map(&passes->set, MAP_OF_FOOTAGE, &passes->footage_depth);
 }
 
-void passes_begin_frame(Passes *passes, double time, const Image *depth) {
+void passes_begin_frame(Passes *passes, double time, const Frame *frame) {
     passes->shutter = shutter_at(passes->stage.scene, time);
-    if (depth)
-        use_depth_pass(passes, depth);
+    if (frame->depth)
+        use_depth_pass(passes, frame);
     int for_clocks = elements_begin_frame(&passes->elements, &passes->shutter);
     int for_camera = shutter_slices_for_camera(&passes->shutter);
     int for_set = set_slices(&passes->set, &passes->shutter);
@@ -138,7 +142,7 @@ static int show_of(Layer layer) {
     return shows[layer];
 }
 
-static void draw_slices(Passes *passes, Layer layer, const char *name) {
+static void draw_slices(Passes *passes, Layer layer, const char *name, int catching_threads) {
     Canvas *canvas = passes->canvas;
     passes->layer = layer;
     passes->layer_name = name;
@@ -152,10 +156,9 @@ static void draw_slices(Passes *passes, Layer layer, const char *name) {
             for (size_t pass = 0; pass < G_N_ELEMENTS(TIER_PASSES); pass++)
                 TIER_PASSES[pass](passes, &g_array_index(passes->elements.tiers, Tier, i));
         records_finish(&passes->records);
-        if (layer == LAYER_ALL && passes->catcher && passes->catching_threads > 0 &&
-            !passes->set.samplings.maps[MAP_OF_DISTORTION])
+        if (catching_threads > 0)
             catcher_add_slice(passes->catcher, &passes->set, slice, passes->slice_count,
-                              passes->catching_threads);
+                              catching_threads);
         if (passes->slice_count > 1)
             canvas_average(passes->gpu, canvas, slice, passes->slice_count);
     }
@@ -163,10 +166,15 @@ static void draw_slices(Passes *passes, Layer layer, const char *name) {
 
 void passes_draw(Passes *passes, Layer layer, const char *name) {
     passes->draws_distortion = layer == LAYER_DISTORTION;
-    draw_slices(passes, layer, name);
+    draw_slices(passes, layer, name, 0);
+}
+
+void passes_draw_and_catch(Passes *passes, int threads) {
+    passes->draws_distortion = false;
+    draw_slices(passes, LAYER_ALL, NULL, passes->catcher ? MAX(threads, 1) : 0);
 }
 
 void passes_draw_distortion_depth(Passes *passes) {
     passes->draws_distortion = true;
-    draw_slices(passes, LAYER_DEPTH, NULL);
+    draw_slices(passes, LAYER_DEPTH, NULL, 0);
 }

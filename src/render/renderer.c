@@ -96,6 +96,13 @@ static CatchUse catch_use_of(const Scene *scene, Layer layer) {
                                                             : CATCH_NOTHING;
 }
 
+static bool shows_catch(const Scene *scene, const Frame *frame) {
+    for (int i = 0; i < frame->picture_count; i++)
+        if (catch_use_of(scene, frame->pictures[i].layer) != CATCH_NOTHING)
+            return true;
+    return false;
+}
+
 static bool is_whole_picture(const Picture *picture) {
     return picture->layer == LAYER_ALL || picture->layer == LAYER_EFFECT ||
            picture->layer == LAYER_GLOW || picture->layer == LAYER_LIGHT ||
@@ -111,18 +118,13 @@ static Passes *begin_opened_passes(Renderer *renderer, const Frame *frame) {
         passes_init(renderer->opened_passes, &renderer->gpu, &renderer->canvas,
                     &renderer->opened_scene, renderer->by_tiles);
     }
-    passes_begin_frame(renderer->opened_passes, renderer->passes.shutter.time, frame->depth);
+    passes_begin_frame(renderer->opened_passes, renderer->passes.shutter.time, frame);
     return renderer->opened_passes;
 }
 
 // After a failure it has no light. Else the canvas must be unmapped before the next GL work.
-static DrawnCanvas draw_layer(Renderer *renderer, const Frame *frame, Layer layer,
-                              const char *element) {
+static DrawnCanvas take_canvas(Renderer *renderer, const Frame *frame) {
     Canvas *canvas = &renderer->canvas;
-    bool needs_opening =
-        layer == LAYER_MOTION && renderer->passes.stage.scene->shutter < LEAST_MOTION_SHUTTER;
-    passes_draw(needs_opening ? begin_opened_passes(renderer, frame) : &renderer->passes, layer,
-                element);
     if (renderer->distorts && canvas->show == SHOW_LIGHT)
         distortion_bend_layer(&renderer->distortion);
     return (DrawnCanvas){canvas,
@@ -132,7 +134,11 @@ static DrawnCanvas draw_layer(Renderer *renderer, const Frame *frame, Layer laye
 
 static void draw_part(Renderer *renderer, const Frame *frame, const Picture *picture,
                       FinishSettings settings) {
-    DrawnCanvas drawn = draw_layer(renderer, frame, picture->layer, picture->element);
+    bool needs_opening = picture->layer == LAYER_MOTION &&
+                         renderer->passes.stage.scene->shutter < LEAST_MOTION_SHUTTER;
+    passes_draw(needs_opening ? begin_opened_passes(renderer, frame) : &renderer->passes,
+                picture->layer, picture->element);
+    DrawnCanvas drawn = take_canvas(renderer, frame);
     if (!drawn.light)
         return;
     finish_image(&drawn, &settings, &picture->image);
@@ -167,7 +173,11 @@ static void draw_six_way(Renderer *renderer, const Frame *frame, const Picture *
 // The full picture and its glow, in as many forms as are asked for, from one drawing.
 static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings settings) {
     const Scene *scene = settings.scene;
-    DrawnCanvas drawn = draw_layer(renderer, frame, LAYER_ALL, NULL);
+    if (shows_catch(scene, frame))
+        passes_draw_and_catch(&renderer->passes, frame->threads);
+    else
+        passes_draw(&renderer->passes, LAYER_ALL, NULL);
+    DrawnCanvas drawn = take_canvas(renderer, frame);
     if (!drawn.light)
         return;
     if (value_number_at(&scene->bloom.strength, settings.time) > 0) {
@@ -212,16 +222,13 @@ bool renderer_draw(Renderer *renderer, const Frame *frame, GError **error) {
                                .time = time,
                                .exposure = exp2f(value_number_at(&scene->exposure, time)),
                                .light = true};
-    passes_begin_frame(&renderer->passes, time, frame->depth);
+    passes_begin_frame(&renderer->passes, time, frame);
     if (renderer->distorts)
         distortion_begin(&renderer->distortion, &renderer->passes, frame);
     const Picture *motion = NULL;
     bool wants_whole = false;
-    renderer->passes.catching_threads = 0;
     for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;
          picture++) {
-        if (catch_use_of(scene, picture->layer) != CATCH_NOTHING)
-            renderer->passes.catching_threads = MAX(frame->threads, 1);
         if (is_whole_picture(picture))
             wants_whole = true;
         else if (picture->layer == LAYER_MOTION)

@@ -36,8 +36,9 @@ typedef struct {
     int number;
     // From image_read_plate and image_read_matte, of any size (they are stretched); or NULL.
     const Image *plate;
-    const Image *matte; // its red channel hides the effects
-    const Image *depth; // from image_read_depth
+    const Image *matte;  // its red channel hides the effects
+    const Image *depth;  // from image_read_depth
+    bool is_depth_still; // every frame of the scene has the same
     Picture *pictures;
     int picture_count;
     int threads; // that may finish the pictures; 0 is the same as 1

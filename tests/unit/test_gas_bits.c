@@ -3,6 +3,8 @@
 
 #include <glib/gstdio.h>
 
+#include "base/parallel.h"
+
 static char *folder;
 static int steps;
 static atomic_bool stop;
@@ -43,7 +45,7 @@ static int tear_down(G_GNUC_UNUSED void **state) {
 
 static void any_number_of_threads(G_GNUC_UNUSED void **state) {
     for (int threads = 7; threads > 0; threads -= 6) {
-        gas_configure((GasSettings){.threads = threads});
+        parallel_set_threads(threads);
         assert_int_equal(crc_alone(LOAD(FIRE), 1.3), FIRE_CRC);
     }
 }

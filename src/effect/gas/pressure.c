@@ -1,6 +1,6 @@
 #include "effect/gas/pressure.h"
 
-#include "effect/gas/parallel.h"
+#include "base/parallel.h"
 
 enum { MOST_CYCLES = 6, BATCH = 24 };
 

@@ -9,7 +9,6 @@ typedef struct {
     const char *folder; // for checkpoints; NULL for none
     int64_t most_bytes; // of all the checkpoints in it
     const char *build;  // tells this program's checkpoints from another's
-    int threads;        // 0 is one for each core
     const atomic_bool *stop;
     // Both may be NULL, and are called from any thread, but by one at a time.
     void (*progress)(void *context, const char *gas, int done, int total); // after each step

@@ -1,7 +1,7 @@
 #include "effect/gas/snapshot.h"
 
+#include "base/parallel.h"
 #include "effect/gas/advection.h"
-#include "effect/gas/parallel.h"
 
 Snapshot *snapshot_new(SnapshotHeader header, Bricks bricks) {
     Snapshot *snapshot = g_atomic_rc_box_new(Snapshot);

@@ -1,8 +1,8 @@
 #include "effect/gas/solver.h"
 
+#include "base/parallel.h"
 #include "effect/gas/advection.h"
 #include "effect/gas/forces.h"
-#include "effect/gas/parallel.h"
 #include "effect/gas/projection.h"
 #include "effect/gas/stamps.h"
 

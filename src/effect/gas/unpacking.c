@@ -1,7 +1,7 @@
 #include "effect/gas/unpacking.h"
 
+#include "base/parallel.h"
 #include "effect/gas/advection.h"
-#include "effect/gas/parallel.h"
 
 // The smoke that is taken away at the walls.
 static const float EROSION = 0.3F;

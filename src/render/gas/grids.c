@@ -1,6 +1,6 @@
 #include "render/gas/grids.h"
 
-#include "image/wide.h"
+#include "image/halves.h"
 #include "render/gas/billows.h"
 
 void gas_grids_clear(GasGrids *grids) {
@@ -29,11 +29,9 @@ static void reserve_padded(Gpu *gpu, Texture *texture, GLenum format, const int 
     }
 }
 
-// A 16-bit float of a value that is not negative. The driver's own conversion is far slower.
+// With room to be filtered. The driver's own conversion is far slower.
 INLINED uint32_t half_of(float value) {
-    const int32_t exponent_gap = (127 - 15) << 23;
-    int32_t bits = (int32_t)bits_of_float(at_most(at_least(value, 0), 6e4F)) - exponent_gap;
-    return (uint32_t)(bits < 1 << 23 ? 0 : bits + (1 << 12)) >> 13;
+    return half_of_float(at_most(at_least(value, 0), 6e4F));
 }
 
 INLINED void pack_cells(uint32_t *restrict packed, const float *extinction, const float *heat,
@@ -68,7 +66,7 @@ static void upload_coarse(Gpu *gpu, Texture *texture, const int size[3], const v
 INLINED void pack_vectors(uint16_t *restrict packed, const vec4s vectors[4]) {
     const float *values = (const float *)vectors;
     for (int i = 0; i < 16; i++)
-        packed[i] = (uint16_t)(half_of(fabsf(values[i])) | bits_of_float(values[i]) >> 31 << 15);
+        packed[i] = (uint16_t)half_of_float(values[i]);
 }
 
 // `fourth` may be NULL.

@@ -67,6 +67,11 @@ void depth_map_fill(DepthMap *map, const DepthSource *source, const View *view) 
     }
 }
 
+bool depth_map_is_alike(const View *first, const View *second) {
+    return first->orthographic == second->orthographic && first->near == second->near &&
+           first->pixels_per_unit == second->pixels_per_unit;
+}
+
 void depth_map_clear(DepthMap *map) {
     g_clear_pointer(&map->texels, g_free);
     buffer_clear(&map->buffer);

@@ -28,6 +28,9 @@ typedef struct {
 } DepthSource;
 
 void depth_map_fill(DepthMap *map, const DepthSource *source, const View *view);
+// Whether a source fills a map alike in both views.
+bool depth_map_is_alike(const View *first, const View *second);
+
 void depth_map_clear(DepthMap *map);
 
 // The texel that a sample of the canvas's first pixel meets, before it is rounded down. A depth

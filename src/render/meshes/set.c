@@ -11,6 +11,10 @@ static bool has_maps(const Set *set) {
     return set->samplings.maps[MAP_OF_FOOTAGE] || set->samplings.maps[MAP_OF_DISTORTION];
 }
 
+static bool is_empty(const Set *set) {
+    return set->stage->scene->holdout_count == 0 && !has_maps(set);
+}
+
 static void supply(void *owner, const Demand *demand) {
     Set *set = owner;
     scanner_draw_set(set->scanner, set->gpu, samplings_find(&set->samplings, set->samples),
@@ -123,6 +127,8 @@ static void draw_holdouts(Set *set, const Sample *sample, float depth_scale) {
 }
 
 void set_hide_meshes(Set *set, const Sample *sample) {
+    if (is_empty(set))
+        return;
     float farther = depth_rule(set->stage).factor > 0 ? -1 : 1;
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(farther / 4, 0);
@@ -192,7 +198,7 @@ void set_draw(Set *set) {
     if (set->is_drawn)
         return;
     set->is_drawn = true;
-    if (set->stage->scene->holdout_count == 0 && !has_maps(set)) {
+    if (is_empty(set)) {
         set->surfaces.layer_count = 0;
         return;
     }

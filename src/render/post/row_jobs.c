@@ -3,30 +3,24 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "base/parallel.h"
+
 enum { LEAST_PIXELS = 1 << 17 };
 
 typedef struct {
     RowJob *job;
     const void *context;
-    int top, bottom;
-    GThread *thread;
-} Share;
+    int rows, shares;
+} Sharing;
 
-static void *run_share(void *data) {
-    const Share *share = data;
-    share->job(share->context, share->top, share->bottom);
-    return NULL;
+static void run_share(void *context, int share) {
+    const Sharing *sharing = context;
+    sharing->job(sharing->context, sharing->rows * share / sharing->shares,
+                 sharing->rows * (share + 1) / sharing->shares);
 }
 
 void run_row_jobs(RowJob *job, const void *context, int rows, int row_pixels, int threads) {
-    int count = (int)MAX(MIN((int64_t)rows * row_pixels / LEAST_PIXELS, threads), 1);
-    g_autofree Share *shares = g_new(Share, count);
-    for (int i = count - 1; i >= 0; i--) {
-        shares[i] = (Share){job, context, rows * i / count, rows * (i + 1) / count, NULL};
-        if (i == 0 || !(shares[i].thread = g_thread_try_new("finish", run_share, &shares[i], NULL)))
-            run_share(&shares[i]);
-    }
-    for (int i = 0; i < count; i++)
-        if (shares[i].thread)
-            g_thread_join(shares[i].thread);
+    int count = (int)MIN((int64_t)rows * row_pixels / LEAST_PIXELS, threads);
+    int shares = count > 1 ? MIN(count * BATCHES_A_THREAD, rows) : 1;
+    parallel_for(0, shares, 1, run_share, &(Sharing){job, context, rows, shares});
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "effect/gas/parallel.h"
+#include "base/parallel.h"
 #include "image/wide.h"
 
 // More than the kernels look before and after an age to measure a velocity.

@@ -2,8 +2,8 @@
 import numpy as np
 import pytest
 
-from harness import (SIDE, STILL, fulmen, light_frame, mismatch, render, shrunk, stage, world_grid,
-                     write_scene)
+from harness import (SIDE, STILL, fulmen, light_frame, light_frames, mismatch, render, shrunk,
+                     stage, world_grid, write_scene)
 from pictures import write_exr
 
 FLAT = {"projection": "orthographic", "height": 20, "position": [0, 0, 10]}
@@ -85,6 +85,16 @@ def test_a_sequence_gives_each_frame_its_file_and_resuming_knows():
     write_exr("z.3.exr", Z=15.0)
     result = fulmen("verify", "scene.json", "-o", "f.#.png", status=1)
     assert "f.3.png" in result.stdout + result.stderr
+
+
+def test_one_file_serves_a_still_camera_and_then_a_zoom():
+    write_exr("z.exr", Z=11.0)
+    camera = {"position": [0, 0, 10], "fov": {"keys": {0.25: 60, 0.5: 100}}}
+    scene = stage({**CLOUD, "speed": 2}, camera=camera,
+                  depth_pass={"file": "z.exr", "measure": "radial"})
+    frames = light_frames(scene, "1-6", "--threads", "1")
+    for number in 2, 6:
+        assert np.array_equal(frames[number - 1], light_frame(scene, number))
 
 
 @pytest.mark.parametrize("given, words", [

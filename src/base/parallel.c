@@ -1,4 +1,4 @@
-#include "effect/gas/parallel.h"
+#include "base/parallel.h"
 
 #include <glib.h>
 #include <stdatomic.h>
@@ -66,7 +66,7 @@ void parallel_for(int first, int end, int batch, void (*turn)(void *context, int
     *loop = (Loop){turn, context, end, batch, .next = first, .left = end - first};
     g_mutex_init(&loop->mutex);
     g_cond_init(&loop->finished);
-    int wanted = MIN(thread_count(), (end - first) / (2 * batch)) - 1;
+    int wanted = MIN(thread_count(), (end - first) / (BATCHES_A_THREAD * batch)) - 1;
     GThreadPool *pool = wanted > 0 ? g_once(&helpers, start_helpers, NULL) : NULL;
     for (int i = 0; pool && i < wanted; i++)
         g_thread_pool_push(pool, g_atomic_rc_box_acquire(loop), NULL);

@@ -1,6 +1,9 @@
-// Shares a loop among threads. The solver has many short ones, so the caller takes part and never
-// waits for a helper that has not begun.
+// Shares a loop among threads. Many are short, so the caller takes part and never waits for a
+// helper that has not begun.
 #pragma once
+
+// A loop takes one thread for every so many batches.
+enum { BATCHES_A_THREAD = 2 };
 
 // For the whole process; 0 is one for each core.
 void parallel_set_threads(int threads);
