@@ -21,6 +21,7 @@
 #define FETCH_SUN_DEPTHS 21
 #define FETCH_SHADE 22
 #define FETCH_WARP 23
+#define FETCH_SUN_MAPS 24
 #define FETCH_DEEP_LIGHT 32
 #define FETCH_DEEP_MOMENTS 33
 #define FETCH_GAS_FINE 34
@@ -132,6 +133,13 @@
 // sun a particle looks, so that neither shades itself.
 #define SOLID_CLEARANCE 1.25F
 #define SHADOW_BIAS 0.75F
+// See render/light/sun_map.h. A texel's samples lie at these offsets from its centre.
+#define SUN_SAMPLES_X -0.125F, 0.375F, -0.375F, 0.125F
+#define SUN_SAMPLES_Y -0.375F, -0.125F, 0.125F, 0.375F
+#define SUN_SLOPE_STEPS 512
+#define SUN_TEXELS_IN_RADIUS 3 // of a large particle, at the least
+#define SUN_BIAS 0.125F        // in texels: what is no further behind a surface lies on it
+#define SUN_TURNS_FOR_POINT 24 // of loops, to read the maps
 #define MOST_TAPS 32
 #define MOST_PIECES 512
 #define LIFE_CHANGE_STEPS 128

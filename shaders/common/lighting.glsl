@@ -2,6 +2,7 @@
 // middle of the shutter's time. render/light/face_light.h has the same for a FACE.
 
 #include "common/stage.glsl"
+#include "light/set_shade.glsl"
 
 UNIFORM_TABLE(UNIFORM_LIGHTS, Flashes, flashes);
 
@@ -10,11 +11,13 @@ SAMPLED(FETCH_WARP, shadow_warp);
 SAMPLED(FETCH_SUN_DEPTHS, sun_depths);
 SAMPLED(FETCH_SHADE, shade_shares);
 
-// It is a constant in the programs that a software driver spends its time in.
+// They are constants in the programs that a software driver spends its time in.
 #if defined(CANVAS_SHADOWS)
 #define HAS_SHADOWS bool(CANVAS_SHADOWS)
+#define HAS_SET_SHADE bool(CANVAS_SET_SHADE)
 #elif !defined(HAS_SHADOWS)
 #define HAS_SHADOWS stage.has_shadows
+#define HAS_SET_SHADE stage.has_set_shade
 #endif
 
 struct Lighting {
@@ -66,8 +69,11 @@ float share_taken(int form, vec3 normal, vec3 towards, float blur) {
                           : phase;
 }
 
-Lighting lighting_at(vec3 position, int form, vec3 normal, int flash_count) {
+// `radius` is that of a particle that is lit as a whole.
+Lighting lighting_at(vec3 position, float radius, int form, vec3 normal, int flash_count) {
     Shade shade = shade_at(position);
+    if (HAS_SET_SHADE)
+        shade.sun *= sun_past_set(position, radius);
     if (form == CLOUD)
         normal = towards_camera(position);
     vec3 sun =
@@ -77,9 +83,9 @@ Lighting lighting_at(vec3 position, int form, vec3 normal, int flash_count) {
     int flash = 0;
     do {
         vec3 offset = flashes.places[flash].xyz - position;
-        float radius = flashes.places[flash].w, blur = flashes.axes[flash].w;
-        vec3 light = flashes.colors[flash].rgb * shade.flashes /
-                     (1.0 + dot(offset, offset) / (radius * radius));
+        float core = flashes.places[flash].w, blur = flashes.axes[flash].w;
+        vec3 light =
+            flashes.colors[flash].rgb * shade.flashes / (1.0 + dot(offset, offset) / (core * core));
         vec3 axis = flashes.axes[flash].xyz;
         if (form == FACE)
             offset -= axis * clamp(dot(offset, axis) / max(dot(axis, axis), 1e-30), -1.0, 1.0);
@@ -92,6 +98,6 @@ Lighting lighting_at(vec3 position, int form, vec3 normal, int flash_count) {
     return lighting;
 }
 
-Lighting lighting_at(vec3 position, int form, vec3 normal) {
-    return lighting_at(position, form, normal, stage.flash_count);
+Lighting lighting_at(vec3 position, float radius, int form, vec3 normal) {
+    return lighting_at(position, radius, form, normal, stage.flash_count);
 }

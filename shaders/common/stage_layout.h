@@ -5,6 +5,8 @@
 LAYOUT(StageBlock) {
     MAT4 to_eye[3];      // from the element's space, at the moments 0, 0.5 and 1
     MAT4 to_shadow_grid; // see render/light/grid_frame.h
+    MAT4 to_sun_space;   // see render/light/sun_map.h
+    VEC4 sun_levels;     // 1 / the finest map's texel, the least and the most level, and rounding
     VEC4 turn;           // the middle one's rotation
     VEC4 scales;         // what each does to widths
     VEC4 sun_direction, sun_color, ambient;
@@ -21,7 +23,8 @@ LAYOUT(StageBlock) {
     float hue, gain;         // of the effects that hold the element; the hue in sixths of a turn
     float motion_gain;       // from what moves in the slice to what moves in a frame
     int flash_count_for_gas; // the rest are its own
-    FLAG has_shadows;
+    FLAG has_shadows, has_set_shade;
+    float sun_texel_pixels;
     float shadow_bias, shadow_density, forward;
 };
 

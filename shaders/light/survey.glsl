@@ -11,14 +11,15 @@ const float HALF_TURN = 3.14159265;
 const float MOST_OPACITY = 0.98;
 
 // `sums` are light and coverage, summed over its outline. One that stands for several is larger.
-void write_blob(int slot, bool exists, vec3 eye, float radius, vec4 sums, float clearance) {
+void write_blob(int slot, bool exists, vec3 eye, float radius, vec4 sums, float clearance,
+                float reach) {
     radius *= inversesqrt(work.kept_share);
     sums /= work.kept_share;
     float disc = HALF_TURN * radius * radius;
     float opacity = min(sums.a / max(disc, 1e-36), MOST_OPACITY);
     float depth = opacity < 0.01 ? opacity : -log(1.0 - opacity);
     vec3 light = min(sums.rgb * (work.flash / HALF_TURN), 1e24);
-    vec4 found = vec4(work.flash > 0.0 ? light : vec3(clearance, 0, 0), depth * disc);
+    vec4 found = vec4(work.flash > 0.0 ? light : vec3(clearance, reach, 0), depth * disc);
     exists = exists && is_finite(dot(eye, eye) + dot(found, vec4(1)) + disc);
     blobs[slot * BLOB_TEXELS] = vec4(eye, radius);
     blobs[slot * BLOB_TEXELS + 1] = exists ? found : vec4(0);
@@ -50,14 +51,14 @@ void survey_body(int slot, Particle p, Exposure e, Appearance appearance) {
                                       (sides.x * sides.y * (traits.faces_world ? 0.5 : 1.0));
     bool is_even = traits.is_mesh || traits.is_hard || traits.is_opaque || e.stands;
     float outline = is_even ? areas.a : min(1.5 * max(areas.a, areas.g), sides.x * sides.y);
+    float reach = traits.is_mesh ? emitter.mesh_reach * max(size.x, max(size.y, size.z))
+                                 : length(sides) / 2.0;
     // So that no face that the sun shines on lies in its own shadow.
-    float clearance = traits.is_mesh ? 0.6 * emitter.mesh_reach * max(size.x, max(size.y, size.z))
-                      : traits.faces_world ? length(sides) / 2.0
-                                           : 0.0;
+    float clearance = traits.is_mesh ? 0.6 * reach : traits.faces_world ? reach : 0.0;
     vec3 travel = e.eyes[2] - e.eyes[0];
     write_blob(slot, p.exists, (e.eyes[0] + 4.0 * e.eyes[1] + e.eyes[2]) / 6.0,
                sqrt(outline / HALF_TURN + dot(travel, travel) / 12.0),
-               paint_of(appearance) * areas * e.share, clearance);
+               paint_of(appearance) * areas * e.share, clearance, reach + length(travel) / 2.0);
 }
 
 // Cuts a trail or a beam into work.trail_slots stretches.
@@ -79,7 +80,7 @@ void survey_strip(int slot, Particle p, Cursor cursor, Exposure e, Appearance ap
         vec2 halves = vec2(abs(node.half_width), distance(from, to) * stage.scales.y / 2.0);
         if (number > 0)
             write_blob(slot + number - 1, p.exists, node.eye, length(halves),
-                       node.color * mean * (4.0 * halves.x * halves.y), 0.0);
+                       node.color * mean * (4.0 * halves.x * halves.y), 0.0, 2.0 * length(halves));
         from = to;
     } while (++number <= count);
 }

@@ -33,7 +33,7 @@ void main() {
 #elif SHOW == SHOW_DEPTH
     paint = as_depth_sums(paint.a, paint.b, paint.g / max(paint.b, 1e-30));
 #elif BY_PIXEL
-    paint.rgb *= lighting_at(surface_place, FACE, unit_or_zero(surface_vector)).color;
+    paint.rgb *= lighting_at(surface_place, 0.0, FACE, unit_or_zero(surface_vector)).color;
 #endif
 #if TRANSLUCENT
     ivec3 pixel = ivec3(gl_FragCoord.xy, 0);

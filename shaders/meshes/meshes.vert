@@ -60,7 +60,7 @@ void main() {
 #elif BY_PIXEL
     surface_vector = normal;
 #elif LIT
-    color.rgb *= lighting_at(place.xyz, FACE, normal).color;
+    color.rgb *= lighting_at(place.xyz, 0.0, FACE, normal).color;
 #endif
 #if BY_PIXEL
     surface_place = place.xyz;

@@ -20,6 +20,7 @@ UNIFORMS(UNIFORM_WORK, Work, work);
 #define CAMERA_BLURS traits.camera_blurs
 #define DEFOCUS traits.defocus
 #define HAS_SHADOWS traits.has_shadows
+#define HAS_SET_SHADE traits.has_set_shade
 #define SHOWS_VECTORS traits.shows_vectors
 #define RECORD_TEXELS forms.record_texels
 

@@ -46,7 +46,7 @@ void write_small_mesh(int slot, Particle p, Exposure e, vec3 size, vec4 paint, v
         box.half_edges[i] = seen * (side * size[i] / 2.0);
         if (traits.is_lit)
             box.lights[i] =
-                lighting_at(to_middle_eye(e.places[1]), FACE, rotate(stage.turn, axis * side))
+                lighting_at(to_middle_eye(e.places[1]), 0.0, FACE, rotate(stage.turn, axis * side))
                     .color;
     }
     write_box(slot, box, emitter.box_softness);

@@ -82,7 +82,7 @@ LAYOUT(Traits) {
     bool adds, covers;  // both, if only those that stand cover
     bool is_crowd;      // in a survey: so many that their blur evens out
     bool shows_vectors; // in this dispatch: see particles/vectors.glsl
-    bool is_opaque, is_lit, has_shadows, faces_upright;
+    bool is_opaque, is_lit, has_shadows, has_set_shade, faces_upright;
     bool is_mesh, is_cube, is_card, is_hard, tilts, faces_world, faces_velocity, is_lit_by_pixel;
     bool is_animated, mirrors, starts_at_random, blends_frames, blends_levels;
     bool has_trail, trail_tapers;

@@ -39,7 +39,7 @@ void choose_frames(inout Card card, Particle p, Exposure e) {
 }
 
 // Gives a `lit` card its light, and returns where that comes from.
-vec3 illuminate(inout Card card, Particle p, Exposure e, vec4 turn) {
+vec3 illuminate(inout Card card, Particle p, Exposure e, vec4 turn, float radius) {
     if (!traits.is_lit)
         return stage.sun_direction.xyz * 0.6;
     vec3 place = to_middle_eye(e.places[1]), sight = towards_camera(place);
@@ -55,7 +55,7 @@ vec3 illuminate(inout Card card, Particle p, Exposure e, vec4 turn) {
         card.normal *= dot(card.normal, sight) < 0.0 ? -1.0 : 1.0;
     }
     bool is_face = traits.faces_world || is_surface;
-    Lighting lighting = lighting_at(place,
+    Lighting lighting = lighting_at(place, radius,
                                     is_face          ? FACE
                                     : traits.is_mesh ? BALL
                                                      : CLOUD,
@@ -101,7 +101,8 @@ Card dress(Particle p, Exposure e, Appearance appearance) {
     // A puff that the camera flies through thins away, where a flat picture would vanish at once.
     if (CARD_FIGURE >= FIGURE_IMAGE && !traits.faces_world && !stage.orthographic)
         card.color *= smoothstep(0.0, max(appearance.size.x * scale / 4.0, stage.near), depth);
-    vec3 light = illuminate(card, p, e, turn);
+    vec3 light = illuminate(card, p, e, turn,
+                            min(appearance.size.x, appearance.size.y) * stage.scales.y / 2.0);
     card.relief_light = vec2(dot(light, frame * u), dot(light, frame * v)) / scale;
     card.frame_blend = 0.0;
     if (traits.is_card)

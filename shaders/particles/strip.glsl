@@ -103,7 +103,9 @@ Node node_at(Exposure e, Course course, mat3 places, float along, float way, vec
     node.half_width = course.half_width * ALONG(width, seen, taper).x *
                       cos(emitter.strip_twist * seen + mod(emitter.strip_spin * e.ages.y, TAU));
     vec3 light =
-        traits.is_lit ? lighting_at(to_middle_eye(places[1]), CLOUD, vec3(0)).color : vec3(1);
+        traits.is_lit
+            ? lighting_at(to_middle_eye(places[1]), abs(node.half_width), CLOUD, vec3(0)).color
+            : vec3(1);
     vec3 tint = ALONG(color, seen, 1.0);
     if (traits.is_hued && traits.color_along)
         tint =

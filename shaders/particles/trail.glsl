@@ -72,7 +72,9 @@ int write_trail(int slot, int segments, Particle p, inout Cursor kept, Exposure 
             if (!passes_unseen(middle, width, 0.0, 1.0))
                 pieces = max(pieces, distance(to_pixel(middle[0]), to_pixel(middle[2])) / step);
         }
-        vec3 light = traits.is_lit ? lighting_at(to_middle_eye(to), CLOUD, vec3(0)).color : vec3(1);
+        vec3 light = traits.is_lit
+                         ? lighting_at(to_middle_eye(to), width / 2.0, CLOUD, vec3(0)).color
+                         : vec3(1);
         vec2 widths = vec2(from_shape.x, to_shape.x), gains = vec2(from_shape.y, to_shape.y);
         if (traits.blurs) {
             // Its light is not linear between the ends, so Simpson's rule gives the total.

@@ -47,7 +47,8 @@ mat4 lit_by_pixel(Record record, Offsets at, mat4 shares) {
     vec4 nearness = plane_at(record.depth, at);
     for (int x = 0; x < 4; x++) {
         vec3 eye = eye_at(record.centre + vec2(at.x[x], at.y), nearness[x]);
-        vec3 light = lighting_at(eye, FACE, record.normal.xyz, lit ? stage.flash_count : 0).color;
+        vec3 light =
+            lighting_at(eye, 0.0, FACE, record.normal.xyz, lit ? stage.flash_count : 0).color;
         for (int channel = 0; channel < 3; channel++)
             shares[channel][x] *= lit ? light[channel] : 1.0;
     }

@@ -12,8 +12,11 @@ typedef struct {
     union {
         // What it gives to a surface that faces it from afar, times the distance squared.
         vec3s light;
-        // For a blocker: how far behind its centre a solid's shadow begins. 0 for a cloud.
-        float clearance;
+        // For a blocker, or a particle that takes shadows.
+        struct {
+            float clearance; // how far behind its centre a solid's shadow begins; 0 for a cloud
+            float reach;     // no part of a particle is further from its centre
+        };
     };
     float area; // its optical depth, summed over its outline
 } Blob;

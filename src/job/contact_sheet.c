@@ -24,7 +24,7 @@ void contact_sheet_cell_size(const int frame_size[2], int count, int columns, in
         cell_size[axis] = (int)fmax(1, round(frame_size[axis] * scale));
 }
 
-static void fill(const Image *image, Box box, guint8 grey) {
+static void fill(const Image *image, PixelBox box, guint8 grey) {
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
             guint8 *pixel = image_pixel(image, x, y);
@@ -43,15 +43,16 @@ bool contact_sheet_init(ContactSheet *sheet, const Image *cell, int count, int c
                            ENCODING_FLATTENED, NULL};
     if (!image_allocate(&sheet->image, error))
         return false;
-    fill(&sheet->image, (Box){0, 0, sheet->image.width, sheet->image.height}, GROUND);
+    fill(&sheet->image, (PixelBox){0, 0, sheet->image.width, sheet->image.height}, GROUND);
     return true;
 }
 
-static void fill_with_ink(Box box, void *image) {
+static void fill_with_ink(PixelBox box, void *image) {
     fill(image, box, INK);
 }
 
-Box contact_sheet_set(ContactSheet *sheet, int index, const Image *frame, const char *caption) {
+PixelBox contact_sheet_set(ContactSheet *sheet, int index, const Image *frame,
+                           const char *caption) {
     int left = MARGIN + index % sheet->columns * (frame->width + MARGIN);
     int top = MARGIN + index / sheet->columns * (frame->height + CAPTION_HEIGHT + MARGIN);
     for (int y = 0; y < frame->height; y++) {
@@ -63,8 +64,8 @@ Box contact_sheet_set(ContactSheet *sheet, int index, const Image *frame, const 
                 target[channel] = (guint8)((source[channel] * source[3] + ground) / G_MAXUINT8);
         }
     }
-    Box cell = {left, top, left + frame->width, top + frame->height};
-    lettering_draw(caption, (Box){left, cell.bottom, cell.right, cell.bottom + CAPTION_HEIGHT},
+    PixelBox cell = {left, top, left + frame->width, top + frame->height};
+    lettering_draw(caption, (PixelBox){left, cell.bottom, cell.right, cell.bottom + CAPTION_HEIGHT},
                    lettering_width(caption) * TEXT_SCALE > frame->width ? 1 : TEXT_SCALE,
                    fill_with_ink, &sheet->image);
     return cell;

@@ -17,4 +17,4 @@ bool contact_sheet_init(ContactSheet *sheet, const Image *cell, int count, int c
 
 // `frame` has 8 bits and ENCODING_DISPLAY. Different cells may be set from different threads.
 // Returns where it lies on the sheet.
-Box contact_sheet_set(ContactSheet *sheet, int index, const Image *frame, const char *caption);
+PixelBox contact_sheet_set(ContactSheet *sheet, int index, const Image *frame, const char *caption);

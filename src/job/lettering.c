@@ -23,15 +23,15 @@ int lettering_width(const char *text) {
     return stb_easy_font_width(ascii);
 }
 
-void lettering_draw(const char *text, Box area, int scale, void (*fill)(Box box, void *context),
-                    void *context) {
+void lettering_draw(const char *text, PixelBox area, int scale,
+                    void (*fill)(PixelBox box, void *context), void *context) {
     g_autofree char *ascii = printable(text);
     FontVertex corners[MOST_STROKES][4];
     int count = stb_easy_font_print(0, 1, ascii, NULL, corners, sizeof corners);
     for (int i = 0; i < count; i++)
-        fill((Box){area.left + (int)corners[i][0].x * scale,
-                   area.top + (int)corners[i][0].y * scale,
-                   MIN(area.left + (int)corners[i][2].x * scale, area.right),
-                   MIN(area.top + (int)corners[i][2].y * scale, area.bottom)},
+        fill((PixelBox){area.left + (int)corners[i][0].x * scale,
+                        area.top + (int)corners[i][0].y * scale,
+                        MIN(area.left + (int)corners[i][2].x * scale, area.right),
+                        MIN(area.top + (int)corners[i][2].y * scale, area.bottom)},
              context);
 }

@@ -3,7 +3,7 @@
 
 typedef struct {
     int left, top, right, bottom;
-} Box;
+} PixelBox;
 
 enum { LETTER_HEIGHT = 10 }; // of a line, at scale 1
 
@@ -11,5 +11,5 @@ enum { LETTER_HEIGHT = 10 }; // of a line, at scale 1
 int lettering_width(const char *text);
 
 // Calls `fill` for each rectangle of the text, cut off at the area's right and bottom.
-void lettering_draw(const char *text, Box area, int scale, void (*fill)(Box box, void *context),
-                    void *context);
+void lettering_draw(const char *text, PixelBox area, int scale,
+                    void (*fill)(PixelBox box, void *context), void *context);

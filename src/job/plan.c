@@ -4,6 +4,7 @@
 #include "job/layers.h"
 #include "job/range.h"
 #include "load/scene_file.h"
+#include "render/light/sunless_set.h"
 
 static void report_input(const char *path, void *context) {
     const Plan *plan = context;
@@ -67,6 +68,23 @@ static GArray *frames_of_shard(const Plan *plan) {
     return own;
 }
 
+static void warn_if_sunless(Plan *plan) {
+    const Scene *scene = plan->scene;
+    if (!scene_has_set_shade(scene) || glms_vec3_max(scene->light.color) <= 0)
+        return;
+    // The renderers will share it.
+    plan->set = set_geometry_acquire(scene);
+    const Holdout *holdout = holdout_closing_out_sun(
+        plan->set, scene_frame_time(scene, g_array_index(plan->frames, int, 0)));
+    if (!holdout)
+        return;
+    g_autofree char *message = g_strdup_printf(
+        "holdout '%s' keeps the sun from all that the camera sees; if the set is lit from inside, "
+        "give it `shades: false`",
+        holdout->name);
+    report_warning(message, plan);
+}
+
 Plan *plan_new(const Request *request, const Shot *shot, const Listener *listener, GError **error) {
     g_autoptr(Plan) plan = g_atomic_rc_box_new0(Plan);
     plan->request = request;
@@ -78,6 +96,7 @@ Plan *plan_new(const Request *request, const Shot *shot, const Listener *listene
         return NULL;
     for (const char *const *warning = scene_warnings(plan->scene); *warning; warning++)
         report_warning(*warning, plan);
+    warn_if_sunless(plan);
     plan->own_frames = frames_of_shard(plan);
     for (FootageRole role = 0; role < FOOTAGE_COUNT; role++)
         plan->footage[role] =
@@ -94,6 +113,7 @@ Plan *plan_ref(Plan *plan) {
 
 static void plan_clear(void *data) {
     Plan *plan = data;
+    g_clear_pointer(&plan->set, set_geometry_release);
     g_clear_pointer(&plan->scene, scene_free);
     g_clear_pointer(&plan->frames, g_array_unref);
     g_clear_pointer(&plan->own_frames, g_array_unref);

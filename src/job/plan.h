@@ -1,6 +1,7 @@
 // All that is decided about a shot before anything is drawn.
 #pragma once
 
+#include "effect/set/set_geometry.h"
 #include "image/sheet.h"
 #include "job/footage.h"
 #include "job/outputs.h"
@@ -10,10 +11,11 @@ typedef struct {
     const Shot *shot;
     const Listener *listener; // hears of the files that the scene names
     Scene *scene;
-    GArray *frames;     // ints, rising: those of all shards
-    GArray *own_frames; // those of this shard
-    GArray *outputs;    // Outputs
-    GArray *pictures;   // Pictures with no pixels: what is drawn for each frame
+    const SetGeometry *set; // NULL unless it was needed
+    GArray *frames;         // ints, rising: those of all shards
+    GArray *own_frames;     // those of this shard
+    GArray *outputs;        // Outputs
+    GArray *pictures;       // Pictures with no pixels: what is drawn for each frame
     Footage footage[FOOTAGE_COUNT];
 } Plan;
 

@@ -123,7 +123,7 @@ static void store_cell(Sink *sink, const DrawnFrame *frame, const Image *image) 
     } else if (sink->contact_sheet.image.pixels) {
         double time = scene_frame_time(scene, frame->number);
         g_autofree char *caption = g_strdup_printf("%d   %.2f s", frame->number, time);
-        Box cell = contact_sheet_set(&sink->contact_sheet, frame->index, image, caption);
+        PixelBox cell = contact_sheet_set(&sink->contact_sheet, frame->index, image, caption);
         if (sink->guides)
             guides_draw(sink->guides, time, &sink->contact_sheet.image, cell);
     }

@@ -90,6 +90,7 @@ void canvas_bind_flags(Gpu *gpu, Canvas *canvas) {
 void canvas_use_program(Gpu *gpu, const Canvas *canvas, const char *name, GString *defines) {
     define_int(defines, "CANVAS_COVERAGE", canvas->has_coverage);
     define_int(defines, "CANVAS_SHADOWS", canvas->has_shadows);
+    define_int(defines, "CANVAS_SET_SHADE", canvas->has_set_shade);
     gpu_use(gpu, gpu_program(gpu, name, defines->str));
     buffer_bind_fetch(&canvas->light, FETCH_CANVAS);
 

@@ -16,10 +16,11 @@ typedef struct {
     Buffer sums;    // of the shutter's slices so far
     uint8_t *flags; // BLOCK_ flags
     Buffer flags_buffer;
-    bool has_coverage; // else the alpha channel is not kept
-    bool has_shadows;  // on `lit` particles
-    bool has_holes;    // some records are SHOW_HOLE
-    int show;          // what the others are
+    bool has_coverage;  // else the alpha channel is not kept
+    bool has_shadows;   // on `lit` particles
+    bool has_set_shade; // likewise
+    bool has_holes;     // some records are SHOW_HOLE
+    int show;           // what the others are
 } Canvas;
 
 void canvas_init(Canvas *canvas);

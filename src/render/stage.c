@@ -53,6 +53,8 @@ static void plan_light(Stage *stage, const Contents *contents) {
         stage->shelters = shelters_new(scene);
     if (stage->survey.blockers)
         stage->shadows = shadows_new(&scene->light, stage->has_shadows, contents->blockers);
+    if (scene_has_set_shade(scene) && (contents->lit || contents->gas))
+        stage->set_shade = set_shade_new(scene);
 }
 
 void stage_init(Stage *stage, const Scene *scene, const Canvas *canvas) {
@@ -81,6 +83,7 @@ void stage_clear(Stage *stage) {
     g_clear_pointer(&stage->survey.blockers, g_array_unref);
     g_clear_pointer(&stage->shelters, shelters_free);
     g_clear_pointer(&stage->shadows, shadows_free);
+    g_clear_pointer(&stage->set_shade, set_shade_free);
     buffer_clear(&stage->block_buffer);
     buffer_clear(&stage->flashes_buffer);
 }
@@ -159,6 +162,9 @@ void stage_begin(Stage *stage, const Shutter *shutter) {
     stage->block.sun_color = glms_vec4(sun->color, 0);
     stage->block.ambient = glms_vec4(sun->ambient, 0);
     stage->is_uploaded = false;
+    if (stage->set_shade)
+        set_shade_begin(stage->set_shade, shutter_instant(shutter, 0.5), middle,
+                        glms_vec2_scale(stage->block.canvas_size, 0.5F));
     GArray *lists[] = {stage->survey.lamps, stage->survey.sparks, stage->survey.fires,
                        stage->survey.blockers};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -214,6 +220,8 @@ void stage_light(Gpu *gpu, Stage *stage) {
         block->shadow_density = stage->scene->light.density;
         block->forward = stage->scene->light.forward;
     }
+    if (stage->set_shade && stage->has_shadows)
+        set_shade_draw(gpu, stage->set_shade, block);
     // The survey has been in the elements' spaces.
     fill_space(stage, (Placement[]){IN_PLACE, IN_PLACE, IN_PLACE});
     buffer_give_block(gpu, &stage->flashes_buffer, UNIFORM_LIGHTS, &stage->flashes,

@@ -4,6 +4,7 @@
 #include "effect/camera/shutter.h"
 #include "effect/lights.h"
 #include "render/canvas.h"
+#include "render/light/set_shade.h"
 #include "render/light/shadows.h"
 #include "render/light/shelter.h"
 #include "shaders/common/stage_layout.h"
@@ -23,6 +24,7 @@ typedef struct {
     GArray *seen_lights; // all the FlashLights, in eye space
     Shelters *shelters;  // NULL unless a holdout catches shadows
     Shadows *shadows;    // NULL if nothing takes them
+    SetShade *set_shade; // NULL unless the set shades `lit` particles or gas
 
     StageBlock block; // for the element being evaluated
     bool is_uploaded;

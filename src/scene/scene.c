@@ -68,3 +68,17 @@ bool scene_has_catcher(const Scene *scene) {
             return true;
     return false;
 }
+
+bool scene_has_set_shade(const Scene *scene) {
+    for (int i = 0; i < scene->holdout_count; i++)
+        if (scene->holdouts[i].shades)
+            return scene->light.shadows;
+    return false;
+}
+
+bool *scene_shading_holdouts(const Scene *scene) {
+    bool *shading = g_new(bool, (size_t)scene->holdout_count);
+    for (int i = 0; i < scene->holdout_count; i++)
+        shading[i] = scene->holdouts[i].shades;
+    return shading;
+}

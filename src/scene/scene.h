@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     vec3s direction; // towards the light
     vec3s color, ambient;
-    bool shadows;  // what covers shades `lit` particles
+    bool shadows;  // what covers, and the set, shade the effect
     float density; // multiplies the optical depth that light meets
     float forward; // the share of light that particles scatter forwards
 } Sun;
@@ -40,6 +40,7 @@ typedef struct {
     const Rig *rig;     // moves the parts; NULL for a whole shape
     double time_offset; // the rig's time when the scene's is 0
     bool solid;         // particles, bolts and gas meet it
+    bool shades;        // keeps the sun off, if the light has `shadows`
     bool catches;       // the effect's light and shadow
     float catch_light, catch_shadow;
 } Holdout;
@@ -101,6 +102,11 @@ struct Scene {
 };
 
 bool scene_has_catcher(const Scene *scene);
+
+// Whether any holdout keeps the sun from the effect.
+bool scene_has_set_shade(const Scene *scene);
+// Which do, for the caller to free.
+bool *scene_shading_holdouts(const Scene *scene);
 bool scene_has_solid(const Scene *scene);
 
 // Or NULL.

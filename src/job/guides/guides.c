@@ -216,7 +216,7 @@ static void draw_copies(Guides *guides, Overlay *overlay, double time) {
     lightning_free(lightning);
 }
 
-void guides_draw(Guides *guides, double time, const Image *image, Box area) {
+void guides_draw(Guides *guides, double time, const Image *image, PixelBox area) {
     const Scene *scene = guides->scene;
     g_auto(Overlay) overlay;
     overlay_init(&overlay, view_at(scene, time), scene->size);

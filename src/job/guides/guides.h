@@ -11,4 +11,4 @@ Guides *guides_new(const Scene *scene);
 void guides_free(Guides *guides);
 
 // `area` has the scene's size, in an opaque image of 8 bits. Threads may draw different areas.
-void guides_draw(Guides *guides, double time, const Image *image, Box area);
+void guides_draw(Guides *guides, double time, const Image *image, PixelBox area);

@@ -5,7 +5,7 @@ enum { MARK_RADIUS = 4, LABEL_GAP = 6, LABEL_TRIES = 9, LARGE_PICTURE = 900 };
 static const float SHADE = 0.6F;
 
 typedef struct {
-    Box box;
+    PixelBox box;
     char *text;
     vec3s color;
 } Label;
@@ -129,16 +129,16 @@ void overlay_mark(Overlay *overlay, vec3s point, Mark mark) {
     }
 }
 
-static void fill_letter(Box box, void *overlay) {
+static void fill_letter(PixelBox box, void *overlay) {
     for (int y = box.top - 1; y <= box.bottom; y++)
         for (int x = box.left - 1; x <= box.right; x++)
             touch(overlay, x, y,
                   x < box.left || x == box.right || y < box.top || y == box.bottom ? 0.5F : -1);
 }
 
-static bool is_free(const Overlay *overlay, Box box) {
+static bool is_free(const Overlay *overlay, PixelBox box) {
     for (guint i = 0; i < overlay->labels->len; i++) {
-        Box other = g_array_index(overlay->labels, Label, i).box;
+        PixelBox other = g_array_index(overlay->labels, Label, i).box;
         if (box.left < other.right && other.left < box.right && box.top < other.bottom &&
             other.top < box.bottom)
             return false;
@@ -149,7 +149,7 @@ static bool is_free(const Overlay *overlay, Box box) {
 static bool add_label(Overlay *overlay, int left, int top, const char *text) {
     int width = (lettering_width(text) + 2) * overlay->scale;
     left = MIN(left, overlay->width - width);
-    Box box = {left, top, left + width, top + (LETTER_HEIGHT + 1) * overlay->scale};
+    PixelBox box = {left, top, left + width, top + (LETTER_HEIGHT + 1) * overlay->scale};
     if (!is_free(overlay, box))
         return false;
     Label label = {box, g_strdup(text), overlay->color};
@@ -184,7 +184,7 @@ static void write_label(Overlay *overlay, const Label *label) {
     lettering_draw(label->text, label->box, overlay->scale, fill_letter, overlay);
 }
 
-void overlay_apply(Overlay *overlay, const Image *image, Box area) {
+void overlay_apply(Overlay *overlay, const Image *image, PixelBox area) {
     for (guint i = 0; i < overlay->labels->len; i++)
         write_label(overlay, &g_array_index(overlay->labels, Label, i));
     for (int y = 0; y < overlay->height; y++) {

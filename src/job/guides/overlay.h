@@ -37,4 +37,4 @@ void overlay_label(Overlay *overlay, vec3s point, const char *text);
 void overlay_note(Overlay *overlay, const char *text);
 
 // `area` is as large as the overlay, in an opaque image of 8 bits.
-void overlay_apply(Overlay *overlay, const Image *image, Box area);
+void overlay_apply(Overlay *overlay, const Image *image, PixelBox area);

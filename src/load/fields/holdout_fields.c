@@ -41,6 +41,9 @@ static const Field holdout_fields[] = {
      .otherwise = "as for a camera from that file"},
     {FIELD(solid, type_bool), "true",
      .help = "Particles that `collide`, bolts and gas meet the holdout. With false it only hides."},
+    {FIELD(shades, type_bool), "true",
+     .help = "With the `shadows` of `light`, it keeps the sun from `lit` particles, gas and "
+             "catchers. Give false to a room that is lit from inside."},
     {FIELD_AS("catch", catches, type_bool), "false",
      .help = "The plate takes the effect's light and shadow where the holdout is."},
     {FIELD(catch_light, type_number), "1",

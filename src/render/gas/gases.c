@@ -2,6 +2,7 @@
 
 #include "render/gas/lighting.h"
 #include "render/gas/survey.h"
+#include "render/light/gas_shade.h"
 
 Gases *gases_new(Gpu *gpu, Stage *stage, GasPlayer *player) {
     Gases *gases = g_new0(Gases, 1);
@@ -63,6 +64,8 @@ static void light_up(Gases *gases, const SeenGas *seen) {
     }
     gas_light_softly(volume, lights);
     gas_shadow(volume, seen_gas_sun(gases->stage, seen), volume->sun);
+    if (seen->lamp == LAMP_SCENE)
+        gas_shade(volume, gases->stage, seen);
     gases->held.lamp = seen->lamp;
     gas_grids_upload(gases->gpu, &gases->grids, volume);
     gases->is_lit = true;

@@ -43,10 +43,11 @@ SHARED Triple light_on_face(const Stage *stage, Triple place, Triple normal) {
                              flash_on_face(&flash, place, normal));
     }
     Floats sun = greater(triple_dot(normal, triple_splat(block->sun_direction.raw)), splat(0));
+    if (block->has_set_shade && lanes_in(sun > 0))
+        sun *= set_shade_on_faces(stage->set_shade, block, place);
     Floats ambient = splat(1);
     for (int lane = 0; block->has_shadows && lane < LANES; lane++) {
-        Shade shade = shadows_on_particle(stage->shadows,
-                                          (vec3s){{place.x[lane], place.y[lane], place.z[lane]}});
+        Shade shade = shadows_on_particle(stage->shadows, triple_lane(place, lane));
         thrown.x[lane] *= shade.flashes.r;
         thrown.y[lane] *= shade.flashes.g;
         thrown.z[lane] *= shade.flashes.b;

@@ -109,6 +109,13 @@ static void fill_warp(GridFrame *frame, int axis, const double *slopes) {
     }
 }
 
+// One axis is level, since clouds are mostly wide or tall.
+mat3s axes_for_sun(vec3s towards_sun) {
+    vec3s away = glms_vec3_negate(towards_sun);
+    vec3s level = glms_vec3_crossn(away, fabsf(away.y) > 0.999F ? GLMS_ZUP : GLMS_YUP);
+    return (mat3s){.col = {level, glms_vec3_cross(away, level), away}};
+}
+
 void grid_frame_fit(GridFrame *frame, const GArray *blockers, mat3s axes) {
     frame->axes = axes;
     find_spread(frame, blockers);

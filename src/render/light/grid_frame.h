@@ -17,6 +17,9 @@ typedef struct {
     vec4s warp[WARP_STEPS];
 } GridFrame;
 
+// The third points away from the sun.
+mat3s axes_for_sun(vec3s towards_sun);
+
 // There must be some blockers.
 void grid_frame_fit(GridFrame *frame, const GArray *blockers, mat3s axes);
 

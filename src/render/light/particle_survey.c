@@ -27,7 +27,7 @@ static bool blocks(const Survey *survey, const EmitterSetup *setup) {
 }
 
 bool survey_wants(const Survey *survey, const EmitterSetup *setup) {
-    return throws(survey, setup) || blocks(survey, setup);
+    return throws(survey, setup) || blocks(survey, setup) || setup->traits.has_set_shade;
 }
 
 // This counts a trail once for each segment.
@@ -62,12 +62,14 @@ static void keep_blobs(GArray *kept, const Blob *blobs, int count, bool of_light
     g_array_set_size(kept, length);
 }
 
-// Of their light if `flash` is above 0, and else of what they block.
+// Of their light if `flash` is above 0, and else of what they block and where they take the set's
+// shade.
 static void collect(Spawning *spawning, const Births *births, GArray *kept, float flash) {
     const EmitterSetup *setup = births->spawner->setup;
     Detail detail = detail_of(setup, flash > 0);
     Traits traits = setup->traits;
-    traits.camera_blurs = traits.defocus = traits.is_lit = traits.strip_tiles = false;
+    traits.camera_blurs = traits.defocus = traits.is_lit = traits.has_set_shade =
+        traits.strip_tiles = false;
     traits.is_crowd = most_alive(setup) >= FEWEST_IN_CROWD;
     int each = detail.pieces * (detail.stretches + !traits.is_beam);
     int most = MOST_AT_ONCE / each;
@@ -88,6 +90,8 @@ static void collect(Spawning *spawning, const Births *births, GArray *kept, floa
         const Blob *blobs = store_map(spawning->gpu, store);
         if (!blobs)
             return;
+        if (flash == 0 && setup->traits.has_set_shade)
+            set_shade_expect(spawning->kernels.stage->set_shade, blobs, part.count * each);
         keep_blobs(kept, blobs, part.count * each, flash > 0);
         store_unmap(store);
     }
@@ -102,6 +106,6 @@ void survey_births(Spawning *spawning, const Births *births, void *survey) {
     if (throws(lists, setup))
         collect(spawning, births, most_alive(setup) <= MOST_IN_LAMP ? lists->lamps : lists->sparks,
                 setup->emitter->flash);
-    if (blocks(lists, setup))
+    if (blocks(lists, setup) || setup->traits.has_set_shade)
         collect(spawning, births, lists->blockers, 0);
 }

@@ -200,7 +200,12 @@ SHARED Floats search_part(const SetRays *set, const Part *part, const Rays *rays
     return end;
 }
 
-SHARED Floats search(const SetRays *set, const Rays *rays, bool only_catchers, RayHits *hits) {
+SHARED bool is_of_sort(const Holdout *holdout, HoldoutSort sort) {
+    return sort == HOLDOUTS_ALL ||
+           (sort == HOLDOUTS_THAT_CATCH ? holdout->catches : holdout->shades);
+}
+
+SHARED Floats search(const SetRays *set, const Rays *rays, HoldoutSort sort, RayHits *hits) {
     Floats end = pick(rays->live, rays->end, splat(-1));
     Lines lines = lines_in(&set->to_world, rays);
     const Part *parts = set->parts;
@@ -211,19 +216,19 @@ SHARED Floats search(const SetRays *set, const Rays *rays, bool only_catchers, R
         walk.children[0] = 0;
         for (int i; lanes_in(end > 0) &&
                     (i = next_item(&walk, tree->links, tree->boxes, &lines, end)) >= 0;)
-            if (!parts[i].is_void && (!only_catchers || parts[i].placed->part->holdout->catches))
+            if (!parts[i].is_void && is_of_sort(parts[i].placed->part->holdout, sort))
                 end = search_part(set, &parts[i], rays, end, hits);
     }
     return end;
 }
 
-Flags set_rays_blocked(const SetRays *set, const Rays *rays) {
-    return rays->live & (search(set, rays, false, NULL) < 0);
+Flags set_rays_blocked(const SetRays *set, const Rays *rays, HoldoutSort sort) {
+    return rays->live & (search(set, rays, sort, NULL) < 0);
 }
 
-RayHits set_rays_cast(const SetRays *set, const Rays *rays, bool only_catchers) {
+RayHits set_rays_cast(const SetRays *set, const Rays *rays, HoldoutSort sort) {
     RayHits hits = {0};
-    hits.end = search(set, rays, only_catchers, &hits);
+    hits.end = search(set, rays, sort, &hits);
     hits.found = rays->live & (hits.end < rays->end);
     return hits;
 }

@@ -5,20 +5,6 @@
 #include "effect/set/set_pose.h"
 #include "render/scan/lanes.h"
 
-SHARED vec3s triple_lane(Triple values, int lane) {
-    return (vec3s){{values.x[lane], values.y[lane], values.z[lane]}};
-}
-
-SHARED void triple_put(Triple *values, int lane, vec3s value) {
-    values->x[lane] = value.x;
-    values->y[lane] = value.y;
-    values->z[lane] = value.z;
-}
-
-SHARED float sum_of_lanes(Floats values) {
-    return values[0] + values[1] + (values[2] + values[3]);
-}
-
 typedef struct SetRays SetRays;
 
 // The pose must outlive it.
@@ -32,8 +18,10 @@ typedef struct {
     Flags live;
 } Rays;
 
+typedef enum { HOLDOUTS_ALL, HOLDOUTS_THAT_CATCH, HOLDOUTS_THAT_SHADE } HoldoutSort;
+
 // Which of them meet anything.
-Flags set_rays_blocked(const SetRays *set, const Rays *rays);
+Flags set_rays_blocked(const SetRays *set, const Rays *rays, HoldoutSort sort);
 
 typedef struct {
     Flags found;
@@ -42,8 +30,8 @@ typedef struct {
     vec3s weights[LANES];
 } RayHits;
 
-// The first surface that each meets, of all the holdouts or of those that catch.
-RayHits set_rays_cast(const SetRays *set, const Rays *rays, bool only_catchers);
+// The first surface that each meets.
+RayHits set_rays_cast(const SetRays *set, const Rays *rays, HoldoutSort sort);
 
 // Both are 1 long and in eye space, and lie on one side of the triangle.
 typedef struct {

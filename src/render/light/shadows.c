@@ -49,13 +49,6 @@ static void upload(GLuint *texture, const Voxels *voxels, GLuint unit) {
     glBindTextureUnit(unit, *texture);
 }
 
-// One axis is level, since clouds are mostly wide or tall.
-static mat3s axes_for_sun(vec3s towards_sun) {
-    vec3s away = glms_vec3_negate(towards_sun);
-    vec3s level = glms_vec3_crossn(away, fabsf(away.y) > 0.999F ? GLMS_ZUP : GLMS_YUP);
-    return (mat3s){.col = {level, glms_vec3_cross(away, level), away}};
-}
-
 void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const Shelter *shelters,
                   const GArray *lights, mat3s axes) {
     const Sun *sun = shadows->sun;

@@ -30,7 +30,7 @@ Shelter *shelters_find(const Shelters *of, double time, mat4s world_to_eye, vec3
         for (int lane = 0; lane < LANES; lane++)
             triple_put(&rays.from, lane,
                        g_array_index(blockers, Blob, first + (guint)MIN(lane, count - 1)).position);
-        RayHits hits = set_rays_cast(set, &rays, true);
+        RayHits hits = set_rays_cast(set, &rays, HOLDOUTS_THAT_CATCH);
         for (int lane = 0; lane < count; lane++) {
             Shelter *shelter = &shelters[first + (guint)lane];
             *shelter = (Shelter){INFINITY, 0};

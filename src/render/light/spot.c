@@ -123,7 +123,7 @@ static Spot spot_on(const Spotting *spotting, TriangleId id, vec3s weights, vec3
 }
 
 void spots_find(const Spotting *spotting, const Rays *rays, Spot spots[LANES]) {
-    RayHits hits = set_rays_cast(spotting->rays, rays, true);
+    RayHits hits = set_rays_cast(spotting->rays, rays, HOLDOUTS_THAT_CATCH);
     Triple places = triple_step(rays->from, rays->way, hits.end);
     for (int lane = 0; lane < LANES; lane++)
         spots[lane] = hits.found[lane] ? spot_on(spotting, hits.ids[lane], hits.weights[lane],
@@ -171,7 +171,8 @@ SHARED Flags find_blocked(const Spotting *spotting, const Spot *spot, Triple fro
     Triple flat = triple_splat(spot->normals.flat.raw);
     Triple way = triple_sub(aims, from);
     way = triple_step(way, flat, greater(-triple_dot(way, flat), splat(0)));
-    return set_rays_blocked(spotting->rays, &(Rays){from, way, splat(1 - 1e-4F), live});
+    return set_rays_blocked(spotting->rays, &(Rays){from, way, splat(1 - 1e-4F), live},
+                            HOLDOUTS_ALL);
 }
 
 // The share of a narrow light, of what is above the spot's horizon, that the set does not hide.
@@ -246,7 +247,8 @@ SpotLight spot_light(const Spotting *spotting, Spot *spot, int aim) {
     return light;
 }
 
-// What lies beyond the set's own shadow on the spot is in the plate already, and takes nothing.
+// A spot that the set shades has no sun to lose. Any other holdout stops only the shadow of what is
+// beyond it.
 void spots_take_shadow(const Spotting *spotting, const Spot *const spots[LANES],
                        Catch *const caught[LANES]) {
     const Stage *stage = spotting->stage;
@@ -264,9 +266,11 @@ void spots_take_shadow(const Spotting *spotting, const Spot *const spots[LANES],
         float below = MAX(-glms_vec3_dot(to_sun, spot->normals.flat), 0);
         triple_put(&rays.way, lane, glms_vec3_muladds(spot->normals.flat, below, to_sun));
     }
+    if (stage->scene->light.shadows && lanes_in(rays.live))
+        rays.live &= ~set_rays_blocked(spotting->rays, &rays, HOLDOUTS_THAT_SHADE);
     if (!lanes_in(rays.live))
         return;
-    RayHits hits = set_rays_cast(spotting->rays, &rays, false);
+    RayHits hits = set_rays_cast(spotting->rays, &rays, HOLDOUTS_ALL);
     Triple ends = triple_step(rays.from, rays.way, hits.end);
     for (int lane = 0; lane < LANES; lane++) {
         if (!rays.live[lane])

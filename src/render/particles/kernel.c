@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-G_STATIC_ASSERT(FETCH_WARP < NATIVE_BINDINGS);
+G_STATIC_ASSERT(FETCH_SUN_MAPS < NATIVE_BINDINGS);
 
 void store_clear(Store *store) {
     buffer_clear(&store->buffer);
@@ -102,6 +102,8 @@ NativeBindings kernels_native_bindings(const Kernels *kernels, const EmitterSetu
     fetch_array(&bindings, FETCH_FRAMES, kernels->emitters->atlas.table);
     if (traits->has_shadows)
         fetch_shadows(&bindings, kernels->stage->shadows);
+    if (traits->has_set_shade)
+        fetch_array(&bindings, FETCH_SUN_MAPS, set_shade_texels(kernels->stage->set_shade));
     return bindings;
 }
 

@@ -180,8 +180,9 @@ static void gather(Gpu *gpu, Tiles *tiles, Canvas *canvas, const Batch *batch, S
     int rows = is_long || obstacles > 1 || batch->obstacles.gas ? 1 : BLOCK_SIDE;
     bool plain =
         !(batch->features & ~(unsigned)(WITH_HARD | WITH_COVERS | WITH_OPAQUE | WITH_DEPTH));
+    int turns_to_light = MOST_LIGHTS + (canvas->has_set_shade ? SUN_TURNS_FOR_POINT : 0);
     int turns_per_entry = 1 + (batch->features & WITH_SHAPES ? MOST_TAPS : 0) +
-                          (batch->features & WITH_LIT_CARDS ? BLOCK_SIDE * MOST_LIGHTS : 0);
+                          (batch->features & WITH_LIT_CARDS ? BLOCK_SIDE * turns_to_light : 0);
     Round round = {.chosen = chosen,
                    .most = MOST_LOOP_TURNS / turns_per_entry,
                    .at_once = batch->features & WITH_SHAPES || obstacles > 0 ? 1

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/vector.h"
+
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
@@ -77,6 +79,10 @@ SHARED int lanes_in(Flags mask) {
 }
 #endif
 
+SHARED float sum_of_lanes(Floats values) {
+    return values[0] + values[1] + (values[2] + values[3]);
+}
+
 SHARED float least_lane(Floats values) {
     values = lesser(values, __builtin_shufflevector(values, values, 2, 3, 0, 1));
     return lesser(values, __builtin_shufflevector(values, values, 1, 0, 3, 2))[0];
@@ -132,6 +138,16 @@ typedef struct {
 
 SHARED Triple triple_splat(const float values[3]) {
     return (Triple){splat(values[0]), splat(values[1]), splat(values[2])};
+}
+
+SHARED vec3s triple_lane(Triple values, int lane) {
+    return (vec3s){{values.x[lane], values.y[lane], values.z[lane]}};
+}
+
+SHARED void triple_put(Triple *values, int lane, vec3s value) {
+    values->x[lane] = value.x;
+    values->y[lane] = value.y;
+    values->z[lane] = value.z;
 }
 
 SHARED Triple triple_scale(Triple a, Floats factor) {

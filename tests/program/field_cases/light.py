@@ -12,4 +12,7 @@ CASES = [
            light={"shadows": True}),
      {"light.density": 5, "light.forward": 1, "holdouts.a.catch_light": 3,
       "holdouts.a.catch_shadow": 0.2}),
+    (scene(SMOKE, holdouts={"a": {"shape": "cube", "size": 3, "position": [-2, 4, 5]}},
+           light={"shadows": True}),
+     {"holdouts.a.shades": False}),
 ]

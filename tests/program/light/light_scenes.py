@@ -17,6 +17,11 @@ def lamp(position, power=1, size=0.1, **fields):
             "intensity": power / (size / 2) ** 2, "flash": 1, **fields}
 
 
+def sun(direction, **fields):
+    return {"direction": direction, "color": "white", "ambient": "black", "shadows": True,
+            "forward": 0, **fields}
+
+
 def on_wall(*emitters, **fields):
     return stage(*emitters, **{"camera": FLAT, "holdouts": {"wall": WALL}, **fields})
 
@@ -27,6 +32,12 @@ def layers(scene, names, number=1, *arguments):
     width, height = scene.get("size", (SIDE, SIDE))
     return [np.fromfile(f"{name}.raw", np.float32).reshape(height, width, 4).astype(float)
             for name in names.split(",")]
+
+
+def brightness(scene, layer="a"):
+    """What the particles that a pixel shows are lit by."""
+    picture = layers(scene, layer)[0]
+    return picture[..., 0] / np.maximum(picture[..., 3], 1e-9)
 
 
 def caught(scene, number=1, *arguments):

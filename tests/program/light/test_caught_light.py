@@ -168,6 +168,16 @@ def test_a_shadow_stops_at_the_first_holdout_but_a_roof_does_not_put_it_out():
     assert with_plane([-9, 0, 9]) == pytest.approx(1 - SUNS_SHARE, abs=0.02)
 
 
+@pytest.mark.parametrize("shades, left", [(True, 1), (False, 1 - SUNS_SHARE)])
+def test_with_shadows_a_catcher_in_the_shade_of_the_set_has_no_sun_to_lose(shades, left):
+    roof = {"shape": "plane", "size": 4, "position": [-9, 0, 9], "shades": shades}
+    rocks = [{**ROCK, "size": 1, "position": [-6, y, 6]} for y in (0, 5)]
+    shadow = shadow_of(on_wall(*rocks, light={**SUN, "shadows": True},
+                               holdouts={"wall": WALL, "roof": roof}))
+    assert shadow[100, 100] == pytest.approx(left, abs=0.02)
+    assert shadow[50, 100] == pytest.approx(1 - SUNS_SHARE, abs=0.02)
+
+
 @pytest.mark.parametrize("count, size", [(30, 1.5), (30000, 0.1)])
 def test_smoke_under_a_slab_does_not_shade_its_top(count, size):
     smoke = {**STILL, "burst": count, "size": size, "blend": "over", "position": [0, 0, 2.5],

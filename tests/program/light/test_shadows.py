@@ -3,14 +3,9 @@ import numpy as np
 import pytest
 
 from harness import STILL, light_frame, light_frames, mismatch, shrunk, stage, world_grid
-from light_scenes import FLAT, lamp, layers
+from light_scenes import FLAT, brightness, lamp, layers, sun
 
 X, Y = world_grid()
-
-
-def sun(direction, **fields):
-    return {"direction": direction, "color": "white", "ambient": "black", "shadows": True,
-            "forward": 0, **fields}
 
 
 def fog(extinction, size, count=60000, **fields):
@@ -19,12 +14,6 @@ def fog(extinction, size, count=60000, **fields):
     opacity = extinction * np.prod(size) / (count * np.pi * speck ** 2 / 4)
     return {**STILL, "burst": count, "sprite": "disc", "size": speck, "opacity": opacity,
             "blend": "over", "lit": True, "shape": {"type": "box", "size": size}, **fields}
-
-
-def brightness(scene, layer="a"):
-    """What the particles that a pixel shows are lit by."""
-    picture = layers(scene, layer)[0]
-    return picture[..., 0] / np.maximum(picture[..., 3], 1e-9)
 
 
 def probe(position):
