@@ -54,20 +54,22 @@ def write_ground(path: Path, heaves: bool) -> None:
 
 
 def write_shots(folder: Path) -> dict[str, list[Path]]:
-    """For each set, the shot with a floor and the shot with collisions."""
+    """For each case, the shot with a floor and the shot with collisions."""
     write_ground(folder / "still.glb", False)
     write_ground(folder / "heaving.glb", True)
     sets = {"still": {"shape": "still.glb"},
             "moving": {"shape": "still.glb", "rotation": ROCKING},
             "bending": {"shape": "heaving.glb", "time_offset": 2}}
-    shots: dict[str, list[Path]] = {name: [] for name in sets}
-    for name, ground in sets.items():
+    cases = {f"{name} set": (ground, SPARKS) for name, ground in sets.items()}
+    cases["turbulence"] = sets["still"], {**SPARKS, "turbulence": {"strength": 0.2, "size": 0.7}}
+    shots: dict[str, list[Path]] = {name: [] for name in cases}
+    for name, (ground, sparks) in cases.items():
         for field, numbers in ("floor", FLOOR), ("collide", BOUNCE):
             shots[name].append(folder / f"{name}-{field}.json")
             shots[name][-1].write_text(json.dumps({
                 "camera": {"position": [0, 3, 7], "look_at": [0, 0.3, 0]},
                 "holdouts": {"ground": ground},
-                "emitters": {"sparks": {**SPARKS, field: numbers}}}))
+                "emitters": {"sparks": {**sparks, field: numbers}}}))
     return shots
 
 
@@ -82,7 +84,7 @@ def main() -> None:
                 floor, collide = (
                     measure([options.fulmen, "render", str(shot), "-q", "--frames", frames, "-o",
                              f"{folder}/####.png"], options.repeats) for shot in shots)
-                report(f"collide / floor, {name} set, {what}", collide, floor)
+                report(f"collide / floor, {name}, {what}", collide, floor)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
 // The end of render/particles/native.cpp, which has the kernels.
 #pragma once
 
+#include "image/wide.h"
 #include "render/tracing/native_particle.h"
+
+// For what runs at every step. Newer CPUs round in one instruction, which noise does often.
+#define OFTEN WIDE __attribute__((flatten))
 
 namespace {
 
@@ -36,7 +40,7 @@ void native_particle_free(NativeParticle *particle) {
     delete &subject_of(particle);
 }
 
-NativeBirth native_conceive(NativeParticle *particle, int number) {
+OFTEN NativeBirth native_conceive(NativeParticle *particle, int number) {
     auto &[kernel, p] = subject_of(particle);
     p = kernel.conceive(number);
     return {p.exists,
@@ -69,7 +73,7 @@ NativeLaunch native_launch(NativeParticle *particle) {
     return launch;
 }
 
-void native_step(NativeParticle *particle, float position[3], float velocity[3], int number) {
+OFTEN void native_step(NativeParticle *particle, float position[3], float velocity[3], int number) {
     auto &[kernel, p] = subject_of(particle);
     auto flight = kernel.launch(p);
     flight.position = vector_of(position);
@@ -79,7 +83,7 @@ void native_step(NativeParticle *particle, float position[3], float velocity[3],
     put(velocity, flight.velocity);
 }
 
-void native_displace(NativeParticle *particle, float position[3], float turn[4], float time,
+OFTEN void native_displace(NativeParticle *particle, float position[3], float turn[4], float time,
                      float age, bool is_stirred) {
     auto &[kernel, p] = subject_of(particle);
     auto flight = kernel.launch(p);

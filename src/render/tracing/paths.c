@@ -14,7 +14,7 @@ static const double ROUND_SECONDS = 0.17;
 // In a sequence, a flight through a still set goes on this far while its data is in the cache.
 static const float HEAD_START = 0.2F;
 
-enum { PARTICLES_A_TURN = 128, LOOK_AHEAD = 8 };
+enum { MOST_STEPS_AHEAD = 8, PARTICLES_A_TURN = 128, LOOK_AHEAD = 8 };
 
 typedef struct {
     uint32_t address, count;
@@ -98,8 +98,10 @@ static bool has_reached(const Wanted *wanted, float time) {
 static void take_round(const Rounds *rounds, const Tracer *tracer, Wanted *wanted) {
     Trajectory *trajectory = wanted->trajectory;
     float goal = wanted->to;
-    if (trajectory->segments && isinf(rounds->lattice.step) && !tracer->is_steered)
-        goal = MAX(goal, MIN(goal + HEAD_START, wanted->birth.lifetime));
+    if (trajectory->segments && isinf(rounds->lattice.step)) {
+        float lead = MIN(HEAD_START, MOST_STEPS_AHEAD * (float)tracer->step);
+        goal = MAX(goal, MIN(goal + lead, wanted->birth.lifetime));
+    }
     if (!trajectory->segments || tracer->is_steered)
         native_conceive(tracer->particle, wanted->number);
     if (!trajectory->segments)

@@ -54,10 +54,11 @@ double age_of_path_time(const Emitter *emitter, double lifetime, double time) {
 
 void tracer_init(Tracer *tracer) {
     const Emitter *emitter = tracer->setup->emitter;
-    tracer->is_steered =
-        emitter->force_count > 0 || emitter->ride.gas || emitter->attach ||
-        tracer->setup->carrying.is_carried || value_is_used(&emitter->polynomial) ||
-        value_is_used(&emitter->orbit.speed) || value_is_used(&emitter->turbulence.strength);
+    tracer->is_pushed = emitter->force_count > 0 || emitter->ride.gas || emitter->attach ||
+                        tracer->setup->carrying.is_carried;
+    tracer->is_steered = tracer->is_pushed || value_is_used(&emitter->polynomial) ||
+                         value_is_used(&emitter->orbit.speed) ||
+                         value_is_used(&emitter->turbulence.strength);
     tracer->is_timed =
         emitter->collide.present && set_geometry_moves(set_player_geometry(tracer->player));
     // Not from the copy's start, whose rounding would then change the steps.
@@ -70,10 +71,12 @@ void tracer_init(Tracer *tracer) {
         !tracer->setup->node->has_keyed_clock && emitter->ease == EASE_LINEAR && isfinite(pace);
     double two_beats = 2 * set_player_beat_seconds(tracer->player);
     tracer->set_pace = is_even ? pace : NAN;
-    tracer->step = tracer->is_steered  ? (float)emitter->step
-                   : !tracer->is_timed ? FLIGHT_STEP
-                   : is_even ? two_beats / (fabs(pace) <= MOST_SET_PACE ? fmax(fabs(pace), 1) : 1)
-                             : UNEVEN_STEP;
+    double plain_step = !tracer->is_timed ? FLIGHT_STEP
+                        : is_even
+                            ? two_beats / (fabs(pace) <= MOST_SET_PACE ? fmax(fabs(pace), 1) : 1)
+                            : UNEVEN_STEP;
+    tracer->step = tracer->is_steered ? (float)emitter->step : plain_step;
+    tracer->plain_steps = (int)CLAMP(plain_step / tracer->step + 0.01, 1, 1000);
 }
 
 // One step's worth of all that is known about a particle.
@@ -280,14 +283,14 @@ static void time_step(const Stepping *stepping, BallStep *step) {
     step->set_pace = fabs(step->set_pace) <= MOST_SET_PACE ? step->set_pace : 0;
 }
 
-// Where a place on the flight shows in the world, and how vectors get there.
-static Vec3d show(const Stepping *stepping, vec3s flown, double time, Placement *frame) {
+static Shown show(const Stepping *stepping, vec3s flown, double time, bool is_stirred) {
     versors turn;
     native_displace(stepping->tracer->particle, flown.raw, turn.raw, (float)time,
-                    (float)age_at(stepping, time), !stepping->trajectory->ball.is_supported);
+                    (float)age_at(stepping, time), is_stirred);
     Placement placement = placement_at(stepping, time);
-    *frame = (Placement){.scale = placement.scale, .turn = glms_quat_mul(placement.turn, turn)};
-    return point_out(placement, flown);
+    return (Shown){point_out(placement, flown),
+                   {.scale = placement.scale, .turn = glms_quat_mul(placement.turn, turn)},
+                   is_stirred};
 }
 
 static bool has_flows(const Tracer *tracer) {
@@ -301,21 +304,24 @@ static bool has_flows(const Tracer *tracer) {
 static void steer(const Stepping *stepping, BallStep *step) {
     Trajectory *trajectory = stepping->trajectory;
     const Ball *ball = &trajectory->ball;
-    Placement frame;
-    Vec3d from = show(stepping, trajectory->flown, ball->time, &frame);
-    vec3s stray = d3_round(vector_in(frame, d3_sub(ball->position, trajectory->expected)));
+    bool is_stirred = !ball->is_supported;
+    Shown from = trajectory->was_steered && trajectory->shown.is_stirred == is_stirred
+                     ? trajectory->shown
+                     : show(stepping, trajectory->flown, ball->time, is_stirred);
+    vec3s stray = d3_round(vector_in(from.frame, d3_sub(ball->position, trajectory->expected)));
     vec3s flown = glms_vec3_add(trajectory->flown, stray);
     if (!glms_vec3_eqv(flown, trajectory->flown))
-        from = show(stepping, flown, ball->time, &frame);
-    vec3s velocity = d3_round(vector_in(frame, ball->velocity));
+        from = show(stepping, flown, ball->time, is_stirred);
+    vec3s velocity = d3_round(vector_in(from.frame, ball->velocity));
     native_step(stepping->tracer->particle, flown.raw, velocity.raw, trajectory->steps);
-    Vec3d travel = d3_sub(show(stepping, flown, step->until, &frame), from);
+    trajectory->shown = show(stepping, flown, step->until, is_stirred);
+    Vec3d travel = d3_sub(trajectory->shown.position, from.position);
     trajectory->flown = flown;
     trajectory->expected = d3_add(ball->position, travel);
 
     double seconds = step->until - ball->time;
     Coasting coasting = coasting_of(step->drag, seconds);
-    Vec3d gain = d3_sub(vector_out(frame, velocity), ball->velocity);
+    Vec3d gain = d3_sub(vector_out(trajectory->shown.frame, velocity), ball->velocity);
     step->acceleration = d3_along(d3_scale(gain, 1 / coasting.first), ball->velocity, step->drag);
     Vec3d coasted =
         d3_along(d3_scale(ball->velocity, coasting.first), step->acceleration, coasting.second);
@@ -347,19 +353,28 @@ static bool is_set_done(const Tracer *tracer, const BallStep *step) {
                                  isinf(set_player_span(tracer->player, step->set_time, false).to));
 }
 
+static bool needs_steering(const Tracer *tracer, const Ball *ball) {
+    if (ball->state == BALL_IS_STUCK)
+        return tracer->setup->carrying.is_carried;
+    return ball->is_supported && ball->state != BALL_FLIES ? tracer->is_pushed : tracer->is_steered;
+}
+
 void trajectory_step(Trajectory *trajectory, const Tracer *tracer, BirthTimes times,
                      float keep_from) {
     const Emitter *emitter = tracer->setup->emitter;
     Ball *ball = &trajectory->ball;
+    bool is_steered = needs_steering(tracer, ball);
+    int steps = trajectory->steps + (is_steered ? 1 : tracer->plain_steps);
     Stepping stepping = {trajectory, tracer, times, keep_from,
-                         (trajectory->steps + 1) * tracer->step - trajectory->lead};
+                         steps * tracer->step - trajectory->lead};
     BallStep step = {stepping.until, vector_out(trajectory->placement, trajectory->acceleration),
-                     .drag = trajectory->drag, .is_steady = !tracer->is_steered};
+                     .drag = trajectory->drag,
+                     .is_steady = !is_steered && !trajectory->was_steered};
     if (tracer->is_timed)
         time_step(&stepping, &step);
-    if (tracer->is_steered && ball->state != BALL_IS_STUCK)
+    if (is_steered && ball->state != BALL_IS_STUCK)
         steer(&stepping, &step);
-    if (emitter->ride.gas)
+    if (is_steered && emitter->ride.gas)
         ride(&stepping, &step);
     Plane floor;
     if (emitter->floor.present) {
@@ -370,9 +385,10 @@ void trajectory_step(Trajectory *trajectory, const Tracer *tracer, BirthTimes ti
     }
     Course course = course_of(&stepping);
     ball_advance(ball, &course, &step);
-    trajectory->steps++;
+    trajectory->steps = steps;
+    trajectory->was_steered = is_steered;
     bool stands = ball->state == BALL_RESTS || ball->state == BALL_IS_STUCK;
-    if (stands && ball->keeps_arc && !tracer->is_steered && is_set_done(tracer, &step))
+    if (stands && ball->keeps_arc && !is_steered && is_set_done(tracer, &step))
         ball->time = INFINITY;
     bool is_dead = ball->state == BALL_IS_DEAD;
     trajectory->earliest = trajectory->segment_count > 0 ? trajectory->segments->start : 0;

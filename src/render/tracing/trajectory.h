@@ -25,6 +25,13 @@ typedef struct {
     vec4s velocity;
 } Bounce;
 
+// Where a place on the flight shows in the world, and how vectors get there.
+typedef struct {
+    Vec3d position;
+    Placement frame;
+    bool is_stirred; // by turbulence, orbit and polynomial
+} Shown;
+
 // It starts zeroed.
 typedef struct {
     Segment *segments; // the latest; NULL until it is begun
@@ -46,6 +53,8 @@ typedef struct {
     // For a particle that is steered.
     vec3s flown;  // where it is before turbulence, orbit and the like move it
     vec3s ridden; // the velocity that it has from a gas, in the copy's space
+    Shown shown;  // of `flown`, if the last step was steered
+    bool was_steered;
     Vec3d expected;
     float ride_strength, ride_lag;
 
@@ -66,9 +75,11 @@ typedef struct {
     const GasFlow *flow; // for the steps that are being taken, if they ride
 
     bool is_steered; // its flight is no single arc
+    bool is_pushed;  // even while it lies on something
     bool is_timed;   // it meets a set that moves
     double set_pace; // the frame's seconds for each of the path's, or NAN if that changes
     double step;
+    int plain_steps; // that are taken at once while nothing steers it
 } Tracer;
 
 // Completes one that has all that comes before `flow`.

@@ -140,6 +140,17 @@ def test_friction_holds_on_a_gentle_slope(degrees, slides):
     assert (places[0, 0] - places[1, 0] > 0.3) if slides else (places[0] == places[1]).all()
 
 
+def test_turbulence_leaves_a_slider_alone_until_it_falls():
+    bench = {"shape": "cube", "size": [4, 1, 40], "position": [0, -0.5, 0]}
+    slider = {**BALL, "position": [-1.5, 0.2, 0], "collide": {"bounce": 0, "friction": 0}}
+    calm, stirred = (track(shot({**slider, "turbulence": eddies}, bench=bench), "1-22")
+                     for eddies in (0, {"strength": 1, "size": 300, "speed": 0}))
+    assert stirred[:12] == approx(calm[:12], abs=0.03)
+    strays = np.linalg.norm(stirred - calm, axis=1)
+    # It drifts by about 1 a second from there, and does not jump to where it would have drifted.
+    assert strays[-1] > 0.3 and np.abs(np.diff(strays)).max() < 0.25
+
+
 def test_a_slider_falls_off_the_edge():
     bench = {"shape": "cube", "size": [4, 1, 4], "position": [0, -0.5, 0]}
     scene = shot({**BALL, "position": [-1, 0.2, 0], "collide": {"bounce": 0, "friction": 0}},
