@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times caught light and shadow, and shadows on particles, against the same frames without them."""
+"""Times caught light and shadow, and shadows on the effect, against the same frames without them."""
 import argparse
 import json
 import tempfile
@@ -13,6 +13,7 @@ from scaling import measure, report, write_photograph
 Fields = dict[str, Any]
 
 MOST_FOR_CATCHING = 1.5
+MOST_FOR_SET_SHADE = 1.3
 TIP = [0.3, 1.0, 0.2]
 CAMERA = {"position": {"keys": {0: [2, 2.2, 5], 2: [1, 2.2, 5.4]}}, "look_at": [0, 0.9, 0],
           "fov": 40}
@@ -22,6 +23,10 @@ WORKSHOP = {
     "bench": {"shape": "cube", "size": [2, 0.06, 0.9], "position": [0, 0.8, 0]},
     **{f"leg{i}": {"shape": "cube", "size": [0.06, 0.8, 0.06], "position": [x, 0.4, z]}
        for i, (x, z) in enumerate([(-0.9, 0.4), (0.9, 0.4), (-0.9, -0.4), (0.9, -0.4)])}}
+PLUME = {"duration": 2, "gas": {"plume": {
+    "position": [0, 1.5, 0], "size": 3, "start": -1,
+    "sources": {"a": {"position": [-0.8, 0.3, 0.3], "smoke": 1,
+                      "shape": {"type": "sphere", "radius": 0.3}}}}}}
 BOULDER = {"boulder": {"shape": "boulder.obj", "position": [-1.9, 0.5, 0.8]}}
 
 
@@ -67,6 +72,13 @@ def ink(shadows: bool) -> Fields:
                                  "blend": "over", "lit": True}}}
 
 
+def in_the_workshop(effect: Fields, shades: bool) -> Fields:
+    """The sun comes over the boulder."""
+    return {**effect, "camera": CAMERA, "light": {"direction": [-2, 1, 0.7], "shadows": True},
+            "holdouts": {name: {**holdout, "shades": shades}
+                         for name, holdout in (WORKSHOP | BOULDER).items()}}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fulmen")
@@ -93,6 +105,13 @@ def main() -> None:
                         ("a ground", GROUND, 5000), ("a workshop", WORKSHOP, 5000),
                         ("100,000 triangles", WORKSHOP | BOULDER, 100000)])
         ratio("shadows: a million points", [ink(True), ink(False)], "1-8")
+        shading = max(ratio(f"shade of 100,000 triangles: {what}",
+                            [in_the_workshop(effect, shades) for shades in (True, False)], frames)
+                      for what, effect, frames in [("welding", welding({}, 5000, False), "1-24"),
+                                                   ("gas", PLUME, "1-12"),
+                                                   ("a million points", ink(True), "1-8")])
+    if shading > MOST_FOR_SET_SHADE:
+        raise SystemExit(f"the set's shade costs more than {MOST_FOR_SET_SHADE} times the frame")
     if worst > MOST_FOR_CATCHING:
         raise SystemExit(f"catching costs more than {MOST_FOR_CATCHING} times the frame without it")
 

@@ -15,7 +15,7 @@ typedef struct {
         // For a blocker, or a particle that takes shadows.
         struct {
             float clearance; // how far behind its centre a solid's shadow begins; 0 for a cloud
-            float reach;     // no part of a particle is further from its centre
+            float reach;     // no part of a particle is further from its centre; 0 for gas
         };
     };
     float area; // its optical depth, summed over its outline

@@ -4,7 +4,7 @@ void passes_init(Passes *passes, Gpu *gpu, Canvas *canvas, const Scene *scene, b
     *passes = (Passes){.gpu = gpu, .canvas = canvas, .catcher = catcher_new(scene)};
     stage_init(&passes->stage, scene, canvas);
     canvas->has_shadows = passes->stage.has_shadows;
-    canvas->has_set_shade = canvas->has_shadows && passes->stage.set_shade;
+    canvas->has_set_shade = passes->stage.has_set_shade;
     elements_init(&passes->elements, gpu, &passes->stage);
     set_init(&passes->set, gpu, &passes->stage, &passes->targets,
              by_tiles ? &passes->scanner : NULL);

@@ -43,18 +43,21 @@ static void plan_light(Stage *stage, const Contents *contents) {
     stage->has_flashes =
         contents->bolt_light || contents->sparks || contents->fires || stage->has_shadows;
     bool lights_any = contents->sparks && (contents->lit || catches || contents->gas);
+    Shaded shaded = {stage->has_shadows,
+                     scene->light.shadows && contents->gas && contents->blockers > 0};
     stage->survey =
         (Survey){.lamps = blobs_if(lights_any),
                  .sparks = blobs_if(lights_any),
                  .fires = blobs_if(contents->fires && (contents->lit || catches)),
-                 .blockers = blobs_if(stage->has_shadows ||
+                 .blockers = blobs_if(shaded.particles || shaded.gas ||
                                       (catches && (contents->blockers > 0 || contents->gas)))};
     if (stage->survey.blockers && catches)
         stage->shelters = shelters_new(scene);
     if (stage->survey.blockers)
-        stage->shadows = shadows_new(&scene->light, stage->has_shadows, contents->blockers);
-    if (scene_has_set_shade(scene) && (contents->lit || contents->gas))
+        stage->shadows = shadows_new(&scene->light, shaded, contents->blockers);
+    if (scene->light.shadows && scene->holdout_count > 0 && (contents->lit || contents->gas))
         stage->set_shade = set_shade_new(scene);
+    stage->has_set_shade = stage->has_shadows && scene_has_set_shade(scene);
 }
 
 void stage_init(Stage *stage, const Scene *scene, const Canvas *canvas) {
@@ -202,6 +205,12 @@ static void gather_lights(Stage *stage, mat3s axes) {
     }
 }
 
+FlashScene stage_flash_scene(const Stage *stage, int light_count) {
+    bool is_blocked = stage->set_shade && light_count > 0;
+    return (FlashScene){is_blocked ? set_shade_rays(stage->set_shade) : NULL, stage_view(stage),
+                        (const FlashLight *)stage->seen_lights->data, (guint)light_count};
+}
+
 void stage_light(Gpu *gpu, Stage *stage) {
     mat3s axes = glms_mat4_pick3(stage_view(stage)->world_to_eye);
     gather_lights(stage, axes);
@@ -213,14 +222,15 @@ void stage_light(Gpu *gpu, Stage *stage) {
             shelters = shelters_find(stage->shelters, shutter_instant(&stage->shutter, 0.5),
                                      stage_view(stage)->world_to_eye,
                                      glms_vec3(block->sun_direction), blockers);
-        shadows_cast(gpu, stage->shadows, blockers, shelters, stage->seen_lights, axes);
+        FlashScene thrown = stage_flash_scene(stage, block->flash_count);
+        shadows_cast(gpu, stage->shadows, blockers, shelters, &thrown);
         block->has_shadows = stage->has_shadows;
         block->to_shadow_grid = stage->shadows->frame.to_offsets;
         block->shadow_bias = SHADOW_BIAS / (float)stage->shadows->sun_depths.size[2];
         block->shadow_density = stage->scene->light.density;
         block->forward = stage->scene->light.forward;
     }
-    if (stage->set_shade && stage->has_shadows)
+    if (stage->has_set_shade)
         set_shade_draw(gpu, stage->set_shade, block);
     // The survey has been in the elements' spaces.
     fill_space(stage, (Placement[]){IN_PLACE, IN_PLACE, IN_PLACE});

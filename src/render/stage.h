@@ -13,9 +13,10 @@ typedef struct {
     const Scene *scene; // the outermost
     const Canvas *canvas;
     bool blurs, camera_blurs, defocus;
-    bool has_surfaces; // holdouts or meshes
-    bool has_flashes;  // or shadows: the light differs from place to place
-    bool has_shadows;  // on `lit` particles
+    bool has_surfaces;  // holdouts or meshes
+    bool has_flashes;   // or shadows: the light differs from place to place
+    bool has_shadows;   // on `lit` particles
+    bool has_set_shade; // some of those are the set's, from the sun
 
     Shutter shutter;
     View views[3];  // as it opens, at its middle, and as it closes
@@ -24,7 +25,7 @@ typedef struct {
     GArray *seen_lights; // all the FlashLights, in eye space
     Shelters *shelters;  // NULL unless a holdout catches shadows
     Shadows *shadows;    // NULL if nothing takes them
-    SetShade *set_shade; // NULL unless the set shades `lit` particles or gas
+    SetShade *set_shade; // NULL unless the set may shade `lit` particles or gas
 
     StageBlock block; // for the element being evaluated
     bool is_uploaded;
@@ -39,6 +40,9 @@ void stage_begin(Stage *stage, const Shutter *shutter);
 
 // Call it once `lights` and `survey` are filled, and before anything is drawn.
 void stage_light(Gpu *gpu, Stage *stage);
+
+// With the first so many of the lights. It has no set unless that may block them.
+FlashScene stage_flash_scene(const Stage *stage, int light_count);
 
 bool emitter_throws_light(const Emitter *emitter);
 bool emitter_casts_shadow(const Emitter *emitter);

@@ -61,11 +61,13 @@ static void light_up(Gases *gases, const SeenGas *seen) {
     if (seen->lamp == LAMP_SCENE) {
         lights.ambient = gases->stage->scene->light.ambient;
         lights.flashes = flashes;
+        lights.past_set = gas_flash_shade(volume, gases->stage, seen);
     }
     gas_light_softly(volume, lights);
+    g_free(lights.past_set.values);
     gas_shadow(volume, seen_gas_sun(gases->stage, seen), volume->sun);
     if (seen->lamp == LAMP_SCENE)
-        gas_shade(volume, gases->stage, seen);
+        gas_shade_sun(volume, gases->stage, seen);
     gases->held.lamp = seen->lamp;
     gas_grids_upload(gases->gpu, &gases->grids, volume);
     gases->is_lit = true;

@@ -178,18 +178,28 @@ static vec3s flash_at(const GasVolume *volume, const FlashLight *flash, vec3s pl
     return glms_vec3_divs(flash->light, (1 + far * far) * hindrance * hindrance);
 }
 
-static void add_flashes(GasVolume *volume, GArray *flashes) {
-    lights_merge(flashes, MOST_FLASHES);
+static vec3s flashes_at(const GasVolume *volume, const SoftLights *lights, vec3s place) {
+    vec3s sum = {0};
+    for (guint i = 0; i < lights->flashes->len; i++)
+        sum = glms_vec3_add(
+            sum, flash_at(volume, &g_array_index(lights->flashes, FlashLight, i), place));
+    const int *size = volume->fine;
+    vec3s within = glms_vec3_div(place, (vec3s){{(float)size[0], (float)size[1], (float)size[2]}});
+    for (int channel = 0; lights->past_set.values && channel < 3; channel++)
+        sum.raw[channel] *= voxels_at(&lights->past_set, within.raw, channel);
+    return sum;
+}
+
+static void add_flashes(GasVolume *volume, const SoftLights *lights) {
+    lights_merge(lights->flashes, MOST_FLASHES);
     size_t cell = 0;
     for (int z = 0; z < volume->coarse[2]; z++)
         for (int y = 0; y < volume->coarse[1]; y++)
             for (int x = 0; x < volume->coarse[0]; x++, cell++) {
                 vec3s place = {{2 * (float)x + 1, 2 * (float)y + 1, 2 * (float)z + 1}};
-                for (guint i = 0; i < flashes->len && volume->clearance[cell] <= 2; i++) {
-                    vec3s light = flash_at(volume, &g_array_index(flashes, FlashLight, i), place);
-                    volume->soft_light[cell] =
-                        glms_vec4_add(volume->soft_light[cell], glms_vec4(light, 0));
-                }
+                if (volume->clearance[cell] <= 2)
+                    volume->soft_light[cell] = glms_vec4_add(
+                        volume->soft_light[cell], glms_vec4(flashes_at(volume, lights, place), 0));
             }
 }
 
@@ -215,5 +225,5 @@ void gas_light_softly(GasVolume *volume, SoftLights lights) {
                 crossings[i].sum[channel] + crossings[i].sum[3] * lights.ambient.raw[channel];
     }
     if (lights.flashes && lights.flashes->len > 0)
-        add_flashes(volume, lights.flashes);
+        add_flashes(volume, &lights);
 }

@@ -3,6 +3,7 @@
 
 #include "effect/lights.h"
 #include "render/gas/volume.h"
+#include "render/light/voxels.h"
 
 // Fills `sun`, for each fine cell, with the fourth root of the share of the light from one
 // direction that arrives there. That root varies evenly enough to interpolate.
@@ -12,6 +13,7 @@ typedef struct {
     vec3s ambient;
     float glow;      // scales that of its own fire
     GArray *flashes; // FlashLights in the fine grid, which may get merged; or NULL
+    Voxels past_set; // the shares of those that arrive, over the whole grid; or no values
 } SoftLights;
 
 // Fills the colour of `soft_light`, and `exposure`. It spoils `sun`.

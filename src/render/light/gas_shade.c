@@ -1,149 +1,77 @@
 #include "render/light/gas_shade.h"
 
-#include "render/light/sun_map.h"
-#include "render/light/voxels.h"
+#include "render/light/gas_sun_map.h"
 
-// All lengths are in the gas's cells.
-static const float TEXEL = 1.5F;
-// Cells are too coarse to end at a surface. So those within this of one take the light of the side
-// that the camera sees, and the wrong ones are hidden.
-static const float OVERLAP = 1.5F;
-// From edge-on, a surface has turned one side to the camera at a cosine of 1 over this.
-static const float TURNING = 4;
+// A gas with more cells than this has thrown light shaded once a brick, and others twice each way.
+enum { MOST_CELLS_FOR_HALF_BRICKS = 192 };
+// In fine cells: the particles' shadows are looked up this far apart.
+enum { NODE_GAP = 2 };
 
-typedef struct {
-    GasVolume *volume;
-    SunMap map;
-    mat4s to_sun;    // from the fine grid
-    float cell;      // in sun space
-    vec3s to_camera; // there, if that is the same everywhere; or else zero
-} Shading;
-
-static vec3s place_of(const Shading *shading, const int cell[3], float offset) {
-    vec3s corner = {{(float)cell[0], (float)cell[1], (float)cell[2]}};
-    return glms_mat4_mulv3(shading->to_sun, glms_vec3_adds(corner, offset), 1);
+static mat4s fine_to_eye(const GasVolume *volume, const Stage *stage, const SeenGas *seen) {
+    return glms_mat4_mul(seen_gas_to_eye(stage, seen, 1), gas_volume_to_scene(volume));
 }
 
-SHARED Between texels_round(const SunMap *map, int axis, float place) {
-    int count = axis == 0 ? map->columns : map->rows;
-    return cells_round((place * map->per_texel + map->shift.raw[axis] + 0.5F) / (float)count,
-                       count);
-}
-
-SHARED float sunlit_share(const Shading *shading, vec3s place, Triple sight) {
-    Between x = texels_round(&shading->map, 0, place.x);
-    Between y = texels_round(&shading->map, 1, place.y);
-    Floats sum = {0};
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        SunPlanes planes = sun_planes_at(&shading->map, i & 1 ? x.second : x.first,
-                                         i & 2 ? y.second : y.first, place);
-        Floats side = lesser(greater(triple_dot(planes.normals, sight), splat(-1)), splat(1));
-        Floats lit = 0.5F + OVERLAP * side - planes.behind * (1 / shading->cell);
-        sum += lesser(greater(lit, splat(0)), splat(1)) *
-               ((i & 1 ? x.share : 1 - x.share) * (i & 2 ? y.share : 1 - y.share));
+static void dim_brick(GasVolume *volume, const Shadows *shadows, mat4s to_eye, const int first[3]) {
+    enum { SIDE = GAS_BRICK / NODE_GAP + 1 };
+    float roots[SIDE][SIDE][SIDE];
+    float least = 1;
+    for (int i = 0; i < SIDE * SIDE * SIDE; i++) {
+        const int at[] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
+        vec3s place;
+        for (int axis = 0; axis < 3; axis++)
+            place.raw[axis] = (float)(first[axis] + NODE_GAP * at[axis]) + 0.5F;
+        float depth = shadows_depth_on_gas(shadows, glms_mat4_mulv3(to_eye, place, 1));
+        least = fminf(least, roots[at[2]][at[1]][at[0]] = depth > 0 ? expf(-depth / 4) : 1);
     }
-    return sum_of_lanes(sum) / LANES;
-}
-
-typedef enum { ALL_LIT, ALL_SHADED, MIXED } Verdict;
-
-static Verdict judge_cube(const Shading *shading, const int first[3], int side) {
-    vec3s centre = place_of(shading, first, (float)side / 2);
-    float radius = 0.867F * (float)(side - 1) * shading->cell;
-    float clear = radius + (OVERLAP + 0.5F) * shading->cell;
-    const SunMap *map = &shading->map;
-    int left = texels_round(map, 0, centre.x - radius).first;
-    int right = texels_round(map, 0, centre.x + radius).second;
-    int last_row = texels_round(map, 1, centre.y + radius).second;
-    Flags lit = ~(Flags){0};
-    Flags shaded = lit;
-    for (int row = texels_round(map, 1, centre.y - radius).first; row <= last_row; row++) {
-        for (int column = left; column <= right; column++) {
-            Floats behind = sun_planes_at(map, column, row, centre).behind;
-            lit &= behind < -clear;
-            shaded &= behind > clear;
+    // Each cell lies on a node, or halfway between some.
+    for (int z = 0; z < GAS_BRICK && least < 1; z++)
+        for (int y = 0; y < GAS_BRICK; y++) {
+            float row[SIDE];
+            for (int x = 0; x < SIDE; x++)
+                row[x] = roots[z / 2][y / 2][x] + roots[z / 2][(y + 1) / 2][x] +
+                         roots[(z + 1) / 2][y / 2][x] + roots[(z + 1) / 2][(y + 1) / 2][x];
+            float *sun = volume->sun + cell_at(volume->fine, first[0], first[1] + y, first[2] + z);
+            for (int x = 0; x < GAS_BRICK; x++)
+                sun[x] *= (row[x / 2] + row[(x + 1) / 2]) / 8;
         }
-        if (lanes_in(lit) != ALL_LANES && lanes_in(shaded) != ALL_LANES)
-            return MIXED;
+}
+
+static void dim_by_particles(GasVolume *volume, const Shadows *shadows, mat4s to_eye) {
+    for (int z = 0; z < volume->fine[2]; z += GAS_BRICK)
+        for (int y = 0; y < volume->fine[1]; y += GAS_BRICK)
+            for (int x = 0; x < volume->fine[0]; x += GAS_BRICK)
+                if (cube_is_near_gas(volume, (const int[]){x, y, z}, GAS_BRICK))
+                    dim_brick(volume, shadows, to_eye, (const int[]){x, y, z});
+}
+
+void gas_shade_sun(GasVolume *volume, const Stage *stage, const SeenGas *seen) {
+    mat4s to_eye = fine_to_eye(volume, stage, seen);
+    if (stage->shadows && stage->shadows->shades_gas)
+        dim_by_particles(volume, stage->shadows, to_eye);
+    if (scene_has_set_shade(stage->scene))
+        gas_dim_by_set(volume, set_shade_view(stage->set_shade), to_eye,
+                       stage_view(stage)->orthographic);
+}
+
+Voxels gas_flash_shade(const GasVolume *volume, const Stage *stage, const SeenGas *seen) {
+    FlashScene scene = stage_flash_scene(stage, stage->block.flash_count_for_gas);
+    if (!scene.set)
+        return (Voxels){0};
+    int side = volume->gas->cells > MOST_CELLS_FOR_HALF_BRICKS ? GAS_BRICK : GAS_BRICK / 2;
+    FlashGrid grid = {.to_eye = fine_to_eye(volume, stage, seen)};
+    int counts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        counts[axis] = volume->fine[axis] / side;
+        grid.axes[axis] = grid_axis_even(counts[axis], (float)side);
     }
-    return lanes_in(lit) == ALL_LANES ? ALL_LIT : ALL_SHADED;
-}
-
-// Whether the march may read any of its cells where there is gas.
-static bool is_near_gas(const GasVolume *volume, const int first[3], int side) {
-    for (int z = first[2] / 2; z < (first[2] + side) / 2; z++)
-        for (int y = first[1] / 2; y < (first[1] + side) / 2; y++)
-            for (int x = first[0] / 2; x < (first[0] + side) / 2; x++)
-                if (volume->clearance[cell_at(volume->coarse, x, y, z)] <= 1)
-                    return true;
-    return false;
-}
-
-// `sun` is a fourth root, but the march adds scattered light that goes with the root itself. So the
-// square root of a share is what dims it by about that share.
-static void dim_cube(const Shading *shading, const int first[3], int side, Verdict verdict) {
-    const GasVolume *volume = shading->volume;
-    for (int z = first[2]; z < first[2] + side; z++)
-        for (int y = first[1]; y < first[1] + side; y++) {
-            float *row = volume->sun + cell_at(volume->fine, first[0], y, z);
-            if (verdict == ALL_SHADED) {
-                memset(row, 0, (size_t)side * sizeof *row);
-                continue;
+    g_autofree bool *wanted = g_new(bool, cells_in(counts));
+    for (int z = 0; z < counts[2]; z++)
+        for (int y = 0; y < counts[1]; y++)
+            for (int x = 0; x < counts[0]; x++) {
+                size_t middle = cell_at(volume->coarse, (2 * x + 1) * side / 4,
+                                        (2 * y + 1) * side / 4, (2 * z + 1) * side / 4);
+                wanted[cell_at(counts, x, y, z)] = volume->clearance[middle] <= 2 + side / 2;
             }
-            vec3s place = place_of(shading, (const int[]){first[0], y, z}, 0.5F);
-            vec3s sight = glms_vec3_norm2(shading->to_camera) > 0 ? shading->to_camera
-                                                                  : glms_vec3_negate(place);
-            sight = glms_vec3_scale(sight, TURNING / MAX(glms_vec3_norm(sight), FLT_MIN));
-            for (int x = 0; x < side; x++)
-                row[x] *= sqrtf(sunlit_share(
-                    shading, glms_vec3_muladds(glms_vec3(shading->to_sun.col[0]), (float)x, place),
-                    triple_splat(sight.raw)));
-        }
-}
-
-// Only where a shadow's edge or a surface passes is each cell looked up.
-static void shade_cube(const Shading *shading, const int first[3], int side) {
-    if (!is_near_gas(shading->volume, first, side))
-        return;
-    Verdict verdict = judge_cube(shading, first, side);
-    if (verdict == MIXED && side == GAS_BRICK)
-        for (int i = 0, half = side / 2; i < 8; i++)
-            shade_cube(shading,
-                       (const int[]){first[0] + i % 2 * half, first[1] + i / 2 % 2 * half,
-                                     first[2] + i / 4 * half},
-                       half);
-    else if (verdict != ALL_LIT)
-        dim_cube(shading, first, side, verdict);
-}
-
-static void shade_by_set(GasVolume *volume, const SunView *view, mat4s to_eye, bool orthographic) {
-    Shading shading = {volume, .to_sun = glms_mat4_mul(view->from_eye, to_eye)};
-    shading.cell = glms_vec3_norm(glms_vec3(shading.to_sun.col[0]));
-    if (!(shading.cell > 1e-18F))
-        return;
-    if (orthographic)
-        shading.to_camera = glms_vec3(view->from_eye.col[2]);
-    const int *size = volume->fine;
-    Affine to_sun = affine_from(shading.to_sun);
-    Box box =
-        box_mapped((Box){.greatest = {{(float)size[0], (float)size[1], (float)size[2]}}}, &to_sun);
-    // The grid's bounds jump as the gas grows, so the texels are tied to the corner of its box.
-    const int *first = volume->state->bounds.first;
-    shading.map = sun_map_over(box, affine_point(&to_sun, (Vec3d){-first[0], -first[1], -first[2]}),
-                               TEXEL * shading.cell);
-    g_autofree SunTexel *texels = shading.map.texels =
-        g_new(SunTexel, sun_map_texels(&shading.map));
-    sun_maps_draw(view, &shading.map, 1, box.greatest.z + GAS_BRICK * shading.cell);
-    for (int z = 0; z < size[2]; z += GAS_BRICK)
-        for (int y = 0; y < size[1]; y += GAS_BRICK)
-            for (int x = 0; x < size[0]; x += GAS_BRICK)
-                shade_cube(&shading, (const int[]){x, y, z}, GAS_BRICK);
-}
-
-void gas_shade(GasVolume *volume, const Stage *stage, const SeenGas *seen) {
-    mat4s to_eye = glms_mat4_mul(seen_gas_to_eye(stage, seen, 1), gas_volume_to_scene(volume));
-    if (stage->set_shade)
-        shade_by_set(volume, set_shade_view(stage->set_shade), to_eye,
-                     stage_view(stage)->orthographic);
+    grid.wanted = wanted;
+    return flash_shade_of(&scene, &grid);
 }

@@ -145,3 +145,14 @@ GridAxis grid_axis(const GridFrame *frame, int axis, int count) {
     }
     return cells;
 }
+
+GridAxis grid_axis_even(int count, float width) {
+    GridAxis cells = {.count = count};
+    for (int i = 0; i < count; i++) {
+        cells.edges[i + 1] = (float)(i + 1) * width;
+        cells.centres[i] = ((float)i + 0.5F) * width;
+        cells.widths[i] = width;
+        cells.per_width[i] = 1 / width;
+    }
+    return cells;
+}

@@ -52,3 +52,5 @@ typedef struct {
 } GridAxis;
 
 GridAxis grid_axis(const GridFrame *frame, int axis, int count);
+// From 0 on.
+GridAxis grid_axis_even(int count, float width);

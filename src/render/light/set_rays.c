@@ -246,6 +246,16 @@ static vec3s normal_in_eye(const Part *part, vec3s own) {
     return glms_vec3_scale(normal, 1 / sqrtf(MAX(glms_vec3_norm2(normal), FLT_MIN)));
 }
 
+static mat3s axes_of(const PlacedPart *placed, int triangle) {
+    return triangle_axes(corner_of(placed, triangle, 0), corner_of(placed, triangle, 1),
+                         corner_of(placed, triangle, 2));
+}
+
+vec3s set_rays_flat_normal(const SetRays *set, TriangleId id) {
+    const Part *part = &set->parts[id.part];
+    return normal_in_eye(part, axes_of(part->placed, id.triangle).col[2]);
+}
+
 Normals set_rays_normals(const SetRays *set, TriangleId id, vec3s weights) {
     const Part *part = &set->parts[id.part];
     const PlacedPart *placed = part->placed;
@@ -258,8 +268,7 @@ Normals set_rays_normals(const SetRays *set, TriangleId id, vec3s weights) {
         smooth = glms_vec3_muladds(own ? own[3 * id.triangle + i] : rest[i]->normal, weights.raw[i],
                                    smooth);
     }
-    mat3s axes = triangle_axes(corner_of(placed, id.triangle, 0), corner_of(placed, id.triangle, 1),
-                               corner_of(placed, id.triangle, 2));
+    mat3s axes = axes_of(placed, id.triangle);
     // A mesh that bends has normals only at rest. They keep their slant to the triangle.
     if (placed->places[0]) {
         mat3s at_rest = triangle_axes(rest[0]->position, rest[1]->position, rest[2]->position);

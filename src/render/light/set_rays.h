@@ -33,6 +33,9 @@ typedef struct {
 // The first surface that each meets.
 RayHits set_rays_cast(const SetRays *set, const Rays *rays, HoldoutSort sort);
 
+// 1 long, in eye space, and on either side.
+vec3s set_rays_flat_normal(const SetRays *set, TriangleId id);
+
 // Both are 1 long and in eye space, and lie on one side of the triangle.
 typedef struct {
     vec3s flat, smooth;

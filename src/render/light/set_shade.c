@@ -1,6 +1,7 @@
 #include "render/light/set_shade.h"
 
 #include "image/wide.h"
+#include "render/light/set_rays.h"
 #include "render/light/sun_map.h"
 
 // A texel is no wider than this share of the picture's height, and at least half that.
@@ -30,6 +31,7 @@ struct SetShade {
     float finest_texel;
 
     SetPose *pose;
+    SetRays *rays;
     SunView sun;
     View view;
     vec2s half_canvas;
@@ -60,6 +62,7 @@ SetShade *set_shade_new(const Scene *scene) {
 void set_shade_free(SetShade *shade) {
     buffer_clear(&shade->buffer);
     g_array_unref(shade->texels);
+    set_rays_free(shade->rays);
     set_pose_free(shade->pose);
     g_free(shade->holdouts);
     set_geometry_release(shade->geometry);
@@ -69,6 +72,8 @@ void set_shade_free(SetShade *shade) {
 void set_shade_begin(SetShade *shade, double time, const View *view, vec2s half_canvas) {
     set_pose_free(shade->pose);
     shade->pose = set_pose_new(shade->geometry, time, time);
+    set_rays_free(shade->rays);
+    shade->rays = set_rays_new(shade->pose, view->world_to_eye);
     shade->sun = sun_view_of(shade->pose, shade->holdouts, view->world_to_eye,
                              shade->geometry->scene->light.direction);
     shade->view = *view;
@@ -80,6 +85,10 @@ void set_shade_begin(SetShade *shade, double time, const View *view, vec2s half_
 
 const SunView *set_shade_view(const SetShade *shade) {
     return &shade->sun;
+}
+
+const SetRays *set_shade_rays(const SetShade *shade) {
+    return shade->rays;
 }
 
 const GArray *set_shade_texels(const SetShade *shade) {

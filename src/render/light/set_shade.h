@@ -13,6 +13,7 @@
 #include "shaders/common/stage_layout.h"
 
 typedef struct SetShade SetShade;
+typedef struct SetRays SetRays;
 typedef struct SunView SunView;
 
 SetShade *set_shade_new(const Scene *scene);
@@ -21,8 +22,9 @@ void set_shade_free(SetShade *shade);
 // Places the set for a slice. `half_canvas` is in pixels.
 void set_shade_begin(SetShade *shade, double time, const View *view, vec2s half_canvas);
 
-// Until the next slice.
+// These last until the next slice.
 const SunView *set_shade_view(const SetShade *shade);
+const SetRays *set_shade_rays(const SetShade *shade);
 
 // Asks for maps round these particles.
 void set_shade_expect(SetShade *shade, const Blob *blobs, int count);

@@ -111,7 +111,7 @@ WIDE static void add_light(const Smoke *smoke, vec3s place, const FlashLight *fl
 }
 
 void shade_grid_fill(Voxels *shade, const GridFrame *frame, const Voxels *depths, float density,
-                     const GArray *lights) {
+                     const FlashScene *thrown) {
     size_t count = voxels_count(shade);
     g_autofree float *extinction = g_new0(float, count);
     Smoke smoke = {.strides = {1, shade->size[0], (ptrdiff_t)shade->size[0] * shade->size[1]},
@@ -124,8 +124,8 @@ void shade_grid_fill(Voxels *shade, const GridFrame *frame, const Voxels *depths
         add_ambient(&smoke, axis, shares);
     g_autofree vec4s *unshaded = g_new0(vec4s, count);
     g_autofree float *light_depths = g_new0(float, count);
-    for (guint i = 0; i < lights->len; i++) {
-        const FlashLight *flash = &g_array_index(lights, FlashLight, i);
+    for (guint i = 0; i < thrown->light_count; i++) {
+        const FlashLight *flash = &thrown->lights[i];
         vec3s place = glms_vec3_mul(grid_offsets(frame, flash->position), frame->scales);
         add_light(&smoke, place, flash, light_depths, shares, unshaded);
     }
@@ -133,4 +133,26 @@ void shade_grid_fill(Voxels *shade, const GridFrame *frame, const Voxels *depths
         for (int channel = 0; channel < 3; channel++)
             shares[i].raw[channel] =
                 saturated(shares[i].raw[channel] / at_least(unshaded[i].raw[channel], FLT_MIN));
+}
+
+// Rays cost much, so they take a coarser grid.
+void shade_grid_add_set(Voxels *shade, const GridFrame *frame, const FlashScene *thrown) {
+    FlashGrid grid = {.to_eye.col[3] = glms_vec4(frame->centre, 1)};
+    for (int axis = 0; axis < 3; axis++) {
+        grid.axes[axis] = grid_axis(frame, axis, shade->size[axis] * 3 / 4);
+        grid.to_eye.col[axis] = glms_vec4(frame->axes.col[axis], 0);
+    }
+    Voxels past_set = flash_shade_of(thrown, &grid);
+    const int *size = shade->size;
+    float *shares = shade->values;
+    for (int z = 0; z < size[2]; z++)
+        for (int y = 0; y < size[1]; y++)
+            for (int x = 0; x < size[0]; x++, shares += shade->channels) {
+                const float place[] = {((float)x + 0.5F) / (float)size[0],
+                                       ((float)y + 0.5F) / (float)size[1],
+                                       ((float)z + 0.5F) / (float)size[2]};
+                for (int channel = 0; channel < 3; channel++)
+                    shares[channel] *= voxels_at(&past_set, place, channel);
+            }
+    g_free(past_set.values);
 }

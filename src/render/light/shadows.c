@@ -11,17 +11,19 @@ static Voxels voxels_new(int side, int depth, int channels) {
     return voxels;
 }
 
-Shadows *shadows_new(const Sun *sun, bool on_particles, double most_blockers) {
+Shadows *shadows_new(const Sun *sun, Shaded shaded, double most_blockers) {
     Shadows *shadows = g_new0(Shadows, 1);
     shadows->sun = sun;
     shadows->warp = (Voxels){{WARP_STEPS, 1, 1}, 4, shadows->frame.warp[0].raw};
     bool is_fine = most_blockers >= FEWEST_FOR_FINE_GRID;
     shadows->sun_depths = voxels_new(is_fine ? MOST_GRID_SIDE : 128,
-                                     !on_particles ? 32
-                                     : is_fine     ? 72
-                                                   : 48,
+                                     !shaded.particles && !shaded.gas ? 32
+                                     : is_fine                        ? 72
+                                                                      : 48,
                                      1);
-    if (on_particles)
+    if (shaded.gas)
+        shadows->on_gas = voxels_new(shadows->sun_depths.size[0], shadows->sun_depths.size[2], 1);
+    if (shaded.particles)
         shadows->shade = voxels_new(32, 24, 4);
     return shadows;
 }
@@ -30,6 +32,7 @@ void shadows_free(Shadows *shadows) {
     glDeleteTextures(G_N_ELEMENTS(shadows->textures), shadows->textures);
     g_free(shadows->sun_depths.values);
     g_free(shadows->shade.values);
+    g_free(shadows->on_gas.values);
     g_free(shadows);
 }
 
@@ -49,19 +52,37 @@ static void upload(GLuint *texture, const Voxels *voxels, GLuint unit) {
     glBindTextureUnit(unit, *texture);
 }
 
+// `sun_depths` holds the cloudy particles alone.
+static void cast_on_gas(Shadows *shadows, const GArray *blockers, const Shelter *shelters) {
+    Voxels *depths = &shadows->on_gas;
+    for (guint i = 0; depths->values && i < blockers->len && !shadows->shades_gas; i++)
+        shadows->shades_gas = blocker_sort(&g_array_index(blockers, Blob, i)) != BLOCKERS_GAS;
+    if (!shadows->shades_gas)
+        return;
+    memcpy(depths->values, shadows->sun_depths.values, voxels_count(depths) * sizeof(float));
+    sun_depths_add(depths, &shadows->frame, blockers, shelters, BLOCKERS_SOLID);
+    sun_depths_sum(depths);
+}
+
 void shadows_cast(Gpu *gpu, Shadows *shadows, const GArray *blockers, const Shelter *shelters,
-                  const GArray *lights, mat3s axes) {
+                  const FlashScene *thrown) {
+    mat3s axes = glms_mat4_pick3(thrown->view->world_to_eye);
     const Sun *sun = shadows->sun;
     GridFrame *frame = &shadows->frame;
     Voxels *depths = &shadows->sun_depths;
     shadows->has_blockers = blockers->len > 0;
+    shadows->shades_gas = false;
     memset(depths->values, 0, voxels_count(depths) * sizeof(float));
     if (shadows->has_blockers) {
         grid_frame_fit(frame, blockers, glms_mat3_mul(axes, axes_for_sun(sun->direction)));
         sun_depths_add(depths, frame, blockers, shelters, BLOCKERS_CLOUDY);
+        cast_on_gas(shadows, blockers, shelters);
+        sun_depths_add(depths, frame, blockers, shelters, BLOCKERS_GAS);
         // The coarse grid could not keep a solid from shading its own lit side.
         if (shadows->shade.values)
-            shade_grid_fill(&shadows->shade, frame, depths, sun->density, lights);
+            shade_grid_fill(&shadows->shade, frame, depths, sun->density, thrown);
+        if (shadows->shade.values && thrown->set)
+            shade_grid_add_set(&shadows->shade, frame, thrown);
         sun_depths_add(depths, frame, blockers, shelters, BLOCKERS_SOLID);
         sun_depths_sum(depths);
     } else {
@@ -84,6 +105,11 @@ static float sun_depth(const Shadows *shadows, vec3s place, float cells_further)
 // It looks further along the ray, to find the shadow of a solid that lies on it.
 float shadows_depth_on_holdout(const Shadows *shadows, vec3s eye) {
     return sun_depth(shadows, grid_place(&shadows->frame, eye), SOLID_CLEARANCE + 0.5F);
+}
+
+float shadows_depth_on_gas(const Shadows *shadows, vec3s eye) {
+    return shadows->sun->density *
+           voxels_at(&shadows->on_gas, grid_place(&shadows->frame, eye).raw, 0);
 }
 
 Shade shadows_on_particle(const Shadows *shadows, vec3s eye) {

@@ -11,42 +11,13 @@ static const float LIFT = 4e-4F;
 // A light's spread over its distance: below the first it is narrow, and above the second wide.
 static const float NARROW = 0.03F, WIDE_FROM = 0.07F;
 
-// Cholesky's factor, which maps a ball onto the spread.
-static mat3s root_of(mat3s spread) {
-    mat3s root = GLMS_MAT3_ZERO_INIT;
-    float least = 1e-6F * glms_mat3_trace(spread) + FLT_MIN;
-    for (int i = 0; i < 3; i++) {
-        float pivot = sqrtf(fmaxf(spread.raw[i][i], least));
-        for (int k = i; k < 3; k++)
-            root.raw[i][k] = spread.raw[i][k] / pivot;
-        for (int k = 0; k < 3; k++)
-            spread.col[k] = glms_vec3_muladds(root.col[i], -root.raw[i][k], spread.col[k]);
-    }
-    return root;
-}
-
-// Each set is a tetrahedron with the light's own centre and spread. They lie still in the world.
 static void place_aims(Spotting *spotting, int light, const FlashLight *flash) {
-    mat3s world_to_eye = glms_mat4_pick3(stage_view(spotting->stage)->world_to_eye);
-    static const vec3s corners[LANES] = {{{1, 1, 1}}, {{1, -1, -1}}, {{-1, 1, -1}}, {{-1, -1, 1}}};
-    static const vec3s turns[AIM_SETS] = {
-        {{0.2F, 0.3F, 0.1F}}, {{1.77F, 0.3F, 0.1F}}, {{0.9F, 1.0F, 0.4F}}, {{2.47F, 1.0F, 0.4F}}};
-    mat3s spread = glms_mat3_mul(glms_mat3_mul(glms_mat3_transpose(world_to_eye), flash->spread),
-                                 world_to_eye);
-    mat3s root = glms_mat3_mul(world_to_eye, root_of(spread));
-    for (int set = 0; set < AIM_SETS; set++)
-        for (int lane = 0; lane < LANES; lane++) {
-            vec3s corner = glms_mat4_mulv3(glms_euler_zyx(turns[set]), corners[lane], 0);
-            float along =
-                ((float)(lane * AIM_SETS + (set + 1) % AIM_SETS) + 0.5F) / (LANES * AIM_SETS) * 2 -
-                1;
-            vec3s aim =
-                glms_vec3_muladds(flash->half_axis, along,
-                                  glms_vec3_add(flash->position, glms_mat3_mulv(root, corner)));
-            triple_put(&spotting->aims[light / LANES][set * LANES + lane], light % LANES, aim);
-            if (set == 0)
-                triple_put(&spotting->narrow_aims[light], lane, aim);
-        }
+    Triple sets[AIM_SETS];
+    flash_aims(flash, glms_mat4_pick3(stage_view(spotting->stage)->world_to_eye), sets);
+    spotting->narrow_aims[light] = sets[0];
+    for (int aim = 0; aim < AIMS; aim++)
+        triple_put(&spotting->aims[light / LANES][aim], light % LANES,
+                   triple_lane(sets[aim / LANES], aim % LANES));
 }
 
 Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {

@@ -3,6 +3,7 @@
 
 #include "render/light/caught_pixels.h"
 #include "render/light/face_light.h"
+#include "render/light/flash_aims.h"
 #include "render/light/set_rays.h"
 
 // A bit for each narrow light, if it is known to be wholly in sight or wholly hidden.
@@ -27,7 +28,7 @@ static inline float spot_drift(const Spot *spot) {
 
 // A narrow light is aimed at in four places. A wide one has four such sets, and neighbouring spots
 // each take one aim of those, which together make a smooth penumbra.
-enum { AIM_SETS = 4, AIMS = AIM_SETS * LANES, LIGHT_GROUPS = MOST_LIGHTS / LANES };
+enum { AIMS = AIM_SETS * LANES, LIGHT_GROUPS = MOST_LIGHTS / LANES };
 
 // A slice's set and lights, ready for many spots.
 typedef struct {

@@ -153,7 +153,7 @@ INLINED void add_blob(const Splatting *splatting, const Blob *blob, const Shelte
     if (wide == 0)
         return;
     vec2s span = {{clear, clear}};
-    if (sort == BLOCKERS_CLOUDY)
+    if (sort != BLOCKERS_SOLID)
         span = (vec2s){
             {cells_to(splatting, 2, place.z - reach), cells_to(splatting, 2, place.z + reach)}};
     add_disc(splatting, glms_vec2(place),
@@ -169,7 +169,7 @@ WIDE void sun_depths_add(Voxels *depths, const GridFrame *frame, const GArray *b
         splatting.axes[axis] = grid_axis(frame, axis, depths->size[axis]);
     for (guint i = 0; i < blockers->len; i++) {
         const Blob *blob = &g_array_index(blockers, Blob, i);
-        if ((blob->clearance > 0) == (sort == BLOCKERS_SOLID))
+        if (blocker_sort(blob) == sort)
             add_blob(&splatting, blob, shelters ? &shelters[i] : NULL, sort);
     }
 }

@@ -3,7 +3,11 @@
 
 #include "render/light/grid_frame.h"
 
-typedef enum { BLOCKERS_CLOUDY, BLOCKERS_SOLID } BlockerSort;
+typedef enum { BLOCKERS_GAS, BLOCKERS_CLOUDY, BLOCKERS_SOLID } BlockerSort;
+
+static inline BlockerSort blocker_sort(const Blob *blob) {
+    return blob->clearance > 0 ? BLOCKERS_SOLID : blob->reach > 0 ? BLOCKERS_CLOUDY : BLOCKERS_GAS;
+}
 
 // A surface between a blocker and the sun, which it must not shade.
 typedef struct {

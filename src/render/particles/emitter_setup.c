@@ -352,7 +352,7 @@ static void set_up(EmitterSetup *setup, Emitters *shared) {
     setup->traits.camera_blurs = stage->camera_blurs;
     setup->traits.defocus = stage->defocus;
     setup->traits.has_shadows = stage->has_shadows && setup->emitter->lit;
-    setup->traits.has_set_shade = setup->traits.has_shadows && stage->set_shade;
+    setup->traits.has_set_shade = stage->has_set_shade && setup->emitter->lit;
     setup->features = stage->has_surfaces ? WITH_DEPTH : 0;
     set_fields(setup, tables);
     set_birth(setup);

@@ -9,6 +9,13 @@ MID_GREY = 0.18
 WALL = {"shape": "plane", "size": 100, "catch": True}
 # A white card that fills the picture, and so shows the light that reaches the plane z = 0.
 SCREEN = {**STILL, "mesh": "plane", "size": 40, "lit": True}
+SPECKS = {**STILL, "burst": 11000, "size": 0.3, "lit": True, "blend": "over",
+          "shape": {"type": "box", "size": [20, 20, 0.1]}}
+MIST = {"size": [16, 16, 4], "cells": 64, "length": 4, "start": -0.1, "buoyancy": 0,
+        "turbulence": 0, "vorticity": 0, "fade": 0, "collide": False,
+        "sources": {"a": {"shape": {"type": "box", "size": [16, 16, 2]}, "smoke": 1, "heat": 0,
+                          "noise": 0}},
+        "look": {"density": 0.2, "detail": 0, "shadow": 0}}
 
 
 def lamp(position, power=1, size=0.1, **fields):

@@ -5,7 +5,7 @@ import pytest
 from gltf_files import ARM_FACES, posed_puppet, puppet, save_gltf
 from harness import (STAGE, STILL, fulmen, light_frame, light_frames, mismatch, stage,
                      world_grid, write_scene)
-from light_scenes import FLAT, SCREEN, brightness, sun
+from light_scenes import FLAT, MIST, SCREEN, SPECKS, brightness, lamp, sun
 
 X, Y = world_grid()
 LEVEL = [-90, 0, 0]
@@ -13,13 +13,6 @@ LEVEL = [-90, 0, 0]
 ROOF = {"shape": "plane", "rotation": LEVEL, "size": [6, 40, 1], "position": [-2, 12, 0]}
 SLANTING = [-1, 2, 0]
 FROM_SHAFT = np.abs(X + Y / 2 - 4) - 3
-SPECKS = {**STILL, "burst": 11000, "size": 0.3, "lit": True, "blend": "over",
-          "shape": {"type": "box", "size": [20, 20, 0.1]}}
-MIST = {"size": [16, 16, 4], "cells": 64, "length": 4, "start": -0.1, "buoyancy": 0,
-        "turbulence": 0, "vorticity": 0, "fade": 0, "collide": False,
-        "sources": {"a": {"shape": {"type": "box", "size": [16, 16, 2]}, "smoke": 1, "heat": 0,
-                          "noise": 0}},
-        "look": {"density": 0.2, "detail": 0, "shadow": 0}}
 
 
 def shot(*emitters, towards=SLANTING, **fields):
@@ -165,13 +158,68 @@ def test_a_holdout_that_bends_or_is_carried_casts_its_shadow_as_it_stands(node):
     assert (1 - shares).sum() == pytest.approx(covered.sum(), rel=0.06)
 
 
+NIGHT = {"color": "black", "ambient": "black", "shadows": True, "density": 0}
+FOGS = pytest.mark.parametrize("fog", [
+    {"gas": {"mist": {**MIST, "cells": 128}}},
+    {"emitters": {"fog": {**SPECKS, "shape": {"type": "box", "size": [16, 16, 2]}}}}],
+    ids=["gas", "particles"])
+
+
+def past_set(fog, lights, holdout, **fields):
+    """The share of thrown light that a holdout leaves to each pixel."""
+    emitters = {**fog.get("emitters", {}), **lights.get("emitters", {})}
+    scene = stage(**{"camera": FLAT, "light": NIGHT, **fog, **lights, "emitters": emitters,
+                     **fields})
+    plain = light_frame(scene)[..., 0]
+    shaded = light_frame({**scene, "holdouts": {"a": holdout}})[..., 0]
+    return shaded / np.where(plain > 1e-3, plain, np.nan)
+
+
+@FOGS
+@pytest.mark.parametrize("lights", [
+    {"emitters": {"lamp": lamp([-15, 0, 0], 100)}},
+    {"lightning": {"bolt": {"type": "arc", "from": [-15, 0, -1], "to": [-15, 0, 1], "start": -1,
+                            "duration": 9, "flash": 300}}}], ids=["lamp", "bolt"])
+def test_a_wall_keeps_thrown_light_from_what_is_behind_it(lights, fog):
+    # Its top is level with the light. Thrown light takes no notice of `shades`.
+    wall = {"shape": "plane", "rotation": [0, 90, 0], "size": 40, "position": [-11, -20, 0],
+            "shades": False}
+    shares = past_set(fog, lights, wall)
+    assert np.nanmean(shares[Y < -3]) < 0.02 and np.nanmean(shares[Y > 3]) > 0.98
+
+
+@FOGS
+def test_each_lamp_has_its_own_shadow(fog):
+    lamps = {"red": lamp([-15, 0, 0], 100, color="red"),
+             "blue": lamp([15, 0, 0], 100, color="blue")}
+    wall = {"shape": "plane", "rotation": [0, 90, 0], "size": 40}
+    scene = stage(**{**fog, "emitters": {**fog.get("emitters", {}), **lamps}}, camera=FLAT,
+                  light=NIGHT, holdouts={"wall": wall})
+    picture = light_frame(scene)
+    left, right = (picture[side].mean(axis=0) for side in (X < -1.5, X > 1.5))
+    assert left[2] < 0.01 * left[0] and right[0] < 0.01 * right[2]
+
+
+def test_thrown_light_reaches_what_lies_on_the_ground():
+    specks = {**SPECKS, "size": 0.1, "position": [0, 0.06, 0],
+              "shape": {"type": "box", "size": [12, 0, 12]}}
+    cloud = {**SPECKS, "burst": 3000, "lit": False, "color": "black", "opacity": 1e-3,
+             "shape": {"type": "box", "size": 12}}
+    shares = past_set({"emitters": {"specks": specks, "cloud": cloud}},
+                      {"emitters": {"lamp": lamp([-20, 8, 0], 400)}},
+                      {"shape": "plane", "rotation": LEVEL, "size": 100},
+                      camera={"position": [0, 8, 16]})
+    assert np.nanmean(shares) == pytest.approx(1, abs=0.03)
+
+
 def busy_shot(scale=1, shift=0):
     def place(*point):
         return [scale * value + shift for value in point]
     roof = {**ROOF, "size": [6 * scale, 40 * scale, 1],
             "position": {"keys": {0: place(-2, 12, 0), 1: place(-6, 12, 0)}}}
     contents = {"gas": {"mist": {**MIST, "cells": 24}},
-                "emitters": {"a": {**SPECKS, "burst": 300, "size": 1.5, "speed": 2}}}
+                "emitters": {"a": {**SPECKS, "burst": 300, "size": 1.5, "speed": 2},
+                             "b": lamp([-2, 13, 0], 50)}}
     effect = {"file": write_scene(contents, "inner.json"), "position": place(0, 0, 0),
               "scale": scale}
     camera = {"position": {"keys": {0: place(0, 0, 20), 1: place(5, 0, 16)}},

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from harness import STILL, light_frame, light_frames, mismatch, shrunk, stage, world_grid
-from light_scenes import FLAT, brightness, lamp, layers, sun
+from light_scenes import FLAT, MIST, brightness, lamp, layers, sun
 
 X, Y = world_grid()
 
@@ -25,6 +25,20 @@ def test_the_sun_fades_through_fog_by_beers_law(count, density):
     scene = stage(fog(0.3, [10, 4, 2], count), camera=FLAT, light=sun([-1, 0, 0], density=density))
     along = shrunk(brightness(scene)[90:110, 55:145], 10).mean(axis=(0, 2))
     assert -np.log(along) == pytest.approx(0.3 * density * (np.arange(9) + 1), rel=0.1, abs=0.12)
+
+
+@pytest.mark.parametrize("blocker, left", [
+    (fog(0.5, [2, 4, 6]), np.exp(-1)), ({**STILL, "mesh": "sphere", "size": 6,
+                                                "blend": "opaque"}, 0)])
+def test_particles_that_cover_keep_the_sun_from_gas(blocker, left):
+    # Dark smoke scatters little light a second time.
+    mist = {**MIST, "look": {**MIST["look"], "color": [0.01] * 3}}
+    scene = stage({**blocker, "position": [-15, 3, 0]}, gas={"mist": mist}, camera=FLAT)
+    shaded, plain = (light_frame({**scene, "light": {"direction": [-1, 0, 0], "ambient": "black",
+                                                     "shadows": shadows}})[:, 60:140, 0].mean(axis=1)
+                     for shadows in (True, False))
+    assert shaded[65:75].sum() / plain[65:75].sum() == pytest.approx(left, abs=0.06)
+    assert shaded[120:140] == pytest.approx(plain[120:140], rel=1e-3)
 
 
 def test_two_small_clouds_far_apart_each_keep_their_shading():
