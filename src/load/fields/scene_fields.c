@@ -47,8 +47,8 @@ static const Field light_fields[] = {
     {FIELD(color, type_color), "[0.8, 0.8, 0.8]", .help = "The light on a surface that faces it."},
     {FIELD(ambient, type_color), "[0.2, 0.2, 0.2]", .help = "The light that comes from all sides."},
     {FIELD(shadows, type_bool), "false",
-     .help = "Holdouts shade `lit` particles and gas. Particles that cover shade `lit` particles, "
-             "and those scatter light forwards."},
+     .help = "Holdouts, and particles that cover, shade `lit` particles and gas. `lit` particles "
+             "also scatter light forwards."},
     {FIELD(density, type_number), "1",
      "Multiplies how much light is blocked on its way to `lit` particles. Less lets it in deeper.",
      RANGE(0, 1000), .only = &with_shadows},

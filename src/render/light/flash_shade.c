@@ -4,10 +4,10 @@
 #include "render/light/seen_side.h"
 #include "render/light/set_rays.h"
 
-enum { MOST_SHADED_LIGHTS = 6 };
-
-// A light is not followed to a cell to which it gives less than this share.
-static const float LEAST_SHARE = 0.02F;
+// A light is not followed to a cell to which it gives less than this, of the mean of all lights.
+static const float FAINT = 0.25F;
+// Past this share of a cell's light, it may take more rays.
+static const float STRONG = 0.1F;
 // Where rays end within a cell: one in each sixteenth of each axis.
 static const int ENDS[AIM_SETS][3][LANES] = {{{0, 4, 8, 12}, {5, 13, 1, 9}, {10, 2, 6, 14}},
                                              {{2, 6, 10, 14}, {11, 3, 15, 7}, {0, 8, 12, 4}},
@@ -37,7 +37,11 @@ static Cell cell_of(const FlashGrid *grid, size_t number) {
 }
 
 // Rays go from the light to a little beyond the cell, to find a surface that it lies against.
-static float share_in_sight(const FlashScene *scene, const Cell *cell, Triple aims, int set) {
+static float share_in_sight(const FlashScene *scene, const Cell *cell,
+                            const Triple aim_sets[AIM_SETS], int round) {
+    // Neighbours begin with different sets, so that a light does not dim for all of them at once.
+    int set = (cell->at[0] + 2 * cell->at[1] + 3 * cell->at[2] + round) % AIM_SETS;
+    Triple aims = aim_sets[set];
     Triple way = triple_sub(triple_splat(cell->centre.raw), aims);
     float size = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -86,84 +90,69 @@ typedef struct {
 } Shading;
 
 // A share below 0 is unknown.
-static bool is_near_edge(const Shading *shading, const float *shares, size_t number) {
-    bool is_near = shares[number] > 0 && shares[number] < 1;
+static bool is_near_edge(const Shading *shading, const float *in_sight, size_t number) {
+    bool is_near = in_sight[number] > 0 && in_sight[number] < 1;
     size_t stride = 1;
     for (int axis = 0; axis < 3; stride *= (size_t)shading->grid->axes[axis++].count) {
         int at = shading->cells[number].at[axis];
         const float beside[] = {
-            shares[at > 0 ? number - stride : number],
-            shares[at + 1 < shading->grid->axes[axis].count ? number + stride : number]};
+            in_sight[at > 0 ? number - stride : number],
+            in_sight[at + 1 < shading->grid->axes[axis].count ? number + stride : number]};
         for (int i = 0; i < 2; i++)
-            is_near |= beside[i] >= 0 && beside[i] != shares[number];
+            is_near |= beside[i] >= 0 && beside[i] != in_sight[number];
     }
     return is_near;
 }
 
-// How much of a light's shadow counts. It sets in gradually.
-static float weight_of(const Shading *shading, const FlashLight *flash, size_t number) {
-    float share = glms_vec3_hadd(light_at(flash, shading->cells[number].centre)) /
-                  (glms_vec3_hadd(shading->whole[number]) + FLT_MIN);
-    return glm_clamp_zo(share / LEAST_SHARE - 1);
+static float share_of(const Shading *shading, const FlashLight *flash, size_t number) {
+    return glms_vec3_hadd(light_at(flash, shading->cells[number].centre)) /
+           (glms_vec3_hadd(shading->whole[number]) + FLT_MIN);
 }
 
-// Each cell gets four rays, and sixteen near a shadow's edge.
+// How much a light's shadow counts. It sets in gradually.
+static float weight_of(const Shading *shading, float share) {
+    return glm_clamp_zo(share * (float)shading->scene->light_count / FAINT - 1);
+}
+
+// Each cell gets four rays, and sixteen near the edge of a strong light's shadow.
 static void add_light(const Shading *shading, const FlashLight *flash) {
     const bool *wanted = shading->grid->wanted;
     Triple aims[AIM_SETS];
     flash_aims(flash, glms_mat4_pick3(shading->scene->view->world_to_eye), aims);
-    g_autofree float *shares = g_new(float, shading->count);
+    g_autofree float *in_sight = g_new(float, shading->count);
     for (size_t i = 0; i < shading->count; i++)
-        shares[i] = (!wanted || wanted[i]) && weight_of(shading, flash, i) > 0
-                        ? share_in_sight(shading->scene, &shading->cells[i], aims[0], 0)
-                        : -1;
+        in_sight[i] = (!wanted || wanted[i]) && weight_of(shading, share_of(shading, flash, i)) > 0
+                          ? share_in_sight(shading->scene, &shading->cells[i], aims, 0)
+                          : -1;
     for (size_t i = 0; i < shading->count; i++) {
-        if (shares[i] < 0)
+        if (in_sight[i] < 0)
             continue;
         const Cell *cell = &shading->cells[i];
-        int sets = is_near_edge(shading, shares, i) ? AIM_SETS : 1;
-        float sum = shares[i];
-        for (int set = 1; set < sets; set++)
-            sum += share_in_sight(shading->scene, cell, aims[set], set);
-        float weight = weight_of(shading, flash, i);
-        vec3s light = glms_vec3_scale(light_at(flash, cell->centre), weight);
+        float share = share_of(shading, flash, i);
+        int rounds = share > STRONG && is_near_edge(shading, in_sight, i) ? AIM_SETS : 1;
+        float sum = in_sight[i];
+        for (int round = 1; round < rounds; round++)
+            sum += share_in_sight(shading->scene, cell, aims, round);
+        vec3s light = glms_vec3_scale(light_at(flash, cell->centre), weight_of(shading, share));
         shading->tried[i] = glms_vec3_add(shading->tried[i], light);
-        shading->lost[i] = glms_vec3_muladds(light, 1 - sum / (float)sets, shading->lost[i]);
+        shading->lost[i] = glms_vec3_muladds(light, 1 - sum / (float)rounds, shading->lost[i]);
     }
-}
-
-// They merge in the world, so that the camera has no say in it.
-static GArray *fewer_lights(const FlashScene *scene) {
-    mat4s to_world = glms_mat4_inv_fast(scene->view->world_to_eye);
-    to_world.col[3] = (vec4s){{0, 0, 0, 1}};
-    GArray *lights = g_array_new(false, false, sizeof(FlashLight));
-    for (guint i = 0; i < scene->light_count; i++) {
-        FlashLight flash = flash_moved(scene->lights[i], to_world);
-        g_array_append_val(lights, flash);
-    }
-    lights_merge(lights, MOST_SHADED_LIGHTS);
-    for (guint i = 0; i < lights->len; i++) {
-        FlashLight *flash = &g_array_index(lights, FlashLight, i);
-        *flash = flash_moved(*flash, glms_mat4_transpose(to_world));
-    }
-    return lights;
 }
 
 Voxels flash_shade_of(const FlashScene *scene, const FlashGrid *grid) {
     Voxels shares = {{grid->axes[0].count, grid->axes[1].count, grid->axes[2].count}, 3, NULL};
     size_t count = voxels_count(&shares);
-    g_autoptr(GArray) lights = fewer_lights(scene);
     g_autofree Cell *cells = g_new(Cell, count);
     g_autofree vec3s *sums = g_new0(vec3s, 3 * count);
     Shading shading = {scene, grid, count, cells, sums, sums + count, sums + 2 * count};
     for (size_t i = 0; i < count; i++) {
         cells[i] = cell_of(grid, i);
-        for (guint k = 0; k < lights->len; k++)
-            shading.whole[i] = glms_vec3_add(
-                shading.whole[i], light_at(&g_array_index(lights, FlashLight, k), cells[i].centre));
+        for (guint k = 0; k < scene->light_count; k++)
+            shading.whole[i] =
+                glms_vec3_add(shading.whole[i], light_at(&scene->lights[k], cells[i].centre));
     }
-    for (guint k = 0; k < lights->len; k++)
-        add_light(&shading, &g_array_index(lights, FlashLight, k));
+    for (guint k = 0; k < scene->light_count; k++)
+        add_light(&shading, &scene->lights[k]);
     shares.values = g_new(float, 3 * count);
     for (size_t i = 0; i < 3 * count; i++)
         shares.values[i] =

@@ -92,7 +92,8 @@ static void collect(Spawning *spawning, const Births *births, GArray *kept, floa
             return;
         if (flash == 0 && setup->traits.has_set_shade)
             set_shade_expect(spawning->kernels.stage->set_shade, blobs, part.count * each);
-        keep_blobs(kept, blobs, part.count * each, flash > 0);
+        if (flash > 0 || emitter_casts_shadow(setup->emitter))
+            keep_blobs(kept, blobs, part.count * each, flash > 0);
         store_unmap(store);
     }
     if (flash > 0 && traits.covers && kept->len > first_blob)
