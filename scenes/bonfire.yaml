@@ -26,11 +26,12 @@ gas:
       wood: {position: [0, 0.08, 0], shape: {type: disc, radius: 0.7}, fuel: 0.8, noise: 1}
       heart: {position: [0, 0.3, 0], shape: {type: sphere, radius: 0.3}, fuel: 1.1, noise: 1}
     look:
-      density: 0.8
+      density: 0.6
       color: [0.12, 0.115, 0.11]
       intensity: 1.5
       temperature: 2100
       crust: 0
+      veils: 0.7
       quality: 1.3
 
 effects: # each is a preset too

@@ -1,6 +1,7 @@
 # A ground blast of real gas: its cap rolls up on a stem, and its fire shows through the soot.
 duration: 6
-shutter: 0.15
+seed: 4
+shutter: 0.12
 tonemap: aces # takes bright orange to yellow, as film does
 bloom: {strength: 0.06, radius: 0.6}
 camera: {position: [0, 2.5, 29.5], look_at: [0, 8.9, 0], fov: 38}
@@ -8,38 +9,26 @@ light: {direction: [-0.75, 0.55, 0.3], color: [3.3, 3.05, 2.7], ambient: [0.75, 
 
 emitters:
   jets: # each drags a finger of fire out of the first flash
-    burst: 70
+    burst: 60
     start: -0.03
-    position: [0, 0.4, 0]
-    spread: 68
-    speed: {min: 30, max: 70}
+    position: [0, 0.2, 0]
+    spread: 72
+    speed: {min: 28, max: 80}
     drag: 18
     lifetime: 0.12
     size: 0
   surge: # drives dust along the ground
-    burst: 80
-    position: [0, 0.15, 0]
+    burst: 400
+    start: -0.03
+    position: [0, 0.1, 0]
     shape: {type: ring, radius: 1}
     direction: outward
-    speed: {min: 6, max: 24}
-    drag: 4.5
-    lifetime: {min: 0.3, max: 0.6}
+    spread: 12
+    speed: {min: 4, max: 25}
+    drag: 5
+    floor: {bounce: 0}
+    lifetime: {min: 0.2, max: 1.1}
     size: 0
-  flash: # white-hot rays, which are too fast for the gas
-    burst: 70
-    start: -0.04
-    position: [0, 0.3, 0]
-    spread: 88
-    speed: {min: 25, max: 75}
-    drag: 12
-    lifetime: {min: 0.09, max: 0.17}
-    sprite: smoke
-    facing: velocity
-    stretch: 0.07
-    size: {min: 0.5, max: 1.3}
-    color_over_life: {0: [40, 18, 4], 0.5: [7, 2.2, 0.2], 1: [1.5, 0.3, 0.02]}
-    opacity_over_life: {0.4: 1, 1: 0}
-    blend: over
   sparks:
     burst: 350
     start: -0.04
@@ -82,17 +71,17 @@ gas:
     start: -0.03
     floor: true
     length: 2.5
-    buoyancy: 5.2
-    weight: 0.22
+    buoyancy: 6
+    weight: 0.35
     burn: 3.5
-    soot: 1.2
-    expansion: 0.36
+    soot: 1
+    expansion: 0.3
     cooling: 0.9
     fade: 0.22
     drag: 0.6
-    renewal: 0.17
-    vorticity: 0.62
-    turbulence: {strength: {keys: {0: 45, 0.3: 12, 0.6: 8}}, size: 0.6}
+    renewal: {keys: {0.3: 0.083, 1: 0.17, 3: 0.5}} # the blast would smear older detail
+    vorticity: 0.55
+    turbulence: {strength: {keys: {0: 120, 0.25: 110, 0.4: 9, 1.5: 5}}, size: 0.7, speed: 8} # sets the billows
     sources:
       charge:
         position: [0, 1.7, 0]
@@ -103,16 +92,23 @@ gas:
         heat: 1.3
         expansion: 66
         noise: 1
-      jets: {emitter: jets, radius: 0.16, fuel: 0.6, smoke: 0.5, heat: 1.2, inherit_velocity: 0.06}
-      surge: {emitter: surge, radius: 0.2, smoke: 0.16, heat: 0.12, inherit_velocity: 0.6, noise: 1}
+      jets:
+        emitter: jets
+        radius: {keys: {-0.03: 0.25, 0.05: 0.08}}
+        fuel: 0.75
+        smoke: 0.4
+        heat: 1.3
+        inherit_velocity: 0.06
+        noise: 0.4
+      surge: {emitter: surge, smoke: 0.035, heat: 0.12, inherit_velocity: 0.45, noise: 1}
       updraught: # starts the ring that the cap rolls round
-        position: [0, 2.6, 0]
+        position: [0, 2.4, 0]
         shape: {type: sphere, radius: 2.7}
-        start: 0.12
-        duration: 0.06
+        start: 0.1
+        duration: 0.04
         smoke: 0
         heat: 0
-        velocity: [0, 5.5, 0]
+        velocity: [0, 6.5, 0]
         noise: 0.8
       crater:
         position: [0, 0.1, 0]
@@ -121,15 +117,16 @@ gas:
         fuel: {keys: {0.3: 0.8, 2.4: 0}}
         smoke: {keys: {1: 1.5, 3.5: 0}}
     look:
-      density: {keys: {0.2: 5, 1: 4, 2.5: 2.5, 3.8: 1.5, 4.6: 0.5, 5.2: 0.12, 5.9: 0}}
+      density: {keys: {0.04: 10, 0.3: 15, 1: 12, 2.5: 6, 3.8: 1.5, 4.6: 0.5, 5.2: 0.12, 5.9: 0}}
       color: {keys: {1: [0.032, 0.028, 0.025], 4: [0.07, 0.065, 0.06]}}
-      thin_color: {keys: {2: [0.1, 0.075, 0.055], 5: [0.06, 0.055, 0.05]}}
-      glow: 0.8
+      # Dust is thin, and soot is thick.
+      thin_color: {keys: {0.6: [0.36, 0.22, 0.09], 2: [0.22, 0.165, 0.1], 4.5: [0.07, 0.065, 0.06]}}
+      glow: 1.3
       flash: 3
-      intensity: {keys: {0.04: 22, 0.15: 4.5, 0.4: 2.7, 1.2: 4.4, 2: 8.5}}
+      intensity: {keys: {0.04: 22, 0.15: 4.2, 0.4: 2.8, 1.2: 5, 2: 13}}
       flame: 0.5
       temperature: 1900
-      crust: {keys: {0.08: 0, 0.35: 1, 1.5: 0.7}}
+      crust: {keys: {0.04: 0, 0.25: 0.5, 1.2: 0.4}}
       detail: 1.3
       detail_size: 4.5
-      quality: 1.3
+      quality: 1.8

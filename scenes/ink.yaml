@@ -29,9 +29,11 @@ gas:
         velocity: [0, -3.3, 0]
         noise: 1
     look:
-      density: 0.25
-      color: [0.04, 0.015, 0.3]
-      thin_color: [0.02, 0.22, 0.75]
-      shadow: 1.5
+      density: 0.085
+      color: [0.04, 0.02, 0.45]
+      thin_color: [0.015, 0.13, 0.7]
+      shadow: 2
+      veils: 0.9
       detail: 1
-      quality: 1.2
+      detail_size: 16
+      quality: 1.8

@@ -12,6 +12,10 @@
 // The fire's table has this many rows for each unit of heat, and ends at MOST_HEAT.
 #define ROWS_A_HEAT 1024
 #define MOST_HEAT 2
+// Between these two heats, smoke loses this share of its extinction.
+#define THINNING_HEAT 0.35F
+#define THINNEST_HEAT 0.75F
+#define HOT_THINNING 0.85F
 
 // See render/gas/deep_image.h.
 LAYOUT(DeepBlock) {
@@ -25,7 +29,7 @@ LAYOUT(GasBlock) {
     MAT4 from_eye;
     MAT4 to_eye[2]; // at the two ends of the time over which motion is measured
     VEC4 size;      // of the fine grid; w is the greatest length of a segment
-    VEC4 anchor;    // a place that segments are counted from
+    VEC4 anchor;    // a place that segments are counted from; w is the height of the floor
     VEC4 sun;       // towards it; w is the look's `forward`
     VEC4 sun_color, color;
     VEC4 thin_color; // w is the extinction at which the two are even
@@ -33,6 +37,7 @@ LAYOUT(GasBlock) {
     VEC4 detail;     // strength, turns of the noise a cell, finer noise, warp
     VEC4 gains;      // of all light and of the flame; the hue; the flame's extinction
     float crust;
+    float veils;
     float half_seconds; // of its own, from the middle of that time to the end
     float blur_reach;   // in texels of the deep image
 };

@@ -100,6 +100,12 @@ Met merged(Met so_far, Met a_before, Met a, Met b_before, Met b) {
                     1.0 - (1.0 - a.moments.w) * (1.0 - b.moments.w)));
 }
 
+// How far along a ray the segments of a slab may begin.
+float end_of(int slab, Ray ray) {
+    float end = deep.slabs[min(slab, SLABS - 1)].z * ray.cells_a_depth - 0.5 * gas.size.w;
+    return slab >= SLABS - 1 ? ray.last : min(end, ray.last);
+}
+
 void main() {
     if (!has_own_ray())
         return;
@@ -126,25 +132,22 @@ void main() {
     int slab = 0;
     do {
         vec3 bounds = deep.slabs[slab].xyz;
-        float end = slab == SLABS - 1 ? ray.last
-                                      : min(ray.last, bounds.z * ray.cells_a_depth - 0.5 * longest);
+        float end = end_of(slab, ray);
         vec3 moments = vec3(0);
-        bool goes_on = along < end && shown > 0.0;
-        // A software driver runs a loop's body once even where no ray needs it. So a slab takes a
-        // turn in any case, which adds nothing.
+        // A software driver runs a loop's body once even where no ray needs it, so these loops are
+        // written to add nothing then.
         do {
             float skipped = 0.0, empty;
             do {
-                empty = goes_on ? empty_segments(ray.origin + ray.heading * (along + 0.5 * longest))
-                                : 0.0;
+                vec3 ahead = ray.origin + ray.heading * (along + 0.5 * longest);
+                empty = along < ray.last ? empty_segments(ahead) : 0.0;
                 along += empty * longest;
                 skipped += empty;
-                goes_on = goes_on && along < end;
-            } while (empty > 0.0 && goes_on);
+            } while (empty > 0.0);
 
             // After a skip, a turn only reads the first knot. Thick smoke takes shorter steps.
             float segment =
-                !goes_on || skipped > 0.0 ? 0.0 : longest / min(1.0 + 0.5 * from.light.w, 2.5);
+                along >= end || skipped > 0.0 ? 0.0 : longest / min(1.0 + 0.5 * from.light.w, 2.5);
             vec3 start = ray.origin + ray.heading * along, span = ray.heading * segment;
             Knot to = knot_at(start + span);
             // The camera may stand in the middle of a step.
@@ -168,21 +171,24 @@ void main() {
                 light /= 1.0 - shown;
                 shown = 0.0;
             }
-            goes_on = along < end && shown > 0.0;
-        } while (goes_on);
+        } while (along < end && shown > 0.0);
 
         Met own = Met(light, vec4(moments, 1.0 - shown));
         if (SHOW == SHOW_LIGHT)
             own.light.rgb = min(with_hue_turned(light.rgb, gas.gains.z) * gas.gains.x, MOST_LIGHT);
-        ivec3 at = ivec3(texel, slab);
-        if (MERGES == 1) {
-            Met other = Met(imageLoad(marched_light, at), imageLoad(marched_moments, at));
-            both = merged(both, own_before, own, other_before, other);
-            own_before = own;
-            other_before = other;
-        }
-        store(at, MERGES == 1 ? both : own);
-    } while (++slab < SLABS);
+        // The slabs in which the ray meets nothing are stored at once, and take no turn above.
+        do {
+            ivec3 at = ivec3(texel, slab);
+            if (MERGES == 1) {
+                Met other = Met(imageLoad(marched_light, at), imageLoad(marched_moments, at));
+                both = merged(both, own_before, own, other_before, other);
+                own_before = own;
+                other_before = other;
+            }
+            store(at, MERGES == 1 ? both : own);
+            own.moments.xyz = vec3(0);
+        } while (++slab < SLABS && !(along < end_of(slab, ray) && shown > 0.0));
+    } while (slab < SLABS);
 
     if (BLURS == 1) {
         float middle = mean_along.x / max(mean_along.y, 1e-20);

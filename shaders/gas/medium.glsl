@@ -35,18 +35,36 @@ Knot knot_at(vec3 place) {
     return knot;
 }
 
-// The slope and the height of the billows. See render/gas/billows.h.
-vec4 billows_at(vec3 place, Knot from, Knot to, float share) {
+// The slope and the height of billows that are `fineness` times smaller than the largest. See
+// render/gas/billows.h.
+vec4 billows_at(vec3 start, vec3 span, float share, Knot from, Knot to, float fineness) {
     vec4 sum = vec4(0);
     for (int i = 0; i < 2; i++) {
-        vec3 at = (place + mix(from.in_noise[i], to.in_noise[i], share)) * gas.detail.y +
-                  gas.billows[i].xyz;
-        vec4 found = textureLod(noise, at, 0.0);
-        if (DETAIL > 1)
-            found += gas.detail.z * textureLod(noise, at * 2.71, 0.0);
-        sum += found * gas.billows[i].w;
+        vec3 origin = start + span * share + mix(from.in_noise[i], to.in_noise[i], share);
+        sum += gas.billows[i].w *
+               textureLod(noise, (origin * gas.detail.y + gas.billows[i].xyz) * fineness, 0.0);
     }
     return sum * (0.5 * gas.detail.x);
+}
+
+// A column for each step. `grain` is the height of the finer layer alone.
+mat4 billows_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to, out vec4 grain) {
+    mat4 billows = mat4(0);
+    grain = vec4(0);
+#if DETAIL == 1
+    for (int i = 0; i < SEGMENT_STEPS; i++)
+        billows[i] = billows_at(start, span, shares[i], from, to, 1.0);
+#elif DETAIL == 2
+    // Under the finer layer, it is enough to read the large billows once for two steps.
+    vec4 near = billows_at(start, span, 0.5 * (shares[0] + shares[1]), from, to, 1.0);
+    vec4 far = billows_at(start, span, 0.5 * (shares[2] + shares[3]), from, to, 1.0);
+    for (int i = 0; i < SEGMENT_STEPS; i++) {
+        vec4 finer = billows_at(start, span, shares[i], from, to, 3.7);
+        billows[i] = mix(near, far, 0.5 * float(i) - 0.25) + gas.detail.z * finer;
+        grain[i] = finer.w;
+    }
+#endif
+    return billows;
 }
 
 // 1 for smoke that scatters evenly. Henyey and Greenstein's lobe, over an even share.
@@ -62,11 +80,24 @@ struct Steps {
     vec4 sky;                // scales the soft light
 };
 
+// As in render/gas/volume.c.
+vec4 soot_left_at(vec4 heat) {
+    return 1.0 - HOT_THINNING * smoothstep(THINNING_HEAT, THINNEST_HEAT, heat);
+}
+
+// Smoke that is gathered into a thin skin, as a share of the most nearby. It folds with the billows.
+vec4 veil_at(vec4 depth_in, vec4 height) {
+    vec4 off = 7.0 * (depth_in + 0.9 * height - 0.3);
+    // A skin that would slip between two steps is made wider and fainter.
+    vec4 stride = max(abs(off - off.yxyz), abs(off - off.yzwz));
+    vec4 narrowness = inversesqrt(1.0 + 0.7 * stride * stride);
+    vec4 inside = max(1.0 - off * off * narrowness * narrowness, 0.0);
+    return 3.5 * narrowness * inside * inside * min(10.0 * depth_in, 1.0);
+}
+
 Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
-    mat4 cells, billows = mat4(0);
-    for (int i = 0; i < SEGMENT_STEPS; i++)
-        if (DETAIL > 0)
-            billows[i] = billows_at(start + span * shares[i], from, to, shares[i]);
+    vec4 grain;
+    mat4 cells, billows = billows_along(start, span, shares, from, to, grain);
     for (int i = 0; i < SEGMENT_STEPS; i++)
         cells[i] = textureLod(
             fine, in_grids(start + span * shares[i] + gas.detail.w * billows[i].xyz), 0.0);
@@ -75,23 +106,32 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
     billows = transpose(billows);
     vec4 height = billows[3];
     vec4 most = mix(from.light.wwww, to.light.wwww, shares);
-    vec4 thickness = most / (most + 0.25);
+    vec4 thickness = most / (most + 0.17), depth_in = steps.smoke / (most + 1e-6);
     // Soot cools where it sees the sky, so fire shows between its billows, large and small.
     vec4 exposure = mix(vec4(from.exposure), vec4(to.exposure), shares);
-    vec4 cooled = gas.crust * thickness * thickness * smoothstep(0.0, 0.6, exposure + 0.6 * height);
-    steps.heat *= (1.0 - 0.6 * cooled) * max(1.0 - 0.5 * height, 0.0);
+    vec4 cooled = gas.crust * thickness * thickness * smoothstep(0.0, 0.6, exposure + 0.45 * height);
+    // Hollows are hotter. In thick fire the grain takes their part, and its creases are cooler.
+    vec4 warming = mix(-0.5 * height, 0.85 * grain - 0.12 * height, DETAIL > 1 ? thickness : vec4(0));
+    vec4 heat = steps.heat * (1.0 - 0.6 * cooled) * max(1.0 + warming, 0.0);
+    // What cools thickens, into dark threads and flakes.
+    if (FIRE == 1)
+        steps.smoke *= soot_left_at(heat) / soot_left_at(steps.heat);
+    steps.heat = heat;
 #if DETAIL
     // Hollows eat into the edge of thick smoke, and thin smoke only varies.
-    vec4 depth_in = steps.smoke / (most + 1e-6);
-    vec4 kept = saturated(0.5 + 5.0 * (depth_in + 0.9 * height - 0.22 * min(gas.detail.x, 1.0)));
+    vec4 kept = saturated(0.5 + 9.0 * (depth_in + 0.7 * height - 0.22 * min(gas.detail.x, 1.0)));
     steps.smoke *=
-        mix(max(1.0 + 2.0 * height, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
+        mix(max(1.0 + 2.0 * height + 3.0 * grain, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
+    // They fray the underside of dust and mist, which a floor would cut off in a straight line.
+    vec4 above_floor = start.y + span.y * shares - gas.anchor.w;
+    steps.smoke *= smoothstep(0.0, 1.2, above_floor + 4.0 * height + most * most);
     // A billow is lit on the side of the sun, and hollows see little of the sky.
     vec4 facing = -(billows[0] * gas.sun.x + billows[1] * gas.sun.y + billows[2] * gas.sun.z);
     steps.sun *= clamp(1.0 + thickness * (0.45 * facing + 0.2 * height), 0.3, 1.15);
     steps.sky = max(1.0 + thickness * 1.2 * height, 0.1);
     steps.flame *= max(1.0 - 2.0 * height, 0.0);
 #endif
+    steps.smoke = mix(steps.smoke, most * veil_at(depth_in, height), gas.veils);
     return steps;
 }
 

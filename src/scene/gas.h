@@ -59,7 +59,7 @@ typedef struct Gas {
     float soot, expansion;  // the smoke and the volume that fuel of 1 gives
     float cooling, fade;    // of heat and of smoke, a second
     float vorticity, drag;
-    double renewal; // seconds between resets of the coordinates that carry the look's detail
+    Value renewal; // seconds between resets of the coordinates that carry the look's detail
     Value wind;
     GasTurbulence turbulence;
 

@@ -21,5 +21,6 @@ typedef struct {
     float flash;       // and on all else
 
     float detail, detail_size; // the size is in cells
+    float veils;               // the share of the smoke that is drawn as thin skins
     float quality;
 } GasLook;

@@ -65,6 +65,18 @@ static void coordinates_move_with_the_flow(G_GNUC_UNUSED void **state) {
     assert_float_equal(state_at(&played, 0.375)->coordinates[1].weight, 0, 0);
 }
 
+static void renewal_follows_its_keys(G_GNUC_UNUSED void **state) {
+    g_auto(Played) played =
+        play(LOAD(PUFF, "gas.g.renewal={keys: {0: 0.125, 0.2: 0.5}, ease: hold}"));
+    const double resets[] = {0.125, 0.25, 0.75, 1.25};
+    for (int i = 0; i < 4; i++) {
+        const GasCoordinates *latest = &state_at(&played, resets[i])->coordinates[1 - i % 2];
+        assert_int_equal(latest->resets, i + 1);
+        assert_float_equal(latest->weight, 0, 0);
+    }
+    assert_near(state_at(&played, 0.5)->coordinates[0].weight, 0.5, 1e-6);
+}
+
 static void rising_smoke_is_conserved(G_GNUC_UNUSED void **state) {
     g_auto(Played) played = play(LOAD(PUFF, "gas.g.buoyancy=12", "gas.g.vorticity=1",
                                       "gas.g.sources.s.position=[0, -2, 0]"));
@@ -265,6 +277,7 @@ int main(void) {
         cmocka_unit_test(shapes_have_their_volumes),
         cmocka_unit_test(wind_carries_smoke_unchanged_at_any_time),
         cmocka_unit_test(coordinates_move_with_the_flow),
+        cmocka_unit_test(renewal_follows_its_keys),
         cmocka_unit_test(rising_smoke_is_conserved),
         cmocka_unit_test(a_warm_ball_accelerates_as_in_theory),
         cmocka_unit_test(smoke_fades_and_fuel_leaves_soot),

@@ -14,9 +14,10 @@ static int steps_in(double seconds, double step) {
 
 Lattice lattice_of(const Take *take, const Gas *gas) {
     double period = fabs(elements_period(take->scene));
+    double renewal = value_number_at(&gas->renewal, 0);
     if (!(period > 0))
-        return (Lattice){gas->start, gas->step, .cycle = steps_in(gas->renewal, gas->step),
-                         .resets = 1};
+        return (Lattice){gas->start, gas->step, .cycle = steps_in(renewal, gas->step), .resets = 1,
+                         .renewal = gas->renewal.form == VALUE_KEYS ? &gas->renewal : NULL};
     Lattice lattice = {.period = MAX(steps_in(period, gas->step), 2)};
     lattice.is_closed = isinf(take->births.opens) && isinf(take->births.closes);
     lattice.step = period / lattice.period;
@@ -24,7 +25,7 @@ Lattice lattice_of(const Take *take, const Gas *gas) {
     lattice.first = lattice.joining + steps_in(fmax(SETTLING, -gas->start), lattice.step);
     lattice.origin = -lattice.first * lattice.step;
     lattice.cycle = lattice.period;
-    lattice.resets = 2 * MIN(steps_in(period, 2 * gas->renewal), lattice.period / 2);
+    lattice.resets = 2 * MIN(steps_in(period, 2 * renewal), lattice.period / 2);
     return lattice;
 }
 
@@ -75,14 +76,33 @@ static double step_of_reset(const Lattice *lattice, double reset) {
     return floor(reset * lattice->cycle / lattice->resets);
 }
 
+// A reset of coordinates, with its step and that of the next.
+typedef struct {
+    double number, from, to;
+} Reset;
+
+static Reset even_reset_before(const Lattice *lattice, double place) {
+    double number = ceil((floor(place) + 1) * lattice->resets / lattice->cycle) - 1;
+    return (Reset){number, step_of_reset(lattice, number), step_of_reset(lattice, number + 1)};
+}
+
+static Reset keyed_reset_before(const Lattice *lattice, double place) {
+    Reset reset = {.number = -1};
+    do {
+        double time = lattice->origin + reset.to * lattice->step;
+        int steps = steps_in(value_number_at(lattice->renewal, time), lattice->step);
+        reset = (Reset){reset.number + 1, reset.to, reset.to + steps};
+    } while (reset.to <= MIN(place, MOST_GAS_STEPS));
+    return reset;
+}
+
 ResetTurn lattice_resets(const Lattice *lattice, double place) {
     place = wrapped(place - lattice->first, lattice->period);
-    double reset = ceil((floor(place) + 1) * lattice->resets / lattice->cycle) - 1;
-    double from = step_of_reset(lattice, reset);
-    ResetTurn turn = {(int)wrapped(reset, 2), place == from,
-                      .share =
-                          (float)((place - from) / (step_of_reset(lattice, reset + 1) - from))};
-    turn.counts[turn.latest] = (int)reset;
-    turn.counts[!turn.latest] = (int)wrapped(reset - 1, lattice->period > 0 ? lattice->resets : 0);
+    Reset reset =
+        lattice->renewal ? keyed_reset_before(lattice, place) : even_reset_before(lattice, place);
+    ResetTurn turn = {(int)wrapped(reset.number, 2), place == reset.from,
+                      .share = (float)((place - reset.from) / (reset.to - reset.from))};
+    turn.counts[turn.latest] = (int)reset.number;
+    turn.counts[!turn.latest] = (int)wrapped(reset.number - 1, lattice->period > 0 ? lattice->resets : 0);
     return turn;
 }

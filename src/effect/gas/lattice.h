@@ -14,6 +14,7 @@ typedef struct {
     int first;           // the step at which a loop's period begins
     int joining;         // the steps that are drawn towards earlier ones
     int cycle, resets;   // there are this many resets of coordinates in this many steps
+    const Value *renewal; // if it has keys, which then take the place of those two
 } Lattice;
 
 // A loop whose births begin or end has sources that repeat, but is not closed.

@@ -80,8 +80,9 @@ static const Field gas_fields[] = {
     {FIELD(turbulence, type_block), NULL, "Stirs the gas.", .table = &gas_turbulence_table},
     {FIELD(renewal, type_number), "0.25",
      "How long the look's fine detail moves with the flow before it is renewed. Less keeps it from "
-     "being stretched in fast gas, and more lets it drift with slow smoke.",
-     "seconds", RANGE(0.01, 10)},
+     "being stretched in fast gas, and more lets it drift with slow smoke. A loop keeps to "
+     "its value at time 0.",
+     "seconds", RANGE(0.01, 10), .forms = KEYED},
     {FIELD(look, type_block), NULL, "How the gas is drawn. None of it changes the simulation.",
      .table = &gas_look_table},
     {FIELD(order, type_integer), "0",

@@ -44,9 +44,13 @@ static const Field gas_look_fields[] = {
      RANGE(0, 3)},
     {FIELD(detail_size, type_number), "4", "The width of the largest of those billows.",
      .unit = "cells", RANGE(1, 64)},
+    {FIELD(veils, type_number), "0",
+     "Gathers the smoke into thin, folded skins, as of ink in water or of incense. It suits a low "
+     "`density`.",
+     RANGE(0, 1)},
     {FIELD(quality, type_number), "1",
      "Scales the number of rays across the picture and of steps along each. 2 is sharper, and "
-     "takes up to 8 times as long to draw.",
+     "takes up to 6 times as long to draw.",
      RANGE(0.25, 4)},
     {0},
 };

@@ -69,7 +69,7 @@ static void fill_billows(GasBlock *block, const GasVolume *volume, const SeenGas
                 hash_unit(own, axis) + (float)volume->state->bounds.first[axis] * turns;
         block->billows[i].w = sets[i].weight * gain;
     }
-    block->detail = (vec4s){{seen->gas->look.detail, turns, 0.45F,
+    block->detail = (vec4s){{seen->gas->look.detail, turns, 0.6F,
                              WARP_CELLS * fminf(seen->gas->look.detail_size / 4, 1)}};
 }
 
@@ -100,8 +100,10 @@ static GasBlock block_of(const Marking *marking, const SeenGas *seen) {
     GasBlock block = {.from_eye = glms_mat4_mul(gas_volume_from_scene(volume),
                                                 seen_gas_from_eye(march->stage, seen)),
                       .to_eye = {marking->to_eye[0], marking->to_eye[2]},
-                      .size.w = SEGMENT_CELLS / fmaxf(seen->gas->look.quality, 0.7F),
+                      .size.w = SEGMENT_CELLS / sqrtf(fmaxf(seen->gas->look.quality, 0.5F)),
+                      .anchor.w = seen->gas->floor ? (float)-volume->state->bounds.first[1] : -1e3F,
                       .crust = glm_clamp_zo(value_number_at(&seen->gas->look.crust, volume->time)),
+                      .veils = seen->gas->look.veils,
                       .half_seconds = marking->half_seconds,
                       .blur_reach = marking->reach / march->image->spacing};
     for (int axis = 0; axis < 3; axis++) {

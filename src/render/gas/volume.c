@@ -60,8 +60,8 @@ void gas_volume_visit_bricks(const GasVolume *volume, BrickVisitor *visit, void 
 INLINED void find_extinction(float *restrict extinction, const float *smoke, const float *heat,
                              float gain) {
     for (int i = 0; i < GAS_BRICK; i++) {
-        float hot = saturated((heat[i] - 0.35F) * 2.5F);
-        extinction[i] = at_least(smoke[i], 0) * gain * (1 - 0.85F * hot * hot * (3 - 2 * hot));
+        float hot = saturated((heat[i] - THINNING_HEAT) * (1 / (THINNEST_HEAT - THINNING_HEAT)));
+        extinction[i] = at_least(smoke[i], 0) * gain * (1 - HOT_THINNING * hot * hot * (3 - 2 * hot));
     }
 }
 

@@ -122,6 +122,15 @@ def test_a_crust_darkens_thick_fire_and_not_thin():
     assert left(60) < 0.75 and left(0.1) > 0.98
 
 
+def test_veils_gather_smoke_into_its_skin():
+    def edge_and_middle(veils):
+        row = light_frame(shot(block(1, veils=veils)))[SIDE // 2, :, 3]
+        return row.max(), row[SIDE // 2]
+    plain, veiled = edge_and_middle(0), edge_and_middle(1)
+    assert plain[0] == pytest.approx(plain[1], rel=0.02)
+    assert veiled[0] > 2 * veiled[1] > 0.1 and veiled[1] < 0.6 * plain[1]
+
+
 def test_detail_moves_with_the_flow():
     gas = block(3, detail=2, gas={"wind": [5, 0, 0], "renewal": 5})
     gas["sources"]["a"]["duration"] = 0.01
