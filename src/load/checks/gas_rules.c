@@ -58,9 +58,11 @@ static void warn_if_shut_in(Block *block, const Scene *scene, const Gas *gas) {
     if (!block->valid || !gas->collide || source->position.form != VALUE_CONSTANT ||
         source->shape.type >= SHAPE_CONE)
         return;
+    // One that holds the gas's box too is a room.
     for (int i = 0; i < scene->holdout_count; i++)
         if (holds_ball(&scene->holdouts[i], value_at(&source->position, 0),
-                       gas_source_width(source) / 2))
+                       gas_source_width(source) / 2) &&
+            !holds_ball(&scene->holdouts[i], gas->position, glms_vec3_max(gas->size) / 2))
             block_warn(block, "position",
                        "'%s' is inside the holdout '%s', so its gas cannot get out; move it, or "
                        "give the holdout `solid: false`",

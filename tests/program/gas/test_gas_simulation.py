@@ -224,6 +224,11 @@ def test_gas_that_cannot_show_is_warned_of(scene, words):
     assert not fulmen("check", write_scene(shot())).stderr
 
 
+def test_a_room_round_a_gas_is_no_mistake():
+    room = {"shape": "cube", "size": 300, "shades": False}
+    assert not fulmen("check", write_scene(shot(holdouts={"room": room}))).stderr
+
+
 def test_a_gas_is_an_element():
     assert json.loads(fulmen("check", write_scene(placed()), "--json").stdout)["gas"] == ["e.g"]
     assert "an emitter is named 'g' too" in fulmen("check", write_scene(shot(emitters={"g": {}})),

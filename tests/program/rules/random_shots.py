@@ -25,6 +25,8 @@ class Shot:
             self.scene |= self.clock()
         if seed % 4 == 3:
             self.add_light()
+        if seed % 7 < 2:
+            self.scene["gas"] = {"fire": self.gas()}
 
     def add_light(self):
         """It throws no dice, so the rest of the shot is as it would be without."""
@@ -66,6 +68,8 @@ class Shot:
         elements = Shot(10 * seed + 1).elements()
         if seed % 4 == 0:
             self.let_collide(elements)
+        if seed % 7 == 3:
+            elements["gas"] = {"fire": Shot(10 * seed + 1).gas()}
         path = write_scene(elements, f"effect-{seed}.json")
         dice = self.dice
         places = self.near(1, (0, 0.2, 0)), self.near(1, (0, 0.2, 0))
@@ -156,6 +160,14 @@ class Shot:
                 "from": {"keys": {0: self.near(2, (-2, 2.5, 0)), 1: self.near(2, (-2, 2.5, 0))}},
                 "to": self.near(2, (2, 2.5, 0)), "intensity": 2, "duration": 1,
                 **({"flicker": 0} if arc else {})}
+
+    def gas(self):
+        burner = {"position": self.near(0.3, (0, 0.8, 0)), "fuel": 1, "smoke": 0.5,
+                  "shape": {"type": "sphere", "radius": 0.5 * self.scale}}
+        return {"position": self.place(0, 2.5, 0), "size": [4 * self.scale, 5 * self.scale,
+                                                            4 * self.scale],
+                "cells": 24, "start": -0.4, "floor": True, "sources": {"burner": burner},
+                "look": {"density": self.dice.uniform(0.2, 3), "veils": self.dice.choice([0, 0.8])}}
 
     def camera(self):
         if self.camera_type == "flying":

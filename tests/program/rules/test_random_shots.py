@@ -43,5 +43,6 @@ def test_holdout_hides_what_is_behind_it_and_nothing_else(seed):
     if shot.camera_type == "outside":
         hood = {"shape": "cube", "size": 0.02, "position": scene["camera"]["position"]}
         assert light_frame({**scene, "holdouts": {"hood": hood}}, FRAME).max() < 0.02
-    in_room = light_frame({**scene, "holdouts": {"room": {"shape": "cube", "size": 300}}}, FRAME)
+    room = {"shape": "cube", "size": 300, "shades": False}
+    in_room = light_frame({**scene, "holdouts": {"room": room}}, FRAME)
     assert error(in_room, light_frame(scene, FRAME)) < 0.05
