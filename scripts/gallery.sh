@@ -25,7 +25,7 @@ best_frame() {
     thunderstorm) echo 21 ;;
     title) echo 92 ;;
     dissolve | spell | sparkler) echo 48 ;;
-    fireball) echo 34 ;;
+    fireball) echo 30 ;;
     plume | ink) echo 60 ;;
     *) echo 20 ;;
     esac

@@ -85,7 +85,8 @@ vec4 soot_left_at(vec4 heat) {
     return 1.0 - HOT_THINNING * smoothstep(THINNING_HEAT, THINNEST_HEAT, heat);
 }
 
-// Smoke that is gathered into a thin skin, as a share of the most nearby. It folds with the billows.
+// Smoke that is gathered into a thin skin, as a share of the most nearby. It folds with the
+// billows.
 vec4 veil_at(vec4 depth_in, vec4 height) {
     vec4 off = 7.0 * (depth_in + 0.9 * height - 0.3);
     // A skin that would slip between two steps is made wider and fainter.
@@ -109,9 +110,11 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
     vec4 thickness = most / (most + 0.17), depth_in = steps.smoke / (most + 1e-6);
     // Soot cools where it sees the sky, so fire shows between its billows, large and small.
     vec4 exposure = mix(vec4(from.exposure), vec4(to.exposure), shares);
-    vec4 cooled = gas.crust * thickness * thickness * smoothstep(0.0, 0.6, exposure + 0.45 * height);
+    vec4 cooled =
+        gas.crust * thickness * thickness * smoothstep(0.0, 0.6, exposure + 0.45 * height);
     // Hollows are hotter. In thick fire the grain takes their part, and its creases are cooler.
-    vec4 warming = mix(-0.5 * height, 0.85 * grain - 0.12 * height, DETAIL > 1 ? thickness : vec4(0));
+    vec4 warming =
+        mix(-0.5 * height, 0.85 * grain - 0.12 * height, DETAIL > 1 ? thickness : vec4(0));
     vec4 heat = steps.heat * (1.0 - 0.6 * cooled) * max(1.0 + warming, 0.0);
     // What cools thickens, into dark threads and flakes.
     if (FIRE == 1)
@@ -120,8 +123,8 @@ Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
 #if DETAIL
     // Hollows eat into the edge of thick smoke, and thin smoke only varies.
     vec4 kept = saturated(0.5 + 9.0 * (depth_in + 0.7 * height - 0.22 * min(gas.detail.x, 1.0)));
-    steps.smoke *=
-        mix(max(1.0 + 2.0 * height + 3.0 * grain, 0.0), 1.25 * kept, thickness * min(gas.detail.x, 1.0));
+    steps.smoke *= mix(max(1.0 + 2.0 * height + 3.0 * grain, 0.0), 1.25 * kept,
+                       thickness * min(gas.detail.x, 1.0));
     // They fray the underside of dust and mist, which a floor would cut off in a straight line.
     vec4 above_floor = start.y + span.y * shares - gas.anchor.w;
     steps.smoke *= smoothstep(0.0, 1.2, above_floor + 4.0 * height + most * most);

@@ -103,6 +103,7 @@ ResetTurn lattice_resets(const Lattice *lattice, double place) {
     ResetTurn turn = {(int)wrapped(reset.number, 2), place == reset.from,
                       .share = (float)((place - reset.from) / (reset.to - reset.from))};
     turn.counts[turn.latest] = (int)reset.number;
-    turn.counts[!turn.latest] = (int)wrapped(reset.number - 1, lattice->period > 0 ? lattice->resets : 0);
+    turn.counts[!turn.latest] =
+        (int)wrapped(reset.number - 1, lattice->period > 0 ? lattice->resets : 0);
     return turn;
 }

@@ -8,12 +8,12 @@
 #include "effect/placing/copy.h"
 
 typedef struct {
-    double origin, step; // seconds
-    int period;          // in steps; 0 without a loop
-    bool is_closed;      // it has a period, and comes back to its start after it
-    int first;           // the step at which a loop's period begins
-    int joining;         // the steps that are drawn towards earlier ones
-    int cycle, resets;   // there are this many resets of coordinates in this many steps
+    double origin, step;  // seconds
+    int period;           // in steps; 0 without a loop
+    bool is_closed;       // it has a period, and comes back to its start after it
+    int first;            // the step at which a loop's period begins
+    int joining;          // the steps that are drawn towards earlier ones
+    int cycle, resets;    // there are this many resets of coordinates in this many steps
     const Value *renewal; // if it has keys, which then take the place of those two
 } Lattice;
 

@@ -60,14 +60,13 @@ static void fill_billows(GasBlock *block, const GasVolume *volume, const SeenGas
     const GasCoordinates *sets = volume->state->coordinates;
     float turns = 1 / (seen->gas->look.detail_size * BILLOWS_ACROSS);
     uint32_t key = hash_element(seen->copy->take.seed, seen->gas->name);
-    // Two patterns at half strength each would be flatter than one.
-    float gain = 1 / fmaxf(hypotf(sets[0].weight, sets[1].weight), 1e-3F);
     for (uint32_t i = 0; i < 2; i++) {
         uint32_t own = hash_child(hash_child(key, i), (uint32_t)sets[i].resets);
         for (uint32_t axis = 0; axis < 3; axis++)
             block->billows[i].raw[axis] =
                 hash_unit(own, axis) + (float)volume->state->bounds.first[axis] * turns;
-        block->billows[i].w = sets[i].weight * gain;
+        // The squares add up to 1, so the pattern keeps its strength and changes at an even pace.
+        block->billows[i].w = sinf(GLM_PI_2f * sets[i].weight);
     }
     block->detail = (vec4s){{seen->gas->look.detail, turns, 0.6F,
                              WARP_CELLS * fminf(seen->gas->look.detail_size / 4, 1)}};

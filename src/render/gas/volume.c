@@ -61,7 +61,8 @@ INLINED void find_extinction(float *restrict extinction, const float *smoke, con
                              float gain) {
     for (int i = 0; i < GAS_BRICK; i++) {
         float hot = saturated((heat[i] - THINNING_HEAT) * (1 / (THINNEST_HEAT - THINNING_HEAT)));
-        extinction[i] = at_least(smoke[i], 0) * gain * (1 - HOT_THINNING * hot * hot * (3 - 2 * hot));
+        extinction[i] =
+            at_least(smoke[i], 0) * gain * (1 - HOT_THINNING * hot * hot * (3 - 2 * hot));
     }
 }
 

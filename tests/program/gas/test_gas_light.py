@@ -278,6 +278,12 @@ def test_six_way_layers_need_a_gas():
     assert "'six_way_negative' shows only gas" in result.stderr
 
 
+def test_detail_is_renewed_at_an_even_pace():
+    scene = shot(block(3, detail=1, gas={"renewal": 0.25}), light={}, fps=24)
+    changes = np.abs(np.diff(light_frames(scene, "5-10")[..., 0], axis=0)).mean(axis=(1, 2))
+    assert 0 < changes.max() < 1.35 * changes.min()
+
+
 BURNER = {"position": [0, 0.9, 0], "shape": {"type": "sphere", "radius": 0.5}, "fuel": 1,
           "smoke": 1}
 PLUME = {"position": [0, 3, 0], "size": [4, 6, 4], "cells": 40, "sources": {"a": BURNER}}
