@@ -5,6 +5,7 @@
 #include "common/show.glsl"
 #include "gas/medium.glsl"
 #include "gas/tiles.glsl"
+#include "gas/wall.glsl"
 
 UNIFORM_TABLE(UNIFORM_DEEP, DeepBlock, deep);
 // For each coarse cell, how many cells away the nearest that holds gas is, along any one axis.
@@ -21,6 +22,7 @@ struct Ray {
     vec3 origin, heading;
     float cells_a_depth;
     float first, last; // the part of it that is in the grid and in view, in cells
+    float wall;        // where the set hides the rest
 };
 
 Ray ray_through(vec2 pixel) {
@@ -32,9 +34,15 @@ Ray ray_through(vec2 pixel) {
     vec3 slopes = 1.0 / mix(heading, vec3(1e-9), lessThan(abs(heading), vec3(1e-9)));
     vec3 low = -origin * slopes, high = (gas.size.xyz - origin) * slopes;
     vec3 enters = min(low, high), leaves = max(low, high);
+    float last = min(leaves.x, min(leaves.y, leaves.z)), wall = NO_WALL;
+    if (WITH_SET == 1) {
+        wall = min(wall_depth(pixel) * cells_a_depth, last + 2.0 * SPILL_CELLS);
+        wall -= gas.collides * spill_before(origin + heading * wall, heading);
+        // Blur and the wall's edge need what is hidden, but the last slab has none to leave it to.
+        last = wall > deep.slabs[SLABS - 1].x * cells_a_depth ? min(last, wall) : last;
+    }
     return Ray(origin, heading, cells_a_depth,
-               max(max(enters.x, enters.y), max(enters.z, stage.near * cells_a_depth)),
-               min(leaves.x, min(leaves.y, leaves.z)));
+               max(max(enters.x, enters.y), max(enters.z, stage.near * cells_a_depth)), last, wall);
 }
 
 // How many segments may be passed over, from the one that has its middle here.
@@ -102,7 +110,12 @@ Met merged(Met so_far, Met a_before, Met a, Met b_before, Met b) {
 
 // How far along a ray the segments of a slab may begin.
 float end_of(int slab, Ray ray) {
-    float end = deep.slabs[min(slab, SLABS - 1)].z * ray.cells_a_depth - 0.5 * gas.size.w;
+    vec3 bounds = deep.slabs[min(slab, SLABS - 1)].xyz * ray.cells_a_depth;
+    float end = bounds.z - 0.5 * gas.size.w;
+    // The pixels near a ray may meet the wall a little nearer or further, in another slab.
+    if (WITH_SET == 1)
+        end = ray.wall < bounds.z + gas.size.w && bounds.x < ray.wall + 2.0 * SPILL_CELLS ? ray.wall
+                                                                                          : end;
     return slab >= SLABS - 1 ? ray.last : min(end, ray.last);
 }
 
@@ -148,6 +161,8 @@ void main() {
             // After a skip, a turn only reads the first knot. Thick smoke takes shorter steps.
             float segment =
                 along >= end || skipped > 0.0 ? 0.0 : longest / min(1.0 + 0.5 * from.light.w, 2.5);
+            if (WITH_SET == 1)
+                segment = along < ray.wall ? min(segment, ray.wall - along) : segment;
             vec3 start = ray.origin + ray.heading * along, span = ray.heading * segment;
             Knot to = knot_at(start + span);
             // The camera may stand in the middle of a step.

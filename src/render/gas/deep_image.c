@@ -199,6 +199,14 @@ void deep_image_bind(const DeepImage *image) {
                       image->is_filtered ? image->moments.name : image->marched_moments.name);
 }
 
+// Marks the blocks within `reach` pixels of some tiles, whose rays are `spacing` pixels apart.
+static void mark_blocks(DeepImage *image, const Canvas *canvas, const Marks *tiles, float spacing,
+                        float reach) {
+    marks_begin(&image->blocks, canvas->columns, canvas->rows);
+    marks_spread(&image->blocks, tiles, glms_vec2_divs(corner_of(image), BLOCK_SIDE),
+                 spacing / BLOCK_SIDE * RAY_TILE_SIDE, reach / BLOCK_SIDE);
+}
+
 static void require_set(const Surfaces *set, const Marks *blocks) {
     if (set->layer_count == 0)
         return;
@@ -207,6 +215,11 @@ static void require_set(const Surfaces *set, const Marks *blocks) {
     for (size_t i = 0; i < count; i++)
         ends[i + 1] = ends[i] + blocks->marks[i];
     surfaces_require(set, &(Demand){ends + 1, (int)g_bit_storage(BLOCK_SIDE - 1), blocks->columns});
+}
+
+void deep_image_require_set(DeepImage *image, const Canvas *canvas, const Surfaces *set) {
+    mark_blocks(image, canvas, &image->marched, image->block.rays.z, 0);
+    require_set(set, &image->blocks);
 }
 
 static void compose_band(Gpu *gpu, DeepImage *image, Canvas *canvas, Band band) {
@@ -231,10 +244,7 @@ static void compose_band(Gpu *gpu, DeepImage *image, Canvas *canvas, Band band) 
 void deep_image_finish(Gpu *gpu, DeepImage *image, Canvas *canvas, DeepSurroundings around) {
     if (image->is_filtered)
         filter(gpu, image, around.defocus);
-    marks_begin(&image->blocks, canvas->columns, canvas->rows);
-    float texel = image->spacing / BLOCK_SIDE;
-    marks_spread(&image->blocks, &image->shown, glms_vec2_divs(corner_of(image), BLOCK_SIDE),
-                 texel * RAY_TILE_SIDE, texel / 2);
+    mark_blocks(image, canvas, &image->shown, image->spacing, image->spacing / 2);
     require_set(around.set, &image->blocks);
     g_autoptr(GString) defines = g_string_new(NULL);
     obstacles_use_program(gpu, canvas, (Obstacles){around.set, around.meshes, image}, "gas/compose",

@@ -53,6 +53,9 @@ void deep_image_clear(DeepImage *image);
 // Asks for the present gas's rays between two canvas pixels.
 void deep_image_mark(DeepImage *image, vec2s least, vec2s greatest);
 
+// Has the set drawn where those rays are.
+void deep_image_require_set(DeepImage *image, const Canvas *canvas, const Surfaces *set);
+
 // Runs the program in use for the rays that were asked for, and ends the present gas, whose blur
 // reaches `reach` pixels, and is usually half of a motion and a radius of defocus.
 void deep_image_march(Gpu *gpu, DeepImage *image, float reach, vec3s usual_blur);

@@ -110,8 +110,13 @@ const DeepImage *gases_draw(Gases *gases, Canvas *canvas, const Surfaces *set,
                                         canvas->has_holes ||
                                         set->layer_count + meshes->layer_count > 0,
                            .blurs = stage->blurs || stage->defocus};
-    March march = {gases->gpu,     stage,         &gases->image,
-                   &gases->volume, &gases->grids, .block_buffer = &gases->block_buffer};
+    March march = {gases->gpu,
+                   stage,
+                   &gases->image,
+                   &gases->volume,
+                   &gases->grids,
+                   set,
+                   .block_buffer = &gases->block_buffer};
     bool is_seen = deep_image_begin(gases->gpu, &gases->image, canvas, request);
     for (guint i = 0; i < gases->listed->len && is_seen && !gases->gpu->error; i++) {
         const SeenGas *seen = &g_array_index(gases->listed, SeenGas, i);

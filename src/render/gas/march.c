@@ -101,6 +101,7 @@ static GasBlock block_of(const Marking *marking, const SeenGas *seen) {
                       .to_eye = {marking->to_eye[0], marking->to_eye[2]},
                       .size.w = SEGMENT_CELLS / sqrtf(fmaxf(seen->gas->look.quality, 0.5F)),
                       .anchor.w = seen->gas->floor ? (float)-volume->state->bounds.first[1] : -1e3F,
+                      .collides = seen->gas->collide && scene_has_solid(march->stage->scene),
                       .crust = glm_clamp_zo(value_number_at(&seen->gas->look.crust, volume->time)),
                       .veils = seen->gas->look.veils,
                       .half_seconds = marking->half_seconds,
@@ -137,6 +138,7 @@ static void use_program(const March *march, const SeenGas *seen) {
                              : "#define DEEP_FORMAT rgba16f\n#define MOST_LIGHT 6e4\n");
     define_int(defines, "SHOW", seen->show);
     define_int(defines, "SLABS", march->image->slabs);
+    define_int(defines, "WITH_SET", march->set->layer_count > 0);
     define_int(defines, "MERGES", march->merges);
     define_int(defines, "FIRE", can_glow(seen->gas));
     define_int(defines, "SHINES", !seen_gas_is_white(seen));
@@ -157,11 +159,13 @@ void march_gas(const March *march, const SeenGas *seen) {
     gas_volume_visit_bricks(march->volume, mark_brick, &marking);
     marking.reach = fminf(marking.reach, MOST_GAS_BLUR * (float)stage->canvas->picture_height);
 
+    deep_image_require_set(march->image, march->stage->canvas, march->set);
     GasBlock block = block_of(&marking, seen);
     stage_upload(march->gpu, stage);
     buffer_give_block(march->gpu, march->block_buffer, UNIFORM_GAS, &block, sizeof block);
     use_program(march, seen);
     gas_grids_bind(march->grids);
+    surfaces_bind(march->set, FETCH_SET_SLOTS, FETCH_SET);
     vec3s usual = blur_of(&marking, glms_vec3_scale(glms_vec3(block.size), 0.5F));
     usual = glms_vec3_scale(usual, fminf(marking.reach / (glms_vec3_norm(usual) + 1e-9F), 1));
     deep_image_march(march->gpu, march->image, marking.reach, usual);

@@ -10,6 +10,7 @@ typedef struct {
     DeepImage *image;
     const GasVolume *volume; // lit, and uploaded to
     const GasGrids *grids;
+    const Surfaces *set;
     Buffer *block_buffer;
     bool merges; // the image holds another gas already
 } March;

@@ -191,6 +191,25 @@ def test_a_holdout_hides_only_the_gas_behind_it(z, rasteriser):
     assert alpha[100, [99, 100]] == pytest.approx([1 - left_of(2, z), 1 - left_of(2, -9)], abs=0.04)
 
 
+@RASTERISERS
+@pytest.mark.parametrize("z", [-6.3, 1.1, 1.9, 2.2])
+def test_fire_does_not_shine_through_the_wall_that_holds_it(z, rasteriser):
+    gas = block(6, heat=1, position=[0, 0, z - 2.1], detail=1, gas={"collide": True})
+    gas["position"] = [0, 0, -2]
+    scene = shot(gas, holdouts={"wall": {"shape": "plane", "position": [-10, 0, z], "size": 20}})
+    red = light_frame(scene, 1, "--rasteriser", rasteriser)[..., 0]
+    assert red[:, :SIDE // 2 - 3].max() < 0.001 * red[:, SIDE // 2:].max()
+
+
+def test_smoke_before_a_wall_takes_no_light_from_the_fire_behind_it():
+    gas = block(2, heat=1, position=[0, 0, -1], glow=0)
+    gas["sources"]["b"] = {"position": [0, 0, 3], "shape": {"type": "box", "size": [8, 8, 1]},
+                           "smoke": 0.5, "heat": 0, "noise": 0}
+    wall = {"shape": "plane", "position": [-10, 0, 1.7], "size": 20}
+    hidden, seen = light_frame(shot(gas, holdouts={"wall": wall}))[100, [85, 115]]
+    assert hidden[3] == pytest.approx(1 - np.exp(-0.25), abs=0.03) and hidden[0] < 0.002 * seen[0]
+
+
 @pytest.mark.parametrize("z", [6, 0, -6])
 def test_two_gases_mix_by_depth(z):
     gases = {"a": block(1, color="red", shadow=0),
