@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times caught light and shadow, and shadows on the effect, against the same frames without them."""
+"""Times caught light and shadow, and shadows on the effect, against frames without them."""
 import argparse
 import json
 import tempfile

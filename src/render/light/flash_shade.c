@@ -4,8 +4,9 @@
 #include "render/light/seen_side.h"
 #include "render/light/set_rays.h"
 
-// A light is not followed to a cell to which it gives less than this, of the mean of all lights.
-static const float FAINT = 0.25F;
+// A light is not followed to a cell to which it gives less than this share, or than a quarter of
+// the mean share.
+static const float FAINT = 0.01F;
 // Past this share of a cell's light, it may take more rays.
 static const float STRONG = 0.1F;
 // Where rays end within a cell: one in each sixteenth of each axis.
@@ -104,14 +105,15 @@ static bool is_near_edge(const Shading *shading, const float *in_sight, size_t n
     return is_near;
 }
 
+// In the colour in which it counts most.
 static float share_of(const Shading *shading, const FlashLight *flash, size_t number) {
-    return glms_vec3_hadd(light_at(flash, shading->cells[number].centre)) /
-           (glms_vec3_hadd(shading->whole[number]) + FLT_MIN);
+    return glms_vec3_max(glms_vec3_div(light_at(flash, shading->cells[number].centre),
+                                       glms_vec3_adds(shading->whole[number], FLT_MIN)));
 }
 
 // How much a light's shadow counts. It sets in gradually.
 static float weight_of(const Shading *shading, float share) {
-    return glm_clamp_zo(share * (float)shading->scene->light_count / FAINT - 1);
+    return glm_clamp_zo(share * MAX(1 / FAINT, 4 * (float)shading->scene->light_count) - 1);
 }
 
 // Each cell gets four rays, and sixteen near the edge of a strong light's shadow.
@@ -119,7 +121,7 @@ static void add_light(const Shading *shading, const FlashLight *flash) {
     const bool *wanted = shading->grid->wanted;
     Triple aims[AIM_SETS];
     flash_aims(flash, glms_mat4_pick3(shading->scene->view->world_to_eye), aims);
-    g_autofree float *in_sight = g_new(float, shading->count);
+    g_autofree float *in_sight = g_new0(float, shading->count);
     for (size_t i = 0; i < shading->count; i++)
         in_sight[i] = (!wanted || wanted[i]) && weight_of(shading, share_of(shading, flash, i)) > 0
                           ? share_in_sight(shading->scene, &shading->cells[i], aims, 0)

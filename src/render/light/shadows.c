@@ -55,7 +55,9 @@ static void upload(GLuint *texture, const Voxels *voxels, GLuint unit) {
 // `sun_depths` holds the cloudy particles alone.
 static void cast_on_gas(Shadows *shadows, const GArray *blockers, const Shelter *shelters) {
     Voxels *depths = &shadows->on_gas;
-    for (guint i = 0; depths->values && i < blockers->len && !shadows->shades_gas; i++)
+    if (!depths->values)
+        return;
+    for (guint i = 0; i < blockers->len && !shadows->shades_gas; i++)
         shadows->shades_gas = blocker_sort(&g_array_index(blockers, Blob, i)) != BLOCKERS_GAS;
     if (!shadows->shades_gas)
         return;

@@ -28,15 +28,15 @@ def test_the_sun_fades_through_fog_by_beers_law(count, density):
 
 
 @pytest.mark.parametrize("blocker, left", [
-    (fog(0.5, [2, 4, 6]), np.exp(-1)), ({**STILL, "mesh": "sphere", "size": 6,
-                                                "blend": "opaque"}, 0)])
+    (fog(0.5, [2, 4, 6]), np.exp(-1)),
+    ({**STILL, "mesh": "sphere", "size": 6, "blend": "opaque"}, 0)])
 def test_particles_that_cover_keep_the_sun_from_gas(blocker, left):
     # Dark smoke scatters little light a second time.
     mist = {**MIST, "look": {**MIST["look"], "color": [0.01] * 3}}
     scene = stage({**blocker, "position": [-15, 3, 0]}, gas={"mist": mist}, camera=FLAT)
-    shaded, plain = (light_frame({**scene, "light": {"direction": [-1, 0, 0], "ambient": "black",
-                                                     "shadows": shadows}})[:, 60:140, 0].mean(axis=1)
-                     for shadows in (True, False))
+    light = {"direction": [-1, 0, 0], "ambient": "black"}
+    shaded, plain = (light_frame({**scene, "light": {**light, "shadows": on}})[:, 60:140, 0]
+                     .mean(axis=1) for on in (True, False))
     assert shaded[65:75].sum() / plain[65:75].sum() == pytest.approx(left, abs=0.06)
     assert shaded[120:140] == pytest.approx(plain[120:140], rel=1e-3)
 
