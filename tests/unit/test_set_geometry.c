@@ -56,7 +56,6 @@ static void rays_and_nearest_points_miss_nothing(void **state) {
             nearest = fmin(nearest, distance_at(triangle, 0, d3_from(from)));
         }
         SetHit hit;
-        assert_int_equal(set_blocks(pose, NULL, from, to), first <= 1);
         assert_int_equal(set_cast(pose, NULL, from, to, &hit), first <= 1);
         if (first <= 1)
             assert_float_equal(hit.distance, first * glms_vec3_distance(from, to), 1e-5);
@@ -105,17 +104,12 @@ static void a_probe_meets_what_moves_across_it(void **state) {
     set_geometry_release(geometry);
 }
 
-static void closed_surfaces_have_an_inside(void **state) {
+static void it_knows_when_it_moves(void **state) {
     (void)state;
     g_autoptr(Scene) scene = LOAD(PROPS, NULL);
     const SetGeometry *geometry = set_geometry_acquire(scene);
-    SetPose *pose = set_pose_new(geometry, 0, 0);
-    assert_true(set_contains(pose, NULL, (Vec3d){-2, 1, 0}, 0));
-    assert_false(set_contains(pose, (bool[]){true, false, true, true}, (Vec3d){-2, 1, 0}, 0));
-    assert_false(set_contains(pose, NULL, (Vec3d){-2, 0, 0}, 0));
     assert_true(set_geometry_moves_during(geometry, 0.5, 2));
     assert_false(set_geometry_moves_during(geometry, 1.5, 2));
-    set_pose_free(pose);
     set_geometry_release(geometry);
 }
 
@@ -123,7 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_and_nearest_points_miss_nothing),
         cmocka_unit_test(a_probe_meets_what_moves_across_it),
-        cmocka_unit_test(closed_surfaces_have_an_inside),
+        cmocka_unit_test(it_knows_when_it_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

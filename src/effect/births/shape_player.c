@@ -102,8 +102,7 @@ static bool is_mirrored(const ShapePlayer *player, const RigPart *part, uint32_t
 
 // The file keeps to the footage, whatever the clock of the scene's elements does.
 static double footage_time(const EffectNode *node, double time) {
-    return timeline_back(&node->scene_clock, value_number_at(&node->scene->clock.scale, 0), time,
-                         -INFINITY);
+    return timeline_back(&node->scene_clock, node_time_scale(node), time, -INFINITY);
 }
 
 double shape_file_time(const EffectNode *node, const Shape *shape, double time) {

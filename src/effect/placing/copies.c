@@ -40,7 +40,7 @@ typedef struct {
 
 static Interval elements_range(const Copy *copy, Interval own) {
     const EffectNode *node = copy->node;
-    return timeline_range(&node->scene_clock, value_number_at(&node->scene->clock.scale, 0),
+    return timeline_range(&node->scene_clock, node_time_scale(node),
                           (Interval){own.opens - copy->skipped, own.closes - copy->skipped});
 }
 
@@ -82,8 +82,7 @@ static void add_copy(const Listing *listing, Copy copy, Interval births) {
     copy.id = (copy.id + (uint64_t)llround(copy.skipped * 1000)) * 0x9e3779b97f4a7c15U;
     copy.take = (Take){
         scene, copy.salt ? hash_child(hash_element(scene->seed, ""), copy.salt) : scene->seed,
-        passed_on(&node->scene_clock, value_number_at(&scene->clock.scale, 0), copy.skipped,
-                  births)};
+        passed_on(&node->scene_clock, node_time_scale(node), copy.skipped, births)};
     g_ptr_array_add(listing->copies->all, g_memdup2(&copy, sizeof copy));
     g_ptr_array_add(listing->found, listing->copies->all->pdata[listing->copies->all->len - 1]);
 }

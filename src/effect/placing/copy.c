@@ -3,14 +3,10 @@
 #include "base/hash.h"
 #include "base/rotation.h"
 
-static double scene_scale(const EffectNode *node) {
-    return value_number_at(&node->scene->clock.scale, 0);
-}
-
 double copy_time_from_holder(const Copy *copy, double outside) {
     const EffectNode *node = copy->node;
     double own = timeline_at(&node->effect_clock, copy->time_scale, outside - copy->start);
-    return timeline_at(&node->scene_clock, scene_scale(node), own - copy->skipped);
+    return timeline_at(&node->scene_clock, node_time_scale(node), own - copy->skipped);
 }
 
 Instant copy_instant(const Copy *copy, double frame_time) {
@@ -29,7 +25,7 @@ Instant copy_instant_of(const Copy *copy, double time, const Instant *near) {
         double near_own =
             near ? timeline_at(&node->effect_clock, copy->time_scale, near_outside) : -INFINITY;
         double own =
-            copy->skipped + timeline_back(&node->scene_clock, scene_scale(node),
+            copy->skipped + timeline_back(&node->scene_clock, node_time_scale(node),
                                           instant.at[node->depth], near_own - copy->skipped);
         instant.at[node->depth - 1] =
             copy->start + timeline_back(&node->effect_clock, copy->time_scale, own, near_outside);

@@ -4,8 +4,8 @@ static Stroke in_outermost(const Copies *copies, const Copy *copy, Stroke stroke
     const EffectNode *root = copies->tree->pdata[0];
     Instant now = copy_instant(copy, copies->time);
     Instant then = copy_instant_of(copy, stroke.time, &now);
-    stroke.time = timeline_back(&root->scene_clock, value_number_at(&root->scene->clock.scale, 0),
-                                then.at[0], copies->time);
+    stroke.time =
+        timeline_back(&root->scene_clock, node_time_scale(root), then.at[0], copies->time);
     stroke.impact = placement_apply(copy_placement_at(copy, &then), stroke.impact);
     return stroke;
 }

@@ -28,6 +28,11 @@ struct EffectNode {
     ShapeSampler *scatter; // or NULL
 };
 
+// Its scene's own `time_scale`.
+static inline double node_time_scale(const EffectNode *node) {
+    return value_number_at(&node->scene->clock.scale, 0);
+}
+
 // EffectNodes, each after its holder. The array frees them.
 GPtrArray *effect_tree_new(const Scene *scene);
 

@@ -9,6 +9,5 @@ static inline double copy_frame_time(const Copy *copy, double time) {
     while (copy->holder)
         copy = copy->holder;
     const EffectNode *node = copy->node;
-    return timeline_back(&node->scene_clock, value_number_at(&node->scene->clock.scale, 0),
-                         outermost, -INFINITY);
+    return timeline_back(&node->scene_clock, node_time_scale(node), outermost, -INFINITY);
 }

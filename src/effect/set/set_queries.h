@@ -16,14 +16,8 @@ typedef struct {
 // The first surface on the way from one point to another.
 bool set_cast(const SetPose *pose, const bool *holdouts, vec3s from, vec3s to, SetHit *hit);
 
-// Whether there is any, which is quicker.
-bool set_blocks(const SetPose *pose, const bool *holdouts, vec3s from, vec3s to);
-
 // The nearest surface within `reach`, which may be INFINITY.
 bool set_nearest(const SetPose *pose, const bool *holdouts, vec3s point, float reach, SetHit *hit);
-
-// Whether a closed surface holds the point, at a share of the pose's time.
-bool set_contains(const SetPose *pose, const bool *holdouts, Vec3d point, double share);
 
 // Visits every triangle that touches a box, and some near it.
 void set_each_triangle(const SetPose *pose, const bool *holdouts, Box box, TriangleVisitor visit,

@@ -63,7 +63,9 @@ static void light_up(Gases *gases, const SeenGas *seen) {
         lights.flashes = flashes;
         lights.past_set = gas_flash_shade(volume, gases->stage, seen);
     }
-    gas_light_softly(volume, lights);
+    // The six lamps differ only in their sun.
+    if (!(gases->is_lit && seen_gas_is_white(&gases->held) && seen_gas_is_white(seen)))
+        gas_light_softly(volume, lights);
     g_free(lights.past_set.values);
     gas_shadow(volume, seen_gas_sun(gases->stage, seen), volume->sun);
     if (seen->lamp == LAMP_SCENE)

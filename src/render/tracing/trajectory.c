@@ -64,7 +64,7 @@ void tracer_init(Tracer *tracer) {
     // Not from the copy's start, whose rounding would then change the steps.
     double pace = emitter->reverse ? -1 : 1;
     for (const Copy *copy = tracer->copy; copy; copy = copy->holder) {
-        double scale = copy->time_scale * value_number_at(&copy->node->scene->clock.scale, 0);
+        double scale = copy->time_scale * node_time_scale(copy->node);
         pace /= scale;
     }
     bool is_even =
