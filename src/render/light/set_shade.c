@@ -192,7 +192,7 @@ static void lay_out(SetShade *shade, int count) {
 }
 
 void set_shade_draw(Gpu *gpu, SetShade *shade, StageBlock *block) {
-    SunMap planned[LEVELS];
+    SunMap planned[LEVELS] = {0};
     Series series = plan_maps(shade, planned);
     if (series.count == 0) {
         planned[0] = (SunMap){.per_texel = 1, .columns = 1, .rows = 1};

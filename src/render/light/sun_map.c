@@ -80,11 +80,13 @@ SHARED void draw_facet(const SunMap *map, const Facet *facet) {
         double depth = at[0].z + facet->slopes[1] * (y - at[0].y) +
                        facet->slopes[0] * ((column - shift) * size - at[0].x);
         SunTexel *row = map->texels + (ptrdiff_t)(line / LANES) * map->columns;
-        for (; column < after; column++, depth += facet->slopes[0] * size)
+        for (; column < after; column++) {
             if ((float)depth < row[column].depths[lane]) {
                 row[column].depths[lane] = (float)depth;
                 row[column].slopes[lane] = facet->packed_slopes;
             }
+            depth += facet->slopes[0] * size;
+        }
     }
 }
 
