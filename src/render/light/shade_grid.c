@@ -139,7 +139,7 @@ void shade_grid_fill(Voxels *shade, const GridFrame *frame, const Voxels *depths
 void shade_grid_add_set(Voxels *shade, const GridFrame *frame, const FlashScene *thrown) {
     FlashGrid grid = {.to_eye.col[3] = glms_vec4(frame->centre, 1)};
     for (int axis = 0; axis < 3; axis++) {
-        grid.axes[axis] = grid_axis(frame, axis, shade->size[axis] * 3 / 4);
+        grid.axes[axis] = grid_axis(frame, axis, shade->size[axis] * 5 / 8);
         grid.to_eye.col[axis] = glms_vec4(frame->axes.col[axis], 0);
     }
     Voxels past_set = flash_shade_of(thrown, &grid);
