@@ -2,6 +2,8 @@
 
 #ifdef GL_core_profile
 #define CONSTANT const
+// For a small function that rounds a lot, which newer CPUs do in one instruction.
+#define ROUNDS_OFTEN
 #define FETCHED(unit, type, name) layout(binding = unit) uniform type name
 #define SAMPLED(unit, name) FETCHED(unit, sampler3D, name)
 

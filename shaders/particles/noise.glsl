@@ -16,7 +16,7 @@ vec3 transverse_wave(vec3 at, float time, float speed, vec3 heading, vec3 swing,
 }
 
 // About 1 long, with eddies about 1 across. `speed` is changes of pattern a second.
-vec3 curl_noise(vec3 at, vec2 clock, float speed) {
+ROUNDS_OFTEN vec3 curl_noise(vec3 at, vec2 clock, float speed) {
     precise float time = mod(clock.x, emitter.period) + clock.y;
     at += work.air.xyz;
     return 0.56 *

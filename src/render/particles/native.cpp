@@ -1,5 +1,6 @@
 #include "render/particles/native.h"
 
+#include "image/wide.h"
 #include "render/particles/glsl.hpp"
 
 // As common/bindings.glsl has them for a shader.
@@ -10,6 +11,7 @@
 #define UNIFORMS(index, type, name)                                                                \
     const type &name = *static_cast<const type *>(bound.uniforms[index])
 #define UNIFORM_TABLE UNIFORMS
+#define ROUNDS_OFTEN WIDE __attribute__((flatten))
 
 namespace glsl {
 namespace {

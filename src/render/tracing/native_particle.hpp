@@ -1,11 +1,7 @@
 // The end of render/particles/native.cpp, which has the kernels.
 #pragma once
 
-#include "image/wide.h"
 #include "render/tracing/native_particle.h"
-
-// For what runs at every step. Newer CPUs round in one instruction, which noise does often.
-#define OFTEN WIDE __attribute__((flatten))
 
 namespace {
 
@@ -40,7 +36,7 @@ void native_particle_free(NativeParticle *particle) {
     delete &subject_of(particle);
 }
 
-OFTEN NativeBirth native_conceive(NativeParticle *particle, int number) {
+NativeBirth native_conceive(NativeParticle *particle, int number) {
     auto &[kernel, p] = subject_of(particle);
     p = kernel.conceive(number);
     return {p.exists,
@@ -73,7 +69,7 @@ NativeLaunch native_launch(NativeParticle *particle) {
     return launch;
 }
 
-OFTEN void native_step(NativeParticle *particle, float position[3], float velocity[3], int number) {
+void native_step(NativeParticle *particle, float position[3], float velocity[3], int number) {
     auto &[kernel, p] = subject_of(particle);
     auto flight = kernel.launch(p);
     flight.position = vector_of(position);
@@ -83,7 +79,7 @@ OFTEN void native_step(NativeParticle *particle, float position[3], float veloci
     put(velocity, flight.velocity);
 }
 
-OFTEN void native_displace(NativeParticle *particle, float position[3], float turn[4], float time,
+void native_displace(NativeParticle *particle, float position[3], float turn[4], float time,
                      float age, bool is_stirred) {
     auto &[kernel, p] = subject_of(particle);
     auto flight = kernel.launch(p);
