@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "image/edge_fade.h"
 #include "image/read.h"
 #include "image/spread.h"
 #include "image/whole_file.h"
@@ -96,17 +95,32 @@ void sheet_set(Sheet *sheet, int index, const Image *frame) {
                image_row(&cell, y), image_row_bytes(&cell));
 }
 
-// All cells or none, as a fade that came and went would flicker.
-void sheet_fade(Sheet *sheet, int percent) {
-    int width = sheet->layout.cell.width;
-    int height = sheet->layout.cell.height;
-    Measure measure = sheet->layout.measure;
-    if (percent == SHEET_FADE_AUTO)
-        percent =
-            edge_fade_is_needed(&sheet->image, measure, width, height) ? USUAL_FADE_PERCENT : 0;
+static EdgeCells cells_of(const Sheet *sheet) {
+    return (EdgeCells){&sheet->image, sheet->layout.measure, sheet->layout.cell};
+}
+
+// Offsets are in pixels, which say nothing of how much shows.
+void sheet_raise_edge_levels(const Sheet *sheet, EdgeLevels *levels) {
+    EdgeCells cells = cells_of(sheet);
+    if (cells.measure != MEASURE_OFFSET)
+        edge_levels_raise(levels, &cells);
+}
+
+// All cells alike, as a fade that came and went would flicker.
+void sheet_fade(Sheet *sheet, int percent, const EdgeLevels *of_all_sheets) {
+    EdgeCells cells = cells_of(sheet);
+    const EdgeLevels *levels = &EDGES_FULL;
+    EdgeLevels own = {0};
+    if (percent == SHEET_FADE_AUTO && cells.measure == MEASURE_OFFSET) {
+        edge_levels_raise(&own, &cells);
+        percent = edge_levels_are_visible(&own) ? USUAL_FADE_PERCENT : 0;
+    } else if (percent == SHEET_FADE_AUTO) {
+        levels = of_all_sheets;
+        percent = edge_levels_are_visible(levels) ? USUAL_FADE_PERCENT : 0;
+    }
     if (percent > 0)
-        edge_fade_apply(&sheet->image, measure, width, height,
-                        (float)(MIN(width, height) * percent) / 100);
+        edge_fade_apply(&cells, levels,
+                        (float)(MIN(cells.cell.width, cells.cell.height) * percent) / 100);
 }
 
 // Without the extension.

@@ -1,8 +1,8 @@
 // Sprite sheets: frames in a grid, described by TexturePacker's JSON.
 #pragma once
 
+#include "image/edge_fade.h"
 #include "image/inspect.h"
-#include "image/measurement.h"
 
 // All that decides a sheet's grid and its description. What it points to is only lent.
 typedef struct {
@@ -26,10 +26,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 // Copies a frame into its cell. Different cells may be set from different threads at once.
 void sheet_set(Sheet *sheet, int index, const Image *frame);
 
-// Once all cells are set, fades each over this percentage of its shorter side. With
-// SHEET_FADE_AUTO, a sheet in which nothing reaches an edge stays as it is.
+// Once all cells are set, adds what reaches their edges.
+void sheet_raise_edge_levels(const Sheet *sheet, EdgeLevels *levels);
+
+// Then fades each to nothing over this percentage of its shorter side. SHEET_FADE_AUTO takes away
+// about as much as reaches an edge in any of the sheets that go together.
 enum { SHEET_FADE_AUTO = -1 };
-void sheet_fade(Sheet *sheet, int percent);
+void sheet_fade(Sheet *sheet, int percent, const EdgeLevels *of_all_sheets);
 
 // Where the description of the sheet at `path` goes: the same name, ending in .json.
 char *sheet_description_path(const char *path);

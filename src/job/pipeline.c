@@ -362,10 +362,7 @@ bool run_finish(Run *run, GError **error) {
         g_propagate_error(error, g_steal_pointer(&run->error));
         return false;
     }
-    for (guint i = 0; i < run->sinks->len; i++)
-        if (!sink_finish(run->sinks->pdata[i], error))
-            return false;
-    return true;
+    return sinks_finish(run->sinks, error);
 }
 
 // Each frame's plate and encoded file would otherwise get fresh memory, a page fault at a time.

@@ -17,6 +17,19 @@ static void describe_frame(GString *text, const Plan *plan, int frame) {
                                footage_digest(&plan->footage[i], frame));
 }
 
+// A fade that is not given depends on all the sheets that have none.
+static void describe_fade(GString *text, const Plan *plan, const Output *output) {
+    int fade = plan_sheet_fade(plan, output);
+    g_string_append_printf(text, " %d", fade);
+    for (guint i = 0; fade == SHEET_FADE_AUTO && i < plan->outputs->len; i++) {
+        const Output *other = plan_output(plan, i);
+        if (other->type == OUTPUT_SHEET && plan_sheet_fade(plan, other) == SHEET_FADE_AUTO)
+            g_string_append_printf(text, " %s %d %d",
+                                   layer_name(plan_picture(plan, range_at(other->pictures, 0))),
+                                   other->image.type, other->image.encoding);
+    }
+}
+
 char *resume_fingerprint(const Plan *plan, const Output *output, int frame) {
     const FileSettings *settings = &output->settings;
     g_autoptr(GString) text = g_string_new(source_hash);
@@ -27,8 +40,8 @@ char *resume_fingerprint(const Plan *plan, const Output *output, int frame) {
         g_string_append_printf(text, "\n%s",
                                layer_name(plan_picture(plan, range_at(output->pictures, i))));
     if (output->type == OUTPUT_SHEET) {
-        g_string_append_printf(text, "\nsheet %d %d", plan->request->columns,
-                               plan_sheet_fade(plan, output));
+        g_string_append_printf(text, "\nsheet %d", plan->request->columns);
+        describe_fade(text, plan, output);
         for (guint i = 0; i < plan->frames->len; i++)
             describe_frame(text, plan, range_at(plan->frames, i));
     } else {

@@ -71,8 +71,17 @@ static bool check_writable(const char *path, GError **error) {
     return draft;
 }
 
+// A sheet's fade depends on the others, so all are made again or none.
+static bool sheets_are_current(const Plan *plan) {
+    for (guint i = 0; i < plan->outputs->len; i++)
+        if (plan_output(plan, i)->type == OUTPUT_SHEET &&
+            !resume_is_current(plan, plan_output(plan, i), 0))
+            return false;
+    return true;
+}
+
 static bool prepare_sheet(Sink *sink, GError **error) {
-    if (sink->plan->request->skip_existing && resume_is_current(sink->plan, sink->output, 0))
+    if (sink->plan->request->skip_existing && sheets_are_current(sink->plan))
         return true;
     SheetLayout layout = plan_sheet_layout(sink->plan, sink->output);
     sink->sheet = sheet_new(&layout, error);
@@ -175,11 +184,10 @@ static bool write_whole_shot(const Sink *sink, const char *path, GError **error)
     }
     g_autofree char *fingerprint = resume_fingerprint(sink->plan, output, 0);
     settings.fingerprint = fingerprint;
-    sheet_fade(sink->sheet, plan_sheet_fade(sink->plan, output));
     return sheet_write(sink->sheet, output->format, &settings, error);
 }
 
-bool sink_finish(Sink *sink, GError **error) {
+static bool finish(Sink *sink, GError **error) {
     const char *path = sink->output->pattern.before;
     if (!sink->video && !sink->sheet && !sink->contact_sheet.image.pixels)
         return true;
@@ -187,6 +195,28 @@ bool sink_finish(Sink *sink, GError **error) {
         return false;
     shot_notify(sink->plan->shot, sink->listener,
                 (Event){EVENT_FILE, .path = path, .whole_shot = true});
+    return true;
+}
+
+static void fade_sheets(const GPtrArray *sinks) {
+    EdgeLevels levels = {0};
+    for (guint i = 0; i < sinks->len; i++) {
+        const Sink *sink = sinks->pdata[i];
+        if (sink->sheet && plan_sheet_fade(sink->plan, sink->output) == SHEET_FADE_AUTO)
+            sheet_raise_edge_levels(sink->sheet, &levels);
+    }
+    for (guint i = 0; i < sinks->len; i++) {
+        const Sink *sink = sinks->pdata[i];
+        if (sink->sheet)
+            sheet_fade(sink->sheet, plan_sheet_fade(sink->plan, sink->output), &levels);
+    }
+}
+
+bool sinks_finish(const GPtrArray *sinks, GError **error) {
+    fade_sheets(sinks);
+    for (guint i = 0; i < sinks->len; i++)
+        if (!finish(sinks->pdata[i], error))
+            return false;
     return true;
 }
 

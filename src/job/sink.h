@@ -21,7 +21,8 @@ bool sink_store(Sink *sink, DrawnFrame *frame, GError **error);
 // The rest of a frame's work: in order, by one thread at a time.
 bool sink_append(Sink *sink, DrawnFrame *frame, GError **error);
 
-bool sink_finish(Sink *sink, GError **error);
+// All the sinks of one shot, since its sheets fade alike.
+bool sinks_finish(const GPtrArray *sinks, GError **error);
 
 // Leaves no trace of a video or a sheet that was not finished.
 void sink_free(Sink *sink);

@@ -9,6 +9,12 @@ mat4s rig_place(const Rig *rig, int node, double time) {
     return glms_mat4_mul(rig->root, place);
 }
 
+void span_include_node(TrackSpan *span, const RigNode *node) {
+    span_include_joint(span, &node->joint);
+    for (int i = 0; i < node->weight_count; i++)
+        span_include_track(span, &node->weights[i]);
+}
+
 TrackSpan rig_node_motion(const Rig *rig, int node) {
     TrackSpan span = NO_MOTION;
     for (; node != NO_NODE; node = rig->nodes[node].parent)
@@ -19,8 +25,7 @@ TrackSpan rig_node_motion(const Rig *rig, int node) {
 bool rig_moves_mesh(const Rig *rig, int node) {
     const RigNode *own = &rig->nodes[node];
     TrackSpan span = own->is_skinned ? rig->motion : rig_node_motion(rig, node);
-    for (int i = 0; i < own->weight_count; i++)
-        span_include_track(&span, &own->weights[i]);
+    span_include_node(&span, own);
     return own->has_mesh && span.first <= span.last;
 }
 

@@ -6,6 +6,13 @@
 
 enum { NO_NODE = -1 };
 
+// An action in an FBX file from Blender. Each begins at time 0, whatever its first frame was.
+typedef struct {
+    const char *name;
+    double seconds;
+    double saved_at; // when it has the pose that the file was exported in; NAN unless just once
+} RigAction;
+
 typedef struct {
     const char *name; // may be empty
     int parent;       // or NO_NODE
@@ -13,6 +20,7 @@ typedef struct {
     const CameraTrack *weights; // of its mesh's morph targets
     int weight_count;
     bool has_mesh, is_skinned;
+    const RigAction *action; // that moves it, or NULL
 } RigNode;
 
 typedef struct {
@@ -62,6 +70,9 @@ typedef struct {
 
 // From a node's space to the file's.
 mat4s rig_place(const Rig *rig, int node, double time);
+
+// Widens a span to when its own joint or weights change.
+void span_include_node(TrackSpan *span, const RigNode *node);
 
 // When a node, or any above it, moves.
 TrackSpan rig_node_motion(const Rig *rig, int node);

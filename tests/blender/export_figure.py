@@ -77,3 +77,15 @@ for number in 1, 4, 9:
     x, y, z = tip.matrix_world.translation
     places[number] = (x, z, -y)
 Path("tip.json").write_text(json.dumps(places))
+
+# A key before the shot, in a file that is exported on the first frame and in one that is not.
+armature.animation_data.action.name = armature.name + "Action"
+cube = bpy.data.objects["Cube"]
+cube.location = (-3, 1, 1)
+cube.keyframe_insert("location", frame=-4)
+for number, name in (1, "handle"), (4, "handle-midway"), (-4, "handle-unknown"):
+    scene.frame_set(number)
+    bpy.ops.export_scene.fbx(filepath=f"{name}.fbx")
+scene.frame_set(4)
+x, y, z = cube.matrix_world.translation
+Path("cube.json").write_text(json.dumps((x, z, -y)))

@@ -37,3 +37,25 @@ def test_point_follows_what_a_bone_carries(file):
 def test_only_takes_that_leave_a_doubt_give_a_warning(file):
     result = fulmen("check", write_scene(stage(STILL, fps=24, holdouts={"a": file})))
     assert ("several takes" in result.stderr) == (file == "renamed.fbx")
+
+
+def on_cube(cube, frames=9):
+    return stage({**STILL, "follow": "cube", "attach": True}, fps=24, duration=frames / 24,
+                 camera=CAMERA, points={"cube": cube})
+
+
+@pytest.mark.parametrize("fields", [{"file": "handle.fbx"}, {"file": "handle-midway.fbx"},
+                                    {"file": "handle-unknown.fbx", "time_offset": 5 / 24}])
+def test_an_action_with_a_key_before_the_shot_keeps_its_frames(fields):
+    scene = on_cube({**fields, "node": "Cube"})
+    wanted = light_frame(on_cube(json.loads(Path("cube.json").read_text())), 4)
+    assert wanted.sum() > 1 and mismatch(light_frame(scene, 4), wanted) < 0.02
+    assert "warning" not in fulmen("check", write_scene(scene)).stderr
+
+
+@pytest.mark.parametrize("scene, words", [
+    (on_cube({"file": "handle-unknown.fbx", "node": "Cube"}), "14 frames where the scene has 9"),
+    (on_cube({"file": "handle.fbx", "node": "Cube"}, 6), "0.208333 if the file was exported"),
+    ({**on_cube([0, 0, 0]), "holdouts": {"a": "handle-midway.fbx"}}, "begin on different frames")])
+def test_an_action_whose_start_is_in_doubt_gets_a_warning(scene, words):
+    assert words in fulmen("check", write_scene(scene)).stderr

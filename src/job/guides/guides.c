@@ -73,14 +73,17 @@ static void draw_path(const Drawing *drawing, const Path *path) {
     write_name(drawing, path->points[0], path->name);
 }
 
-static void draw_shape(const Drawing *drawing, const Shape *shape, vec3s place,
+static void draw_shape(const Drawing *drawing, const char *name, const Shape *shape, vec3s place,
                        const Value *rotation) {
     versors turn = turn_from_degrees(typical_value(rotation, drawing->time), "xyz");
     drawing->overlay->to_world =
         glms_mat4_mul(drawing->to_world, placement_matrix((Placement){place, 1, turn}));
+    double file_time =
+        shape->rig ? shape_file_time(drawing->copy->node, shape, drawing->own_time) : 0;
+    write_name(drawing, shape_middle(shape, drawing->time, file_time), name);
     if (shape->rig)
         outline_moving_shape(drawing->overlay, drawing->wireframes, shape, drawing->time,
-                             shape_file_time(drawing->copy->node, shape, drawing->own_time));
+                             file_time);
     else
         outline_shape(drawing->overlay, drawing->wireframes, shape, drawing->time);
 }
@@ -96,8 +99,7 @@ static void draw_emitter(const Drawing *drawing, const Emitter *emitter) {
     outline_places(overlay, &emitter->position, followed);
     if (drawing->is_outermost || emitter->shape.type == SHAPE_POINT)
         overlay_mark(overlay, place, MARK_DOT);
-    write_name(drawing, place, emitter->name);
-    draw_shape(drawing, &emitter->shape, place, &emitter->rotation);
+    draw_shape(drawing, emitter->name, &emitter->shape, place, &emitter->rotation);
 }
 
 // Where a bolt that seeks has last struck, or will first.
@@ -149,8 +151,7 @@ static void draw_gas(const Drawing *drawing, const Gas *gas) {
         choose_pen(drawing, GAS_COLOR);
         outline_places(overlay, &source->position, glms_vec3_zero());
         overlay_mark(overlay, place, MARK_DOT);
-        write_name(drawing, place, source->name);
-        draw_shape(drawing, &source->shape, place, &source->rotation);
+        draw_shape(drawing, source->name, &source->shape, place, &source->rotation);
     }
 }
 
@@ -231,7 +232,8 @@ void guides_draw(Guides *guides, double time, const Image *image, PixelBox area)
             outline_part(&overlay, &guides->wireframes, holdout->rig, &holdout->parts[k],
                          file_time);
         }
-        overlay_label(&overlay, glms_vec3_zero(), holdout->name);
+        const RigPart *last = &holdout->parts[holdout->part_count - 1];
+        overlay_label(&overlay, part_middle(holdout->rig, last, file_time), holdout->name);
     }
     draw_copies(guides, &overlay, time);
     overlay_apply(&overlay, image, area);

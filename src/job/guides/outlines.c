@@ -121,6 +121,27 @@ void outline_moving_shape(Overlay *overlay, Wireframes *wireframes, const Shape 
     overlay->to_world = to_world;
 }
 
+vec3s part_middle(const Rig *rig, const RigPart *part, double file_time) {
+    const Mesh *mesh = part->mesh;
+    g_autofree vec4s *places = g_new(vec4s, (size_t)mesh->vertex_count);
+    if (mesh->bends)
+        rig_bend(rig, part, file_time, 1, places);
+    vec3s sum = glms_vec3_zero();
+    for (int i = 0; i < mesh->vertex_count; i++)
+        sum = glms_vec3_add(sum, mesh->bends ? glms_vec3(places[i]) : mesh->vertices[i].position);
+    return glms_vec3_divs(sum, (float)MAX(mesh->vertex_count, 1));
+}
+
+vec3s shape_middle(const Shape *shape, double time, double file_time) {
+    if (shape->type != SHAPE_MESH)
+        return glms_vec3_zero();
+    const RigPart *part = shape->rig ? shape->parts : &(RigPart){shape->mesh.mesh, .node = NO_NODE};
+    vec3s middle = part_middle(shape->rig, part, file_time);
+    if (part->node != NO_NODE)
+        middle = glms_mat4_mulv3(rig_place(shape->rig, part->node, file_time), middle, 1);
+    return glms_vec3_mul(middle, greatest_value(&shape->size, time));
+}
+
 void outline_path(Overlay *overlay, const Path *path) {
     for (const Contour *contour = path->contours; contour < path->contours + path->contour_count;
          contour++)

@@ -14,6 +14,12 @@ void outline_moving_shape(Overlay *overlay, Wireframes *wireframes, const Shape 
 void outline_part(Overlay *overlay, Wireframes *wireframes, const Rig *rig, const RigPart *part,
                   double file_time);
 
+// The mean of its vertices, in the same space.
+vec3s part_middle(const Rig *rig, const RigPart *part, double file_time);
+
+// Where its name goes: the origin, or for a mesh the middle of its first part.
+vec3s shape_middle(const Shape *shape, double time, double file_time);
+
 void outline_path(Overlay *overlay, const Path *path);
 
 // The box of a range, the places of a pick or the way that keys take, all moved by `offset`.

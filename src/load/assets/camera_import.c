@@ -112,16 +112,11 @@ static bool read_chan(Block *block, const AssetFile *file, ImportedCamera *impor
     return true;
 }
 
-bool camera_is_renumbered(Gltf *gltf, const char *wanted) {
-    const Scene *scene = gltf->loader->scene;
+TrackSpan camera_gltf_motion(Gltf *gltf, const char *wanted) {
     const GltfClock clock = gltf_default_clock(gltf);
-    const GltfClock from_zero = {0};
-    ImportedCamera numbered = {0};
-    ImportedCamera renumbered = {0};
-    return clock.counts_frames && gltf_read_camera(gltf, &clock, wanted, &numbered, NULL) &&
-           camera_misses_scene(scene, &numbered, &clock) &&
-           gltf_read_camera(gltf, &from_zero, wanted, &renumbered, NULL) &&
-           !camera_misses_scene(scene, &renumbered, &from_zero);
+    ImportedCamera camera = {0};
+    return gltf_read_camera(gltf, &clock, wanted, &camera, NULL) ? camera_motion(&camera, &clock)
+                                                                 : NO_MOTION;
 }
 
 static bool read_gltf_in_time(Block *block, Gltf *gltf, const char *path, ImportedCamera *imported,
@@ -131,10 +126,11 @@ static bool read_gltf_in_time(Block *block, Gltf *gltf, const char *path, Import
     const char *wanted = node ? node->text : NULL;
     GltfClock clock = gltf_default_clock(gltf);
     if (block_get(block, "time_offset")) {
-        clock = (GltfClock){.offset = camera->time_offset};
-    } else if (camera_is_renumbered(gltf, wanted)) {
-        warn_of_renumbering(block, "file", path, clock.offset);
-        clock = (GltfClock){0};
+        clock = (GltfClock){camera->time_offset, .counts_frames = clock.counts_frames};
+    } else if (clock.counts_frames) {
+        TrackSpan keys = camera_gltf_motion(gltf, wanted);
+        if (clock_renumber(block->loader, keys, &clock))
+            warn_of_renumbering(block, "file", path, keys, &clock);
     }
     if (!gltf_read_camera(gltf, &clock, wanted, imported, error))
         return false;

@@ -3,6 +3,7 @@
 
 #include "load/assets/gltf.h"
 #include "load/binding/block.h"
+#include "scene/track.h"
 
 extern const char *const camera_program_names[];
 
@@ -13,9 +14,8 @@ bool camera_has_gltf(const Block *block);
 // Whether the angle in a .chan file is to be taken as that of a sensor.
 bool camera_has_chan_sensor(const Block *block);
 
-// A shot that starts at 1 in Blender is often numbered from 1001 afterwards. Its camera then plays
-// from the file's time 0.
-bool camera_is_renumbered(Gltf *gltf, const char *wanted);
+// When a camera moves, in the file's time. One that cannot be read does not.
+TrackSpan camera_gltf_motion(Gltf *gltf, const char *wanted);
 
 // Reads the block's `file` into its Camera, or reports why not.
 void import_camera(Block *block);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "load/assets/action_timing.h"
 #include "load/assets/imported_camera.h"
 #include "load/assets/mesh_file.h"
 #include "load/assets/mesh_space.h"
@@ -91,17 +92,22 @@ static void play_take(Arena *arena, const struct aiAnimation *take, GHashTable *
                       GHashTable *claimed, Rig *rig) {
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(CameraSample));
     Gathering keys = {arena, take, samples};
+    g_autoptr(GArray) moved = g_array_new(false, false, sizeof(MovedNode));
     for (unsigned i = 0; i < take->mNumChannels; i++) {
         RigNode *node = g_hash_table_lookup(by_name, take->mChannels[i]->mNodeName.data);
         bool is_rival = g_hash_table_contains(claimed, node);
         if (!node || (joint_moves(&node->joint) && !is_rival))
             continue;
         CameraJoint joint = read_channel(&keys, take->mChannels[i], node->joint);
+        if (!is_rival && joint_moves(&joint))
+            g_array_append_vals(moved, &(MovedNode){node, joint_at(&node->joint, 0)}, 1);
         if (!is_rival)
             node->joint = joint;
         if (joint_moves(&joint) && !g_hash_table_add(claimed, node) && !rig->contested)
             rig->contested = node->name;
     }
+    if (strchr(take->mName.data, '|'))
+        action_assign(arena, take->mName.data, take->mTicksPerSecond, moved);
     for (unsigned i = 0; i < take->mNumMorphMeshChannels; i++) {
         const char *written = take->mMorphMeshChannels[i]->mName.data; // "Node*0"
         const char *star = strrchr(written, '*');

@@ -61,11 +61,8 @@ static const void *read_rig(Loader *loader, const char *path, const void *clock,
         return NULL;
     }
     rig->motion = NO_MOTION;
-    for (const RigNode *node = rig->nodes; node < rig->nodes + rig->node_count; node++) {
-        span_include_joint(&rig->motion, &node->joint);
-        for (int i = 0; i < node->weight_count; i++)
-            span_include_track(&rig->motion, &node->weights[i]);
-    }
+    for (int i = 0; i < rig->node_count; i++)
+        span_include_node(&rig->motion, &rig->nodes[i]);
     return rig;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct {
     const Rig *rig;
-    int top;
+    const bool *taken;
 } Wanted;
 
 typedef struct {
@@ -212,12 +212,6 @@ static void add_mesh(const Reading *reading, const Draft *draft, const struct ai
     }
 }
 
-static bool is_within(const Rig *rig, int node, int top) {
-    while (node != top && node != NO_NODE)
-        node = rig->nodes[node].parent;
-    return node == top;
-}
-
 // The RigNode of each of assimp's nodes, or NULL. mesh_file_import names glTF's by their numbers.
 static const RigNode *rig_node_of(const Rig *rig, bool is_gltf, const GPtrArray *list,
                                   guint index) {
@@ -244,7 +238,7 @@ static void gather_parts(Arena *arena, const Model *model, bool is_gltf, const W
         if (!own || read->mNumMeshes == 0)
             continue;
         int node = (int)(own - rig->nodes);
-        if (!is_within(rig, node, wanted->top))
+        if (!wanted->taken[node])
             continue;
         bool is_apart = bends(own) || rig_moves_mesh(rig, node);
         Draft draft = is_apart ? draft_new() : still;
@@ -271,8 +265,10 @@ static const void *read_parts(Loader *loader, const char *path, const void *want
     return parts;
 }
 
-const RigParts *rig_parts_load(Loader *loader, const char *path, const Rig *rig, int top,
+const RigParts *rig_parts_load(Loader *loader, const char *path, const Rig *rig, const bool *taken,
                                GError **error) {
-    g_autofree char *purpose = g_strdup_printf("parts %p %d", (const void *)rig, top);
-    return asset_make_once(loader, path, purpose, read_parts, &(Wanted){rig, top}, error);
+    g_autofree char *choice = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)taken,
+                                                          (gsize)rig->node_count);
+    g_autofree char *purpose = g_strdup_printf("parts %p %s", (const void *)rig, choice);
+    return asset_make_once(loader, path, purpose, read_parts, &(Wanted){rig, taken}, error);
 }

@@ -9,7 +9,7 @@ typedef struct {
     int count;
 } RigParts;
 
-// Those of `top` and the nodes within it, or with NO_NODE of all. What stands still is one part.
+// Those of the nodes that `taken` marks. What stands still is one part.
 // Their vertices have no normals.
-const RigParts *rig_parts_load(Loader *loader, const char *path, const Rig *rig, int top,
+const RigParts *rig_parts_load(Loader *loader, const char *path, const Rig *rig, const bool *taken,
                                GError **error);

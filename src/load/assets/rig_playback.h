@@ -9,13 +9,17 @@ typedef struct {
     const Rig *rig;
     int node;           // or NO_NODE, if the block names none
     double time_offset; // the file's time when the scene's is 0
+    const bool *taken;  // for parts: whether each node's meshes are among them
 } Playback;
 
 // For a block with the fields `node` and `time_offset`, whose `file_field` names the file.
 // A wrong `node` is reported, and leaves `error` unset.
 bool playback_open(Block *block, const char *file_field, Playback *playback, GError **error);
 
-// The same, and the parts that the block takes. It gives NULL also where the whole file serves, as
-// no node is named and no mesh moves.
+// Whether the block takes only a part of its file, with `node` or `except`.
+bool playback_is_partial(const Block *block);
+
+// The same as playback_open, and the parts that the block takes. It gives NULL also where the whole
+// file serves, as no part is chosen and no mesh moves.
 const RigParts *playback_open_parts(Block *block, const char *file_field, Playback *playback,
                                     GError **error);

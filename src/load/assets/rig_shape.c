@@ -93,7 +93,7 @@ static void take_parts(Block *block, GError **error) {
                    "%s is animated, but stands still here; only holdouts and the shapes of "
                    "emitters and of gas play",
                    playback.path);
-    if (!plays && playback.node == NO_NODE)
+    if (!plays && !playback_is_partial(block))
         return;
     g_autofree char *purpose =
         g_strdup_printf("shape %p %a", (const void *)parts, playback.time_offset);
@@ -107,12 +107,13 @@ static void take_parts(Block *block, GError **error) {
 
 void rig_shape_take(Block *block) {
     const Mesh *mesh = ((const Shape *)block->object)->mesh.mesh;
-    bool has_node = block_get(block, "node");
-    if (!mesh || !rig_is_named(block_get(block, "file")->text) || !(has_node || mesh->is_animated))
+    bool is_partial = playback_is_partial(block);
+    if (!mesh || !rig_is_named(block_get(block, "file")->text) ||
+        !(is_partial || mesh->is_animated))
         return;
     g_autoptr(GError) error = NULL;
     take_parts(block, &error);
-    if (error && has_node)
+    if (error && is_partial)
         block_error(block, "file", "%s", error->message);
     else if (error)
         block_warn(block, "file", "the shape stands still, because of %s", error->message);

@@ -98,6 +98,7 @@ void check_budgets(Loader *loader, const Scene *scene) {
     const Entry *clock = written_entry(loader->root, "time_scale");
     if (!check_times(loader, clock ? clock->key->place : loader->root->place, &reach))
         return;
+    warn_of_late_starts(loader, &reach);
     Budget budget = {.loader = loader};
     check_scene(&budget, &reach, &(Branch){"", .copies = 1}, NULL);
     finish_particle_total(&budget.particles);

@@ -94,3 +94,40 @@ void warn_if_unseen(Block *block, const Reach *shot, const Reach *inside) {
                    "from %g to %g; change its `time` or `start`",
                    name, inside->from, inside->to, own.begin, own.end);
 }
+
+static void warn_if_late(Block *block, const Reach *shot, const char *name, double start) {
+    const Scene *scene = shot->scene;
+    if (!block || !block_get(block, "start") || start <= shot->to)
+        return;
+    double frames_in = start - scene->first_frame;
+    g_autofree char *advice =
+        frames_in == floor(frames_in) && frames_in >= 0 && frames_in < scene_frame_count(scene)
+            ? g_strdup_printf("`start` is in seconds, and frame %.0f is at %g", start,
+                              frames_in * scene_frame_seconds(scene))
+            : g_strdup("give it an earlier `start`, or the scene a longer `duration`");
+    block_warn(block, "start", "'%s' begins at %g seconds, and the shot ends at %g; %s", name,
+               start, shot->to, advice);
+}
+
+void warn_of_late_starts(Loader *loader, const Reach *shot) {
+    const Scene *scene = shot->scene;
+    if (scene->loop)
+        return;
+    for (int i = 0; i < scene->emitter_count; i++) {
+        const Emitter *emitter = &scene->emitters[i];
+        if (emitter->trigger == TRIGGER_NONE)
+            warn_if_late(loader_block(loader, emitter), shot, emitter->name, emitter->start);
+    }
+    for (int i = 0; i < scene->bolt_count; i++) {
+        const Bolt *bolt = &scene->bolts[i];
+        warn_if_late(loader_block(loader, bolt), shot, bolt->name, bolt->start);
+    }
+    for (int i = 0; i < scene->gas_count; i++) {
+        const Gas *gas = &scene->gases[i];
+        warn_if_late(loader_block(loader, gas), shot, gas->name, gas->start);
+        for (int k = 0; k < gas->source_count; k++) {
+            const GasSource *source = &gas->sources[k];
+            warn_if_late(loader_block(loader, source), shot, source->name, source->start);
+        }
+    }
+}

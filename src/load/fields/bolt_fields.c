@@ -155,7 +155,8 @@ static const Field bolt_fields[] = {
      "How much the bolt thins towards `to`, or a ribbon towards both ends. At 1 it thins to "
      "nothing, and below 0 it widens.",
      RANGE(-1, 1), .default_by_variant = {[BOLT_RIBBON] = "1"}},
-    {FIELD(flash, type_number), "1", "Scales the light that it throws on `lit` particles.",
+    {FIELD(flash, type_number), "1",
+     "Scales the light that it throws on `lit` particles, on gas and on holdouts with `catch`.",
      RANGE(0, 1000)},
     {FIELD(order, type_integer), "0",
      "A higher order is drawn in front, whatever the depth. Holdouts hide what is behind them at "

@@ -203,8 +203,8 @@ static const Field emitter_fields[] = {
     {FIELD(lit, type_bool), "false",
      .help = "Particles are shaded by the scene's `light` and by what throws light."},
     {FIELD(flash, type_number), "0",
-     "Scales the light that it throws on `lit` particles and on holdouts with `catch`. At 1, that "
-     "is the light that its particles show.",
+     "Scales the light that it throws on `lit` particles, on gas and on holdouts with `catch`. "
+     "At 1, that is the light that its particles show.",
      RANGE(0, 1e6)},
     {FIELD(blend, type_choice), "add",
      "With `add`, a particle's light is added and it hides nothing. With `over`, it hides what is "

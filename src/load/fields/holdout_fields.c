@@ -36,6 +36,9 @@ static const Field holdout_fields[] = {
     {UNSTORED("node", type_name_or_number), NULL,
      "Takes only this object of the file, and those within it: its name, or its number from 0.",
      .only = &with_nodes},
+    {UNSTORED("except", type_names_or_numbers), NULL,
+     "Leaves out this object of the file, and those within it. It may be a list.",
+     .only = &with_nodes},
     {FIELD(time_offset, type_number), "0", "The file's time when the scene's is 0.", "seconds",
      RANGE(-MOST_SECONDS, MOST_SECONDS), .only = &with_nodes,
      .otherwise = "as for a camera from that file"},
@@ -67,8 +70,8 @@ static void take_parts(Block *block, GError **error) {
     holdout->part_count = parts->count;
     holdout->rig = playback.rig;
     holdout->time_offset = playback.time_offset;
-    loader_identify(block->loader, holdout->parts,
-                    arena_adopt(block->loader->scratch, g_strdup_printf("node %d", playback.node)));
+    loader_identify_content(block->loader, holdout->parts, playback.taken,
+                            (size_t)playback.rig->node_count);
 }
 
 static void finish_holdout(Block *block) {
@@ -77,12 +80,12 @@ static void finish_holdout(Block *block) {
     *whole = (RigPart){holdout->shape.mesh, .node = NO_NODE};
     holdout->parts = whole;
     holdout->part_count = 1;
-    bool has_node = block_get(block, "node");
-    if (!whole->mesh || !has_nodes(block) || !(has_node || whole->mesh->is_animated))
+    bool is_partial = playback_is_partial(block);
+    if (!whole->mesh || !has_nodes(block) || !(is_partial || whole->mesh->is_animated))
         return;
     g_autoptr(GError) error = NULL;
     take_parts(block, &error);
-    if (error && has_node)
+    if (error && is_partial)
         block_error(block, "shape", "%s", error->message);
     else if (error)
         block_warn(block, "shape", "the holdout stands still, because of %s", error->message);

@@ -79,3 +79,17 @@ const FieldType type_unstored_name = {"a name", "{'type':'string'}", .bind = exp
 const FieldType type_name_or_number = {"a name or a number", "{'type':['string','integer']}",
                                        .bind = expect_text};
 const FieldType type_file_path = {"a file's path", "{'type':'string'}", .bind = expect_text};
+
+static bool expect_texts(Loader *loader, const Field *field, const Node *node, void *member) {
+    if (node->type != NODE_LIST)
+        return expect_text(loader, field, node, member);
+    bool valid = true;
+    for (int i = 0; i < node->count; i++)
+        valid &= expect_text(loader, field, node->entries[i].value, member);
+    return valid;
+}
+
+const FieldType type_names_or_numbers = {
+    "a name, a number or a list of them",
+    "{'type':['string','integer','array'],'items':{'type':['string','integer']}}",
+    .bind = expect_texts};

@@ -9,7 +9,8 @@ extern const FieldType type_ease;
 extern const FieldType type_name; // const char *
 
 // These store nothing: the table's own rules look at what was written.
-extern const FieldType type_unstored_name, type_name_or_number, type_file_path;
+extern const FieldType type_unstored_name, type_name_or_number, type_names_or_numbers,
+    type_file_path;
 
 // Their `bind`: any word that is not empty.
 bool expect_text(Loader *loader, const Field *field, const Node *node, void *member);

@@ -50,3 +50,15 @@ def test_a_measure_is_not_rounded_to_its_limit():
                             fulmen("compare", "a.exr", "b.exr", "--json", status=1).stdout)[1])
     limit = exact - 1e-5
     assert change(limit) == pytest.approx(exact, abs=1e-5) and change(limit) > limit
+
+
+@pytest.mark.parametrize("element, advice", [
+    ("lightning.b={start: 1011}", "`start` is in seconds, and frame 1011 is at 0.4"),
+    ("emitters.b={rate: 5, start: 3}", "give it an earlier `start`"),
+    ("gas.b={size: 2, start: 3, sources: {a: {fuel: 1}}}", "give it an earlier `start`"),
+    ("gas.g={size: 2, sources: {b: {start: 3}}}", "give it an earlier `start`")])
+def test_what_starts_after_the_shot_gets_a_warning(element, advice):
+    scene = write_scene({**SPRAY, "fps": 25, "first_frame": 1001, "duration": 1})
+    message = fulmen("check", scene, "--set", element).stderr
+    assert "'b' begins at" in message and advice in message
+    assert "begins at" not in fulmen("check", scene, "--set", element, "--set=duration=1100").stderr

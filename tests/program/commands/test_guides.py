@@ -92,3 +92,10 @@ def test_a_gas_shows_its_box_and_sources():
     source = {"position": [1, -3, 0], "shape": {"type": "sphere", "radius": 2}, "smoke": 0}
     scene = stage(gas={"a": {"size": [12, 14, 0.01], "cells": 8, "sources": {"b": source}}})
     assert_drawn(inked(scene, (1, 0.35, 0.25)), [[6, 2], [-6, 2], [3, -7], *circle([1, -3], 2)])
+
+
+def test_the_name_of_a_mesh_shape_is_on_the_mesh():
+    write_scene("v 4 4 0\nv 5 4 0\nv 4 5 0\nf 1 2 3\n", "far.obj")
+    places = inked(stage({**UNSEEN, "shape": {"type": "mesh", "file": "far.obj"}}), GREEN)
+    assert (places[:, 0] > 5.2).any()
+    assert not ((places[:, 0] > 0.6) & (places[:, 1] < 2)).any()

@@ -18,7 +18,8 @@ CASES = [
     (scene({**SPRAY, "collide": True}, holdouts=HOLDOUTS), {"holdouts.a.solid": False}),
     case("ride", "fire", {"gas": "wind", "strength": 0.2, "lag": 50},
          gas={"fire": FIRE, "wind": {**FIRE, "wind": [-3, 0, 0]}}),
-    case("shape", {"type": "mesh", "file": "puppet.glb"}, {"node": "Post", "time_offset": 0.8}),
+    case("shape", {"type": "mesh", "file": "puppet.glb"},
+         {"node": "Post", "except": "Arm", "time_offset": 0.8}),
 ]
 
 

@@ -61,6 +61,20 @@ def test_node_takes_one_part_which_the_holdout_places(node, name):
                     hole(behind({"shape": posed(0.4, name), **place}))) < 0.005
 
 
+@pytest.mark.parametrize("left_out, kept", [("Arm", ["Cart", "Post"]), (["Cart", 5], ["Arm"])])
+def test_except_leaves_parts_out(left_out, kept):
+    assert mismatch(hole(behind({"shape": "shot.glb", "except": left_out}), 5),
+                    hole(behind(posed(0.4, *kept)))) < 0.005
+
+
+def test_another_except_makes_frames_stale():
+    fulmen("render", write_scene(behind({"shape": "shot.glb", "except": "Arm"})), "--frames=1",
+           "-o", "a.png")
+    for left_out, status in ("Arm", 0), ("Post", 1):
+        fulmen("verify", "scene.json", "--frames=1", "-o", "a.png",
+               f"--set=holdouts.a.except={left_out}", status=status)
+
+
 @pytest.mark.parametrize("rasteriser", RASTERISERS)
 @pytest.mark.parametrize("node", ["Arm", "Cart"])
 def test_blur_is_the_mean_of_the_instants(rasteriser, node):
@@ -130,6 +144,9 @@ def test_guides_show_the_pose():
 @pytest.mark.parametrize("fields, words", [
     ({"holdouts": {"a": {"shape": "shot.glb", "node": "Leg"}}}, "'Arm', 'Shoulder', 'Elbow'"),
     ({"holdouts": {"a": {"shape": "shot.glb", "node": "Tip"}}}, "no triangles in or under"),
+    ({"holdouts": {"a": {"shape": "shot.glb", "except": ["Arm", "Leg"]}}}, "no node 'Leg'"),
+    ({"holdouts": {"a": {"shape": "shot.glb", "except": [["Arm"]]}}}, "a list of them"),
+    ({"holdouts": {"a": {"shape": "shot.glb", "node": 5, "except": 5}}}, "no triangles are left"),
     ({"holdouts": {"a": {"shape": "cube", "node": "Tip"}}}, "glTF or FBX"),
     ({"points": {"a": {**TIP, "node": "Top"}}}, "no node 'Top'"),
     ({"points": {"a": {**TIP, "file": "gone.glb"}}}, "cannot open"),
@@ -145,6 +162,8 @@ def test_what_stands_still_says_so():
     assert "stands still" not in complaint(behind("shot.glb"), 0)
     assert "none of the scene's frames" in complaint(
         behind({"shape": "shot.glb", "time_offset": 9}), 0)
+    assert "stands still" not in complaint(
+        behind({"shape": "shot.glb", "node": "Post", "time_offset": 9}), 0)
     assert "stands still here" in complaint(
         stage({**STILL, "mesh": "shot.glb"}), 0)
     document, data = puppet()

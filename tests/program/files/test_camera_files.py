@@ -326,6 +326,22 @@ def test_a_gltf_from_blender_that_was_renumbered_plays_from_its_start():
 
 def test_a_gltf_from_blender_at_another_rate_gets_a_warning():
     camera = crane_from_blender(1 / 24, 20 / 24)
-    assert "not whole frames" in warning(camera, fps=25)
+    for fields in {}, {"time_offset": 0.04}:
+        message = warning({**camera, **fields}, fps=25)
+        assert "keys at 24 fps" in message and "between its frames" in message
     assert warning(camera, fps=24) == ""
     assert_lands(camera, 5, crane_placement(4 / 19), np.degrees(0.8), "--set=fps=24")
+
+
+def test_a_wrong_rate_that_misses_the_scene_is_named():
+    write_scene({"fps": 24, "first_frame": 1001, "camera": crane_from_blender(961 / 25, 992 / 25)})
+    message = fulmen("check", "scene.json", status=2).stderr
+    assert "keys at 25 fps, on Blender's frames 961 to 992" in message
+    assert "time_offset" not in message
+
+
+def test_a_gltf_from_blenders_frame_1_plays_from_there_when_renumbered():
+    camera = crane_from_blender(0.1, 1.1)
+    assert warning(camera, first_frame=1001, duration=1.1) == ""
+    assert "plays from Blender's frame 1" in warning(camera, first_frame=1001, duration=2)
+    assert_lands(camera, 1003, crane_placement(0.2), np.degrees(0.8), first_frame=1001)

@@ -1,4 +1,6 @@
 """The cells of a sprite sheet fade towards their edges, if anything reaches one."""
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -50,3 +52,42 @@ def test_another_fade_makes_a_sheet_stale():
     render(GROWING, "--sheet=s.png")
     fulmen("verify", "scene.json", "--sheet=s.png")
     fulmen("verify", "scene.json", "--sheet=s.png", "--sheet-fade=0", status=1)
+
+
+def alphas(*arguments, **fields):
+    """Of the colour and the six-way sheet, for smoke whose base lies just inside the cell."""
+    source = {"position": [0, 1, 0], "shape": {"type": "sphere", "radius": 0.7}}
+    scene = {"size": [SIDE, SIDE], "duration": 0.04, **fields,
+             "camera": {"projection": "orthographic", "height": 6, "position": [0, 3, 10],
+                        "look_at": [0, 3, 0]},
+             "gas": {"a": {"position": [0, 3, 0], "size": [4, 6, 4], "cells": 32, "start": -0.5,
+                           "sources": {"a": source}}}}
+    render(scene, "--sheet={layer}.png", "--layers=six_way_positive", *arguments)
+    return [read_png(f"{name}.png")[..., 3] for name in ("full", "six_way_positive")]
+
+
+def test_a_faint_glow_at_the_edge_ends_and_leaves_what_is_solid():
+    cut, _ = alphas("--alpha=linear", "--sheet-fade=0", bloom=2)
+    colour, six_way = alphas("--alpha=linear", bloom=2)
+    assert cut[-1].any() and not colour[-1].any()
+    assert cut[-4].max() > 0.8 and np.abs(colour - cut).max() <= 2 * cut[-1].max() + 0.01
+    assert np.abs(colour - six_way)[cut > 0.8].max() < 0.05
+
+
+@pytest.mark.parametrize("alpha", ["linear", "premultiplied"])
+def test_six_way_coverage_fades_as_the_colour_sheets_does(alpha):
+    colour, six_way = alphas(f"--alpha={alpha}", "--sheet-fade=30", bloom=0)
+    assert colour.max() > 0.8 and np.abs(colour - six_way).max() < 0.02
+
+
+def test_a_layer_fades_with_the_others_and_is_made_again_with_them():
+    arguments = "--sheet={layer}.png", "--layers=a", "--columns=1"
+    scene = {**GROWING, "emitters": {**GROWING["emitters"], "a": {**STILL, "size": 16}}}
+    render(scene, *arguments, "--sheet-fade=0")
+    cut = read_png("a.png")
+    render(scene, *arguments)
+    faded = read_png("a.png")
+    assert not cut[:SIDE, 0, 3].any() and faded[:SIDE, :, 3].sum() < cut[:SIDE, :, 3].sum()
+    Path("a.png").unlink()
+    render(scene, *arguments, "--skip-existing")
+    assert (read_png("a.png") == faded).all()
