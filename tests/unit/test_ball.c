@@ -1,7 +1,7 @@
 // Balls in closed rooms of many kinds, at every step of their way.
 #include "base/hash.h"
 #include "effect/collide/ball.h"
-#include "effect/set/set_queries.h"
+#include "effect/set/triangle.h"
 #include "tests/unit/scene_text.h"
 
 enum { BALLS = 150, STEPS = 12 };
@@ -24,6 +24,23 @@ static Ball random_ball(uint32_t key) {
                   .on_set = {key % 3 ? hash_unit(key, 5) : 0, key % 5 ? hash_unit(key, 6) / 2 : 0}};
 }
 
+static void count_crossing(const SetTriangle *triangle, Probe *probe, void *crossings) {
+    Vec3d corners[3];
+    Vec3d weights;
+    corners_at(triangle, probe->shares[0], corners);
+    *(int *)crossings +=
+        triangle_crossing(corners, probe->from, d3_sub(probe->to, probe->from), &weights) <= 1;
+}
+
+// A ray from inside meets the wall once. No edge lies along this one.
+static bool is_in_room(const SetPose *pose, Vec3d point, double share) {
+    Probe probe = {point, d3_add(point, (Vec3d){2.718281828, 9.092974268, 3.151592653}),
+                   .shares = {share, share}, .end = 1};
+    int crossings = 0;
+    set_probe(pose, &probe, count_crossing, &crossings);
+    return crossings == 1;
+}
+
 static bool stays_inside(SetPlayer *player, uint32_t key) {
     Course course = {player, .report_arc = ignore_arc, .report_bounce = ignore_bounce};
     Ball ball = random_ball(key);
@@ -36,7 +53,7 @@ static bool stays_inside(SetPlayer *player, uint32_t key) {
                          .set_pace = 1};
         ball_advance(&ball, &course, &step);
         SetSpan span = set_player_span(player, ball.time, false);
-        if (!set_contains(span.pose, NULL, ball.position, set_span_share(&span, ball.time)))
+        if (!is_in_room(span.pose, ball.position, set_span_share(&span, ball.time)))
             return false;
     }
     return true;

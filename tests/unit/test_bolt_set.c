@@ -47,8 +47,8 @@ static int count_crossings(const BoltRig *rig) {
     for (int i = draw_at(rig, 0.05); i-- > 0;) {
         const BoltSegment *segment = segment_at(rig, i);
         // The core alone, as the sheath takes short cuts.
-        count += segment->width[0] < 0.05F &&
-                 set_blocks(pose, (bool[]){false, true, true, true}, segment->from, segment->to);
+        count += segment->width[0] < 0.05F && set_cast(pose, (bool[]){false, true, true, true},
+                                                       segment->from, segment->to, &(SetHit){0});
     }
     set_pose_free(pose);
     set_geometry_release(geometry);
