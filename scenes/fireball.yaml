@@ -113,7 +113,8 @@ gas:
       crater:
         position: [0, 0.1, 0]
         shape: {type: disc, radius: 0.8}
-        duration: 3.5
+        start: 0.3 # or the blast would spread its soot along the ground
+        duration: 3.2
         fuel: {keys: {0.3: 0.8, 2.4: 0}}
         smoke: {keys: {1: 1.5, 3.5: 0}}
     look:

@@ -36,7 +36,6 @@ LAYOUT(GasBlock) {
     VEC4 billows[2]; // each set's offset in the noise, and its weight
     VEC4 detail;     // strength, turns of the noise a cell, finer noise, warp
     VEC4 gains;      // of all light and of the flame; the hue; the flame's extinction
-    float collides; // 1 if the set is in its way, or else 0
     float crust;
     float veils;
     float half_seconds; // of its own, from the middle of that time to the end

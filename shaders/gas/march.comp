@@ -36,8 +36,7 @@ Ray ray_through(vec2 pixel) {
     vec3 enters = min(low, high), leaves = max(low, high);
     float last = min(leaves.x, min(leaves.y, leaves.z)), wall = NO_WALL;
     if (WITH_SET == 1) {
-        wall = min(wall_depth(pixel) * cells_a_depth, last + 2.0 * SPILL_CELLS);
-        wall -= gas.collides * spill_before(origin + heading * wall, heading);
+        wall = min(wall_depth(pixel) * cells_a_depth, last + WALL_SLACK);
         // Blur and the wall's edge need what is hidden, but the last slab has none to leave it to.
         last = wall > deep.slabs[SLABS - 1].x * cells_a_depth ? min(last, wall) : last;
     }
@@ -63,8 +62,7 @@ vec2 motion_at(vec3 place) {
 vec3 normal_at(vec3 place) {
     vec3 slope;
     for (int axis = 0; axis < 3; axis++)
-        slope[axis] = textureLod(fine, in_grids(place - mat3(1)[axis]), 0.0).x -
-                      textureLod(fine, in_grids(place + mat3(1)[axis]), 0.0).x;
+        slope[axis] = cell_at(place - mat3(1)[axis]).x - cell_at(place + mat3(1)[axis]).x;
     return unit_or_zero(unit_or_zero(slope) * mat3(gas.from_eye) / length(gas.from_eye[0].xyz));
 }
 
@@ -114,8 +112,7 @@ float end_of(int slab, Ray ray) {
     float end = bounds.z - 0.5 * gas.size.w;
     // The pixels near a ray may meet the wall a little nearer or further, in another slab.
     if (WITH_SET == 1)
-        end = ray.wall < bounds.z + gas.size.w && bounds.x < ray.wall + 2.0 * SPILL_CELLS ? ray.wall
-                                                                                          : end;
+        end = ray.wall < bounds.z + gas.size.w && bounds.x < ray.wall + WALL_SLACK ? ray.wall : end;
     return slab >= SLABS - 1 ? ray.last : min(end, ray.last);
 }
 

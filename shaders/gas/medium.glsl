@@ -16,23 +16,22 @@ vec3 in_grids(vec3 place) {
     return place * (1.0 / (gas.size.xyz + float(GRID_PADDING)));
 }
 
+// Within a wall, amounts are negative. See render/gas/containing.h.
+vec4 cell_at(vec3 place) {
+    return max(textureLod(fine, in_grids(place), 0.0), 0.0);
+}
+
 // What changes slowly is read at the ends of segments only.
 struct Knot {
     vec4 light;       // from the sky, the fire and flashes; w is the greatest extinction nearby
     vec3 in_noise[2]; // where the flow has brought this gas from, less its place
-    float exposure;
+    float exposure, leeway;
 };
 
 Knot knot_at(vec3 place) {
     vec3 at = in_grids(place);
-    Knot knot;
-    knot.light = textureLod(soft_light, at, 0.0);
-    for (int i = 1; i >= 0; i--) {
-        vec4 offset = textureLod(offsets[i], at, 0.0);
-        knot.in_noise[i] = offset.xyz;
-        knot.exposure = offset.w;
-    }
-    return knot;
+    vec4 first = textureLod(offsets[0], at, 0.0), second = textureLod(offsets[1], at, 0.0);
+    return Knot(textureLod(soft_light, at, 0.0), vec3[](first.xyz, second.xyz), first.w, second.w);
 }
 
 // The slope and the height of billows that are `fineness` times smaller than the largest. See
@@ -99,9 +98,9 @@ vec4 veil_at(vec4 depth_in, vec4 height) {
 Steps steps_along(vec3 start, vec3 span, vec4 shares, Knot from, Knot to) {
     vec4 grain;
     mat4 cells, billows = billows_along(start, span, shares, from, to, grain);
+    vec4 warp = gas.detail.w * mix(vec4(from.leeway), vec4(to.leeway), shares);
     for (int i = 0; i < SEGMENT_STEPS; i++)
-        cells[i] = textureLod(
-            fine, in_grids(start + span * shares[i] + gas.detail.w * billows[i].xyz), 0.0);
+        cells[i] = cell_at(start + span * shares[i] + warp[i] * billows[i].xyz);
     cells = transpose(cells);
     Steps steps = Steps(cells[0], cells[1], cells[2], cells[3], vec4(1));
     billows = transpose(billows);

@@ -3,14 +3,13 @@
 
 #include "common/stage.glsl"
 #include "common/surface.glsl"
-#include "gas/medium.glsl"
 
 layout(binding = FETCH_SET) uniform samplerBuffer set_layer;
 layout(binding = FETCH_SET_SLOTS) uniform isamplerBuffer set_slots;
 
 const float NO_WALL = 1e30;
-// Filtering and detail show gas up to this many cells from where it is.
-const float SPILL_CELLS = 3.5;
+// In cells: how much nearer or further the pixels round a ray may meet its wall.
+const float WALL_SLACK = 7.0;
 
 // That of most of the pixel, in eye space.
 float wall_depth(vec2 place) {
@@ -23,17 +22,4 @@ float wall_depth(vec2 place) {
     most = mix(most, set.near, greaterThan(set.near_share, vec4(0.5)));
     float nearness = dot(mix(vec4(0), most, bvec4(own)), vec4(1));
     return slot >= 0 && dot(set.hidden, own) > 0.5 ? depth_at(nearness) : NO_WALL;
-}
-
-float matter_at(vec3 place) {
-    vec4 cell = textureLod(fine, in_grids(place), 0.0);
-    // Under a floor, the grid's lowest cells would be read again.
-    return place.y < 0.0 ? 0.0 : cell.x + gas.gains.w * cell.z;
-}
-
-// How many cells before an obstacle the gas has only spilt from its other side.
-float spill_before(vec3 wall, vec3 heading) {
-    float before = matter_at(wall - SPILL_CELLS * heading);
-    float behind = max(matter_at(wall + 1.5 * heading), matter_at(wall + SPILL_CELLS * heading));
-    return SPILL_CELLS * smoothstep(0.8, 0.95, behind / (behind + before + 1e-4));
 }

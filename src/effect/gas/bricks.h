@@ -54,6 +54,11 @@ static inline IntQuad cell_in_brick(int number) {
     return (IntQuad){number & 7, number >> 3 & 7, number >> 6, 0};
 }
 
+// The reverse, for a cell anywhere in the grid.
+static inline int number_in_brick(IntQuad cell) {
+    return (cell[0] & 7) + 8 * (cell[1] & 7) + 64 * (cell[2] & 7);
+}
+
 typedef struct {
     IntQuad first, last;
 } PlaceRange;

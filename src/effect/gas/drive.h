@@ -27,7 +27,7 @@ typedef struct {
     float inherit; // and that of a stamp
 
     int32_t type; // a ShapeType that has a formula; SHAPE_POINT is a ball of the stamp's radius
-    int32_t surface;
+    int32_t surface, is_of_particles;
     vec3s axes[3], half_size;
     float radius, thickness, height;
 } Emission;
@@ -46,3 +46,9 @@ typedef struct {
     float speed; // roughly the greatest that the sources give
     float blast; // and that which they give by swelling
 } Drive;
+
+static inline void drive_clear(Drive *drive) {
+    g_clear_pointer(&drive->emissions, g_array_unref);
+    g_clear_pointer(&drive->stamps, g_array_unref);
+    g_clear_pointer(&drive->solids, solids_release);
+}

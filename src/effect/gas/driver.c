@@ -47,6 +47,7 @@ Driver driver_new(const Surroundings *surroundings, const Copy *copy, const Gas 
 
 void driver_clear(Driver *driver) {
     solids_release(driver->still);
+    g_clear_pointer(&driver->walls, walls_free);
     for (int i = 0; i < driver->gas->source_count; i++)
         g_clear_pointer(&driver->points[i], source_points_free);
     g_free(driver->points);
@@ -91,12 +92,6 @@ Drive driver_drive(Driver *driver, int number) {
     for (int i = 0; i < driver->gas->source_count; i++)
         source_add(driver, i, number, &drive);
     return drive;
-}
-
-void drive_clear(Drive *drive) {
-    g_clear_pointer(&drive->emissions, g_array_unref);
-    g_clear_pointer(&drive->stamps, g_array_unref);
-    g_clear_pointer(&drive->solids, solids_release);
 }
 
 static void add_array(GChecksum *checksum, GArray *array) {

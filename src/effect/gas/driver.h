@@ -5,6 +5,7 @@
 #include "effect/gas/gas.h"
 #include "effect/gas/lattice.h"
 #include "effect/gas/source_points.h"
+#include "effect/gas/walls.h"
 #include "effect/set/set_geometry.h"
 
 // What lies outside the gas's own fields.
@@ -20,6 +21,7 @@ typedef struct {
     const Copy *copy; // set it before each use: copies last for one frame
     Lattice lattice;
     Solids *still;         // once known, if they never move
+    Walls *walls;          // as they were last asked for
     SourcePoints **points; // of each source that has no formula, once known
 } Driver;
 
@@ -28,7 +30,6 @@ void driver_clear(Driver *driver);
 
 // For the time that leads up to a step.
 Drive driver_drive(Driver *driver, int number);
-void drive_clear(Drive *drive);
 
 void drive_digest(const Drive *drive, GChecksum *checksum);
 

@@ -1,5 +1,6 @@
 #include "effect/gas/gas.h"
 
+#include "effect/gas/obstacles.h"
 #include "effect/gas/store.h"
 #include "effect/gas/unpacking.h"
 
@@ -131,6 +132,7 @@ const GasState *gas_state_at(GasPlayer *player, const Copy *copy, const Gas *gas
     if (!is_same(&shown, &player->shown))
         unpack_state(gas, lattice, bracket, &player->state_room, &player->state);
     player->shown = shown;
+    player->state.walls = bracket->before ? obstacles_as_walls(&simulation->driver, place) : NULL;
     ResetTurn turn = lattice_resets(lattice, bracket->before ? place : 0);
     for (int set = 0; set < 2; set++) {
         player->state.coordinates[set].weight = set == turn.latest ? turn.share : 1 - turn.share;

@@ -31,6 +31,7 @@ typedef struct {
 
     vec3s *velocity; // for each 2 x 2 x 2 cells, in cells a second of the copy's time
     GasCoordinates coordinates[2];
+    const struct Walls *walls; // of the whole grid; NULL if no holdouts are in its way
 } GasState;
 
 // The air's velocity at one step of the lattice, in the copy's units a second.

@@ -1,11 +1,9 @@
 #include "effect/gas/solids.h"
 
+#include "effect/gas/crossings.h"
 #include "effect/set/triangle.h"
 
-// A surface on the border of two cells takes the lower, however it was rounded.
-static const double NUDGE = 1.0 / 97;
-
-// Velocities are rounded to this, for the same reason, and kept below the greatest.
+// Velocities are rounded to this, so that every CPU has the same, and kept below the greatest.
 static const double VELOCITY_GRAIN = 1.0 / 64, GREATEST_VELOCITY = 64;
 
 Solids *solids_new(IntQuad size) {
@@ -38,7 +36,7 @@ static int row_of(IntQuad cell) {
     return (cell[1] & 7) + 8 * (cell[2] & 7);
 }
 
-static bool is_solid(const Solids *solids, IntQuad cell) {
+bool solids_hold(const Solids *solids, IntQuad cell) {
     const SolidBrick *brick = solids_brick(solids, cell >> 3);
     return brick && brick->rows[row_of(cell)] >> (cell[0] & 7) & 1;
 }
@@ -62,74 +60,30 @@ static void set_velocity(SolidBrick *brick, IntQuad cell, const Vec3d corners[3]
     }
     if (!brick->velocities)
         brick->velocities = g_new0(vec3s, BRICK_CELLS);
-    brick->velocities[(cell[0] & 7) + 8 * row_of(cell)] = velocity;
+    brick->velocities[number_in_brick(cell)] = velocity;
 }
 
-// A triangle, seen along the axis that it faces most.
 typedef struct {
-    double corners[3][3], normal[3];
-    int across[2], along;
-} FacedTriangle;
+    Solids *solids;
+    const Vec3d *corners, *velocities;
+} Adding;
 
-// Whether its outline touches the square round a point.
-static bool touches_column(const FacedTriangle *facing, double u, double v) {
-    double sign = facing->normal[facing->along] < 0 ? -1 : 1;
-    for (int i = 0; i < 3; i++) {
-        const double *from = facing->corners[i];
-        const double *to = facing->corners[(i + 1) % 3];
-        double du = to[facing->across[0]] - from[facing->across[0]];
-        double dv = to[facing->across[1]] - from[facing->across[1]];
-        double inside = du * (v - from[facing->across[1]]) - dv * (u - from[facing->across[0]]);
-        if (sign * inside + (fabs(du) + fabs(dv)) / 2 < 0)
-            return false;
+static void take_column(const Crossing *crossing, void *context) {
+    const Adding *adding = context;
+    int w = crossing->along;
+    IntQuad cell = crossing->first;
+    for (cell[w] = (int)fmin(fmax(floor(crossing->depth - crossing->spread), cell[w]),
+                             crossing->last + 1);
+         cell[w] <= crossing->last && cell[w] <= crossing->depth + crossing->spread; cell[w]++) {
+        SolidBrick *brick = take_cell(adding->solids, cell);
+        if (adding->velocities)
+            set_velocity(brick, cell, adding->corners, adding->velocities);
     }
-    return true;
 }
 
 void solids_add_triangle(Solids *solids, const Vec3d corners[3], const Vec3d *velocities) {
-    Vec3d normal = triangle_normal(corners);
-    FacedTriangle facing = {.normal = {normal.x, normal.y, normal.z}};
-    for (int i = 0; i < 3; i++)
-        memcpy(facing.corners[i],
-               (double[]){corners[i].x - NUDGE, corners[i].y - NUDGE, corners[i].z - NUDGE},
-               sizeof facing.corners[i]);
-    IntQuad first = {0};
-    IntQuad last = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        const double(*at)[3] = (const double(*)[3])facing.corners;
-        double least = fmax(floor(fmin(fmin(at[0][axis], at[1][axis]), at[2][axis])), -1);
-        double most = fmin(floor(fmax(fmax(at[0][axis], at[1][axis]), at[2][axis])),
-                           (solids->size[axis] - 2) * GAS_BRICK);
-        if (least > most)
-            return;
-        first[axis] = (int)least;
-        last[axis] = (int)most;
-        if (fabs(facing.normal[axis]) > fabs(facing.normal[facing.along]))
-            facing.along = axis;
-    }
-    int w = facing.along;
-    int u = facing.across[0] = (w + 1) % 3;
-    int v = facing.across[1] = (w + 2) % 3;
-    if (!(fabs(facing.normal[w]) > 0) || isinf(facing.normal[w]))
-        return;
-    double slopes[] = {-facing.normal[u] / facing.normal[w], -facing.normal[v] / facing.normal[w]};
-    double spread = (fabs(slopes[0]) + fabs(slopes[1])) / 2;
-    const double *anchor = facing.corners[0];
-    IntQuad last_column = last;
-    last_column[w] = first[w];
-    EACH_PLACE(column, first, last_column) {
-        if (!touches_column(&facing, column[u] + 0.5, column[v] + 0.5))
-            continue;
-        double depth = anchor[w] + slopes[0] * (column[u] + 0.5 - anchor[u]) +
-                       slopes[1] * (column[v] + 0.5 - anchor[v]);
-        IntQuad cell = column;
-        for (cell[w] = (int)fmin(fmax(floor(depth - spread), first[w]), last[w] + 1);
-             cell[w] <= last[w] && cell[w] <= depth + spread; cell[w]++) {
-            SolidBrick *brick = take_cell(solids, cell);
-            if (velocities)
-                set_velocity(brick, cell, corners, velocities);
-        }
-    }
+    crossings_visit((solids->size - 2) * GAS_BRICK, corners, take_column,
+                    &(Adding){solids, corners, velocities});
 }
 
 void solids_add_floor(Solids *solids) {
@@ -158,7 +112,7 @@ void solids_finish(Solids *solids) {
     int closed = 0;
     for (int i = 0; solids->has_any && i < cells[0] * cells[2]; i++) {
         IntQuad cell = {i % cells[0], -1, i / cells[0]};
-        while (cell[1] < BOTTOM_FADE && !is_solid(solids, cell))
+        while (cell[1] < BOTTOM_FADE && !solids_hold(solids, cell))
             cell[1]++;
         closed += cell[1] < BOTTOM_FADE;
     }
@@ -176,7 +130,7 @@ bool solids_are_near(const Solids *solids, IntQuad first, IntQuad last) {
 }
 
 Quad solids_slide(const Solids *solids, IntQuad corner, IntQuad cell, Quad place) {
-    if (is_solid(solids, corner + cell))
+    if (solids_hold(solids, corner + cell))
         return quad_from_ints(cell);
     for (;;) {
         Quad way = place - quad_from_ints(cell);
@@ -185,15 +139,15 @@ Quad solids_slide(const Solids *solids, IntQuad corner, IntQuad cell, Quad place
         if (fabsf(way[axis]) <= 0.5F)
             break;
         IntQuad next = brick_beside(cell, 2 * axis + (way[axis] > 0));
-        if (is_solid(solids, corner + next))
+        if (solids_hold(solids, corner + next))
             place[axis] = (float)cell[axis];
         else
             cell = next;
     }
     // Reading a solid's emptiness would eat the smoke beside it.
     for (int axis = 0; axis < 3; axis++)
-        if (is_solid(solids,
-                     corner + brick_beside(cell, 2 * axis + (place[axis] > (float)cell[axis]))))
+        if (solids_hold(solids,
+                        corner + brick_beside(cell, 2 * axis + (place[axis] > (float)cell[axis]))))
             place[axis] = (float)cell[axis];
     return place;
 }

@@ -41,6 +41,8 @@ static inline const SolidBrick *solids_brick(const Solids *solids, IntQuad place
     return index < 0 ? NULL : solids->bricks[index];
 }
 
+bool solids_hold(const Solids *solids, IntQuad cell);
+
 // Whether any brick of the grid itself that holds a cell between two corners has a solid one.
 bool solids_are_near(const Solids *solids, IntQuad first, IntQuad last);
 

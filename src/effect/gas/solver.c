@@ -4,7 +4,7 @@
 #include "effect/gas/advection.h"
 #include "effect/gas/forces.h"
 #include "effect/gas/projection.h"
-#include "effect/gas/stamps.h"
+#include "effect/gas/risers.h"
 
 // A step is cut up where gas would go further than this many cells.
 static const float USUAL_TRAVEL = 10;
@@ -201,7 +201,10 @@ Snapshot *solver_advance(Solver *solver, const Snapshot *before, const Drive *dr
     const Bricks *bricks = advance.bricks = &advance.after->bricks;
     if (bricks->end == 1)
         return advance.after;
-    advance.stamps = stamps_by_brick(drive, piece, bricks);
+    g_autoptr(GPtrArray) plain_stamps = stamps_by_brick(drive, piece, bricks);
+    Drive raised = drive_with_risers(drive, bricks, plain_stamps);
+    advance.drive = &raised;
+    advance.stamps = stamps_by_brick(&raised, piece, bricks);
     MotionBrick *motion = room_for(&solver->motion, (size_t)bricks->end * sizeof(MotionBrick));
     PressureBrick *pressure =
         room_for(&solver->pressure, (size_t)bricks->end * sizeof(PressureBrick));
@@ -217,5 +220,6 @@ Snapshot *solver_advance(Solver *solver, const Snapshot *before, const Drive *dr
     pressure_solve(&solver->coarser, bricks, pressure);
     parallel_for(1, bricks->end, 8, finish_brick, &advance);
     g_ptr_array_unref(advance.stamps);
+    drive_clear(&raised);
     return advance.after;
 }

@@ -58,6 +58,7 @@ static Emission amounts_of(const Part *part) {
                                    part->step / part->gas->cell),
         .grip = glms_vec3_norm2(value_at(&source->velocity, time)) > 0,
         .inherit = source->inherit_velocity,
+        .is_of_particles = source->emitter != NULL,
     };
 }
 

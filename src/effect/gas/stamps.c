@@ -165,6 +165,34 @@ INLINED void add_stamp(Cover *cover, const Emission *emission, const Stamp *stam
         }
 }
 
+// Takes all the stamps that have the emission of the first, and returns the next.
+INLINED const Stamp *add_stamps(Cover *cover, const Emission *emission, const Stamp *stamp,
+                                const Stamp *end, IntQuad place) {
+    for (int own = stamp->emission; stamp < end && stamp->emission == own; stamp++)
+        add_stamp(cover, emission, stamp, quad_from_ints(place * GAS_BRICK));
+    return stamp;
+}
+
+WIDE void stamps_cover(const Drive *drive, const GArray *stamps, IntQuad place,
+                       Coverage *coverage) {
+    const Stamp *stamp = (const Stamp *)stamps->data;
+    for (const Stamp *end = stamp + stamps->len; stamp < end;) {
+        const Emission *emission = emission_of(drive, stamp);
+        if (emission->is_of_particles) {
+            stamp++;
+            continue;
+        }
+        Cover cover = {0};
+        int index = stamp->emission;
+        stamp = add_stamps(&cover, emission, stamp, end, place);
+        for (int i = 0; i < BRICK_CELLS; i++)
+            if (cover.share.rows[i / 8][i % 8] > coverage->shares[i]) {
+                coverage->shares[i] = cover.share.rows[i / 8][i % 8];
+                coverage->emissions[i] = index;
+            }
+    }
+}
+
 INLINED void give(const Emission *emission, Piece piece, const Cover *cover,
                   const Plane patches[NOISE_PLANES], Plane planes[QUANTITIES]) {
     float lasts = emission->to - emission->from;
@@ -207,8 +235,7 @@ WIDE void stamps_apply(const Drive *drive, Piece piece, const GArray *stamps, In
     for (const Stamp *end = stamp + stamps->len; stamp < end;) {
         const Emission *emission = emission_of(drive, stamp);
         Cover cover = {0};
-        for (; stamp < end && emission_of(drive, stamp) == emission; stamp++)
-            add_stamp(&cover, emission, stamp, quad_from_ints(place * GAS_BRICK));
+        stamp = add_stamps(&cover, emission, stamp, end, place);
         give(emission, piece, &cover, patches, planes);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "image/halves.h"
 #include "render/gas/billows.h"
+#include "render/gas/containing.h"
 
 void gas_grids_clear(GasGrids *grids) {
     Texture *textures[] = {&grids->fine,       &grids->soft_light, &grids->offsets[0],
@@ -51,6 +52,7 @@ WIDE static void upload_fine(Gpu *gpu, Texture *texture, const GasVolume *volume
         for (size_t i = 0, cell = (size_t)z * count; i < count; i += GAS_BRICK, cell += GAS_BRICK)
             pack_cells(packed + 2 * i, volume->extinction + cell, volume->state->heat + cell,
                        volume->state->flame + cell, volume->sun + cell);
+        gas_contain_layer(volume, z, (uint16_t(*)[4])packed);
         glTextureSubImage3D(texture->name, 0, 0, 0, z, size[0], size[1], 1, GL_RGBA, GL_HALF_FLOAT,
                             packed);
     }
@@ -107,7 +109,7 @@ void gas_grids_upload(Gpu *gpu, GasGrids *grids, const GasVolume *volume) {
     upload_vectors(gpu, &grids->velocity, volume->coarse, state->velocity, NULL);
     for (int i = 0; i < 2; i++)
         upload_vectors(gpu, &grids->offsets[i], volume->coarse, state->coordinates[i].offsets,
-                       i == 0 ? volume->exposure : NULL);
+                       i == 0 ? volume->exposure : volume->leeway);
     if (volume->gas->look.detail > 0)
         upload_noise(gpu, &grids->noise);
     grids->clearance.format = GL_R8I;

@@ -101,7 +101,6 @@ static GasBlock block_of(const Marking *marking, const SeenGas *seen) {
                       .to_eye = {marking->to_eye[0], marking->to_eye[2]},
                       .size.w = SEGMENT_CELLS / sqrtf(fmaxf(seen->gas->look.quality, 0.5F)),
                       .anchor.w = seen->gas->floor ? (float)-volume->state->bounds.first[1] : -1e3F,
-                      .collides = seen->gas->collide && scene_has_solid(march->stage->scene),
                       .crust = glm_clamp_zo(value_number_at(&seen->gas->look.crust, volume->time)),
                       .veils = seen->gas->look.veils,
                       .half_seconds = marking->half_seconds,

@@ -1,6 +1,7 @@
 #include "render/gas/volume.h"
 
 #include "image/wide.h"
+#include "render/gas/containing.h"
 
 // Over the gas's `length`: the optical depth of smoke of 1, and the light and the optical depth of
 // a flame of 1.
@@ -17,6 +18,7 @@ void gas_volume_clear(GasVolume *volume) {
     g_clear_pointer(&volume->matter, g_free);
     g_clear_pointer(&volume->soft_light, g_free);
     g_clear_pointer(&volume->exposure, g_free);
+    g_clear_pointer(&volume->leeway, g_free);
     g_clear_pointer(&volume->clearance, g_free);
     volume->capacity = 0;
 }
@@ -32,6 +34,7 @@ static void reserve(GasVolume *volume) {
     volume->matter = g_new(vec4s, volume->capacity / 8);
     volume->soft_light = g_new(vec4s, volume->capacity / 8);
     volume->exposure = g_new(float, volume->capacity / 8);
+    volume->leeway = g_new(float, volume->capacity / 8);
     volume->clearance = g_new(uint8_t, volume->capacity / 8);
 }
 
@@ -205,4 +208,5 @@ void gas_volume_take(GasVolume *volume, const Gas *gas, const GasState *state, d
     take_all_cells(&taking);
     find_clearance(volume);
     spread_peaks(volume);
+    gas_contain_detail(volume);
 }

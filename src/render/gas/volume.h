@@ -27,6 +27,7 @@ typedef struct {
     vec4s *matter;      // the light that it gives a cell of length, and its mean extinction
     vec4s *soft_light;  // see lighting.h; w is the greatest extinction nearby
     float *exposure;    // the share of the sky that it sees
+    float *leeway;      // 1 where detail may move the gas, and 0 near a wall
     uint8_t *clearance; // how many cells away the nearest gas is, along any one axis
 
     size_t capacity; // in fine cells

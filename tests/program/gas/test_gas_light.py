@@ -198,7 +198,22 @@ def test_fire_does_not_shine_through_the_wall_that_holds_it(z, rasteriser):
     gas["position"] = [0, 0, -2]
     scene = shot(gas, holdouts={"wall": {"shape": "plane", "position": [-10, 0, z], "size": 20}})
     red = light_frame(scene, 1, "--rasteriser", rasteriser)[..., 0]
-    assert red[:, :SIDE // 2 - 3].max() < 0.001 * red[:, SIDE // 2:].max()
+    assert red[:, :SIDE // 2 - 7].max() < 0.0001 * red[:, SIDE // 2:].max()
+
+
+@pytest.mark.parametrize("tilt", [0, 20, 45])
+@pytest.mark.parametrize("shift", [0, 0.11, 0.23])
+def test_fire_keeps_evenly_to_its_side_of_a_wall_that_is_seen_edge_on(tilt, shift):
+    gas = block(20, heat=1, detail=1.5, gas={"collide": True})
+    across = np.array([np.cos(np.radians(tilt)), np.sin(np.radians(tilt)), 0])
+    gas["sources"]["a"].update(position=list((shift - 4.3) * across), rotation=tilt)
+    wall = {"shape": "cube", "size": [0.001, 20, 20], "position": list(shift * across),
+            "rotation": tilt}
+    alpha = light_frame(shot(gas, holdouts={"wall": wall}))[..., 3]
+    y, x = (np.indices(alpha.shape) + 0.5 - SIDE / 2) * 20 / SIDE
+    beyond, along = x * across[0] - y * across[1] - shift, x * across[1] + y * across[0]
+    assert alpha[beyond > 0.05].max() < 0.01
+    assert alpha[(np.abs(beyond + 0.65) < 0.05) & (np.abs(along) < 2)].min() > 0.8
 
 
 def test_smoke_before_a_wall_takes_no_light_from_the_fire_behind_it():

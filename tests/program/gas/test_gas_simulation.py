@@ -233,3 +233,23 @@ def test_a_gas_is_an_element():
     assert json.loads(fulmen("check", write_scene(placed()), "--json").stdout)["gas"] == ["e.g"]
     assert "an emitter is named 'g' too" in fulmen("check", write_scene(shot(emitters={"g": {}})),
                                                    status=2).stderr
+
+
+POOL = {"position": [0, -9, 0], "shape": {"type": "disc", "radius": 2.5}, "fuel": 1}
+BALL = {"position": [0, -5, 0], "size": 4}
+
+
+@pytest.mark.parametrize("source, holdout", [
+    (POOL, None),
+    *[({**POOL, "position": [0, y, 0]},
+       {"shape": "plane", "position": [0, y, 0], "rotation": [-90, 0, 0], "size": 50})
+      for y in (-6, -6.1, -6.2)],
+    ({"position": BALL["position"], "shape": {"type": "mesh", "file": "sphere", "size": 4},
+      "fuel": 1}, {"shape": "sphere", **BALL})])
+def test_a_source_on_a_surface_burns_about_as_it_does_in_the_open(source, holdout):
+    gas = {**PLUME, "cells": 64, "sources": {"a": source}}
+    in_the_open = {**gas, "sources": {"a": {**source, "position": [0, -5, 0]}}}
+    on_surface = shot(gas, holdouts={"a": holdout}) if holdout else shot({**gas, "floor": True})
+    wanted, seen = (light_frames(scene, "12-30x6")[..., 0].sum()
+                    for scene in (shot(in_the_open), on_surface))
+    assert 0.5 * wanted < seen < 2 * wanted
