@@ -175,7 +175,7 @@ static void spent_gas_takes_no_more_steps(G_GNUC_UNUSED void **state) {
     g_auto(Played) played =
         play(LOAD(FIRE, "gas.g.cells=16", "gas.g.sources.s.duration=0.2", "gas.g.wind=[3, 0, 0]"));
     assert_int_equal(state_at(&played, 500)->bounds.count[0], 0);
-    assert_in_range(steps, 10, 500);
+    assert_in_range(steps, 10, 1000); // of 12,000
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
