@@ -31,8 +31,7 @@ void main() {
 
     Veils veils = whole_veils(x, y);
 #if WITH_SET
-    veils.light += each_times(obstacles.set_veils.light - veils.light, obstacles.set.hidden);
-    veils.clear = mix(veils.clear, obstacles.set_veils.clear, obstacles.set.hidden);
+    veils = blended_veils(veils, obstacles.set_veils, obstacles.set.hidden);
 #endif
     light += veiled(behind, max(open, 0.0), veils);
     if (row < job_count * BLOCK_SIDE)

@@ -30,6 +30,10 @@ Veil whole_veil(vec2 pixel) {
     return Veil(light, max(1.0 - coverage_after(place, light), 0.0));
 }
 
+// Unlike mix(), it leaves no rounding error of `a` in a faint `b`, which the layers that divide by
+// their weight would magnify.
+#define BLENDED(a, b, share) ((a) * (1.0 - (share)) + (b) * (share))
+
 // A slab's gas is taken to lie evenly over the depths that have its mean and its variance.
 Veil veil_before(vec2 pixel, float nearness) {
     float depth = depth_at(nearness), number = 0.0;
@@ -50,7 +54,7 @@ Veil veil_before(vec2 pixel, float nearness) {
     vec4 before = textureLod(deep_light, earlier, 0.0);
     float has_earlier = min(number, 1.0);
     float coverage = mix(has_earlier * coverage_after(earlier, before), moments.w, share);
-    return Veil(mix(has_earlier * before, textureLod(deep_light, place, 0.0), share),
+    return Veil(BLENDED(has_earlier * before, textureLod(deep_light, place, 0.0), share),
                 max(1.0 - coverage, 0.0));
 }
 
@@ -79,12 +83,15 @@ mat4 each_times(mat4 light, vec4 gain) {
     return matrixCompMult(light, mat4(gain, gain, gain, gain));
 }
 
+Veils blended_veils(Veils a, Veils b, vec4 share) {
+    return Veils(each_times(a.light, 1.0 - share) + each_times(b.light, share),
+                 mix(a.clear, b.clear, share));
+}
+
 // The mean over a pixel's near and far surfaces.
 Veils veils_before(vec4 x, float y, Surface surface) {
-    vec4 near_share = surface.near_share + 0.5 * surface.middle_share;
-    Veils near = veils_before(x, y, surface.near), far = veils_before(x, y, surface.far);
-    return Veils(far.light + each_times(near.light - far.light, near_share),
-                 mix(far.clear, near.clear, near_share));
+    return blended_veils(veils_before(x, y, surface.far), veils_before(x, y, surface.near),
+                         surface.near_share + 0.5 * surface.middle_share);
 }
 
 // A layer of meshes as it shows through the gas, with the gas that is in front of it.

@@ -159,7 +159,9 @@ static char *describe(const Sheet *sheet) {
     }
     const Image *image = &sheet->image;
     Encoding encoding = layout->cell.encoding;
-    bool is_premultiplied = encoding == ENCODING_PREMULTIPLIED || encoding == ENCODING_SCENE_LINEAR;
+    bool is_premultiplied =
+        layout->measure == MEASURE_LIGHT &&
+        (encoding == ENCODING_PREMULTIPLIED || encoding == ENCODING_SCENE_LINEAR);
     json_t *meta = json_pack("{ss ss ss ss s{sisi} ss sf si si sb}", "app", "fulmen", "version",
                              FULMEN_VERSION, "image", file_name, "format", "RGBA8888", "size", "w",
                              image->width, "h", image->height, "scale", "1", "frameRate",

@@ -1,9 +1,12 @@
 """The light of a block of gas that stands still, against formulas."""
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from harness import (SIDE, STILL, depth_layer, light_frame, light_frames, mean_of_instants,
-                     mismatch, render, shrunk, stage, write_scene)
+from harness import (SIDE, STILL, depth_layer, float_layer, light_frame, light_frames,
+                     mean_of_instants, mismatch, render, shrunk, stage, write_scene)
 
 FLAT = {"projection": "orthographic", "height": 20, "position": [0, 0, 10]}
 DARK = {"color": "black", "ambient": "black"}
@@ -27,11 +30,6 @@ def shot(gas, *emitters, **fields):
 
 def middle(scene, *arguments):
     return light_frame(scene, 1, *arguments)[MIDDLE].mean(axis=(0, 1))
-
-
-def layer(scene, name, number=1):
-    render(scene, f"--frames={number}", f"--layers={name}", "--depth=32", "-o", "{layer}.raw")
-    return np.fromfile(f"{name}.raw", np.float32).reshape(*scene["size"][::-1], 4).astype(float)
 
 
 def card(z, **fields):
@@ -243,7 +241,7 @@ def test_order_comes_before_depth(order, z, left):
 def test_layers_add_up_to_the_picture():
     scene = shot(block(2), card(0, blend="over", opacity=0.6), light={"ambient": "white"})
     scene["gas"]["other"] = block(1, position=[3, 2, 1], color="blue")
-    parts = sum(layer(scene, name) for name in ("cloud", "other", "a"))
+    parts = sum(float_layer(scene, name) for name in ("cloud", "other", "a"))
     assert np.abs(parts - light_frame(scene)).max() < 0.005
 
 
@@ -256,10 +254,22 @@ def test_its_motion_and_normals():
     camera = {**FLAT, "position": {"keys": {-1: [-5, 0, 10], 1: [5, 0, 10]}},
               "look_at": {"keys": {-1: [-5, 0, 0], 1: [5, 0, 0]}}}
     scene = shot(block(30), camera=camera)
-    assert layer(scene, "motion")[100, 100, :2] == pytest.approx([-5, 0], abs=0.1)
-    normals = layer(scene, "normal")
+    assert float_layer(scene, "motion")[100, 100, :2] == pytest.approx([-5, 0], abs=0.1)
+    normals = float_layer(scene, "normal")
     assert normals[100, 139, 0] > 0.5 and normals[60, 100, 1] > 0.5
     assert normals[100, 100, :2] == pytest.approx([0, 0], abs=0.05)
+
+
+@RASTERISERS
+def test_what_a_holdout_all_but_hides_has_no_wild_motion(rasteriser):
+    camera = {**FLAT, "position": {"keys": {-1: [-5, 0, 10], 1: [5, 0, 10]}},
+              "look_at": {"keys": {-1: [-5, 0, 0], 1: [5, 0, 0]}}}
+    # It slants through the face of the gas, so that every faint share of that is in front of it.
+    wall = {"shape": "plane", "size": 30, "position": [0, 0, 2.3], "rotation": [3, 5, 0]}
+    motion = float_layer(shot(block(3), camera=camera, holdouts={"wall": wall}), "motion", 1,
+                         "--rasteriser", rasteriser)
+    shown = motion[motion[..., 3] > 0, :2]
+    assert len(shown) > 1000 and np.abs(shown - [-5, 0]).max() < 0.5
 
 
 def test_a_placed_effect_scales_turns_and_tints_it():
@@ -294,7 +304,8 @@ def test_six_way_layers_hold_the_light_from_each_side():
     gas["sources"]["b"] = {"position": [2, 2, 1], "shape": {"type": "sphere", "radius": 1},
                            "heat": 1, "noise": 0}
     scene = shot(gas, card(5, blend="over"))
-    positive, negative = layer(scene, "six_way_positive"), layer(scene, "six_way_negative")
+    positive, negative = (float_layer(scene, f"six_way_{side}")
+                          for side in ("positive", "negative"))
     assert 0 <= min(positive.min(), negative.min()) and max(positive.max(), negative.max()) <= 1
     assert positive[100, 100, 3] == pytest.approx(1 - np.exp(-3), abs=0.01)
     assert positive[120, 135, 0] > 3 * positive[120, 65, 0]
@@ -305,6 +316,15 @@ def test_six_way_layers_hold_the_light_from_each_side():
     assert negative[80, 120, 3] > 0.1 > 10 * negative[135, 65, 3]
     # Empty pixels beside the gas have its light, so filtering leaves no fringe.
     assert positive[120, 52, 3] == 0 and positive[120, 52, 0] < 0.5 * positive[120, 148, 0]
+
+
+@pytest.mark.parametrize("name", ["{layer}.png", "{layer}.exr"])
+def test_sheets_of_data_do_not_say_that_they_are_premultiplied(name):
+    render(shot(block(3)), "--frames=1-2", "--layers=six_way_positive,motion", "--sheet", name,
+           "--alpha=premultiplied")
+    said = [json.loads(Path(f"{layer}.json").read_text())["meta"]["premultipliedAlpha"]
+            for layer in ("full", "six_way_positive", "motion")]
+    assert said == [True, False, False]
 
 
 def test_six_way_layers_need_a_gas():
