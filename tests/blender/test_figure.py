@@ -50,11 +50,13 @@ def test_an_action_with_a_key_before_the_shot_keeps_its_frames(fields):
     scene = on_cube({**fields, "node": "Cube"})
     wanted = light_frame(on_cube(json.loads(Path("cube.json").read_text())), 4)
     assert wanted.sum() > 1 and mismatch(light_frame(scene, 4), wanted) < 0.02
-    assert "warning" not in fulmen("check", write_scene(scene)).stderr
+    is_guessed = fields["file"] == "handle.fbx"
+    assert ("warning" in fulmen("check", write_scene(scene)).stderr) == is_guessed
 
 
 @pytest.mark.parametrize("scene, words", [
     (on_cube({"file": "handle-unknown.fbx", "node": "Cube"}), "14 frames where the scene has 9"),
+    (on_cube({"file": "handle.fbx", "node": "Cube"}), "exported on that frame, as is assumed"),
     (on_cube({"file": "handle.fbx", "node": "Cube"}, 6), "0.208333 if the file was exported"),
     ({**on_cube([0, 0, 0]), "holdouts": {"a": "handle-midway.fbx"}}, "begin on different frames")])
 def test_an_action_whose_start_is_in_doubt_gets_a_warning(scene, words):

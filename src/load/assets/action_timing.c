@@ -68,8 +68,7 @@ static bool was_saved_midway(const Frames *frames, const RigAction *action) {
 }
 
 // The action's time at the scene's first frame, or NAN. The saved pose is of one frame in all
-// actions, so one that fills the scene places the others. Failing that, an action that ends with
-// the scene if the file was exported on the first frame shows that it was.
+// actions, so one that fills the scene places the others.
 static double find_start(const Frames *frames, const Rig *rig, const RigAction *action) {
     if (fills_scene(frames, action))
         return 0;
@@ -80,25 +79,31 @@ static double find_start(const Frames *frames, const Rig *rig, const RigAction *
         if (other && fills_scene(frames, other) && was_saved_midway(frames, other))
             return action->saved_at - other->saved_at;
     }
-    return is_same_frame(frames, action->seconds - action->saved_at, frames->last)
-               ? action->saved_at
-               : NAN;
+    return NAN;
 }
 
 static const char EXPORT_ADVICE[] = "export with NLA Strips and All Actions off";
 
-static void warn_of_length(Block *block, const char *field, const char *path, const Frames *frames,
-                           const RigAction *action) {
-    g_autofree char *guess =
-        was_saved_midway(frames, action)
-            ? g_strdup_printf(" (%.6g if the file was exported on that frame)", action->saved_at)
-            : g_strdup("");
+// An action that would end with the scene if the file was exported on the first frame probably
+// was. A longer one that was exported later looks the same.
+static double guess_start(Block *block, const char *field, const char *path, const Frames *frames,
+                          const RigAction *action) {
+    bool is_midway = was_saved_midway(frames, action);
+    double guess =
+        is_midway && is_same_frame(frames, action->seconds - action->saved_at, frames->last)
+            ? action->saved_at
+            : 0;
+    g_autofree char *hint =
+        is_midway ? g_strdup_printf(" (%.6g if the file was exported on that frame%s)",
+                                    action->saved_at, guess > 0 ? ", as is assumed" : "")
+                  : g_strdup("");
     block_warn(block, field,
                "%s does not say on which frame '%.80s' begins, and it has %.0f frames where the "
                "scene has %.0f, so it may play early or late; set `time_offset` to the seconds "
                "from its first key to the scene's first frame%s, or %s",
                path, action->name, action->seconds / frames->frame + 1,
-               frames->last / frames->frame + 1, guess, EXPORT_ADVICE);
+               frames->last / frames->frame + 1, hint, EXPORT_ADVICE);
+    return guess;
 }
 
 double action_time_offset(Block *block, const char *field, const char *path, const Rig *rig,
@@ -113,10 +118,8 @@ double action_time_offset(Block *block, const char *field, const char *path, con
         if (!used[i] || !action || action == first)
             continue;
         double start = find_start(&frames, rig, action);
-        if (isnan(start)) {
-            warn_of_length(block, field, path, &frames, action);
-            return 0;
-        }
+        if (isnan(start))
+            return guess_start(block, field, path, &frames, action);
         if (first && !is_same_frame(&frames, start, offset)) {
             block_warn(block, field,
                        "in %s, '%.80s' and '%.80s' begin on different frames, but play from the "

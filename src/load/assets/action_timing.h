@@ -14,6 +14,6 @@ typedef struct {
 void action_assign(Arena *arena, const char *name, double fps, const GArray *moved);
 
 // The file's time when the scene's is 0, for the nodes that `used` marks. Where the file does not
-// tell, it is 0, with a warning at `field`.
+// tell, it is a guess, with a warning at `field`.
 double action_time_offset(Block *block, const char *field, const char *path, const Rig *rig,
                           const bool *used);

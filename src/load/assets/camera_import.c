@@ -183,7 +183,9 @@ static void take_over(Block *block, const ImportedCamera *imported) {
 
 void import_camera(Block *block) {
     if (!camera_has_chan(block) && !camera_has_gltf(block)) {
-        block_error(block, "file", "a camera's file must end in .chan, .gltf or .glb");
+        block_error(block, "file",
+                    "a camera's file must end in .chan, .gltf or .glb; from Blender, export glTF "
+                    "with Cameras ticked under Include");
         return;
     }
     g_autoptr(GError) error = NULL;
