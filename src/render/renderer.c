@@ -170,6 +170,24 @@ static void draw_six_way(Renderer *renderer, const Frame *frame, const Picture *
                      &renderer->gpu.error);
 }
 
+static void finish_whole(Renderer *renderer, const DrawnCanvas *drawn, const Image *plate,
+                         const Picture *picture, FinishSettings settings) {
+    const Scene *scene = settings.scene;
+    settings.catch_use = catch_use_of(scene, picture->layer);
+    settings.caught_rolls_off =
+        picture->image.encoding != ENCODING_SCENE_LINEAR && scene->tonemap != TONEMAP_NONE;
+    // These two need the plate and nothing of the effect.
+    bool is_catch_alone = settings.catch_use >= CATCH_LIGHT_ALONE;
+    bool has_backdrop = picture->layer == LAYER_ALL || is_catch_alone;
+    settings.light = picture->layer != LAYER_GLOW && !is_catch_alone;
+    settings.glow = is_catch_alone ? NULL : settings.glow;
+    settings.plate = has_backdrop ? plate : NULL;
+    settings.background = has_backdrop && scene->has_background;
+    if (renderer->distorts && picture->layer == LAYER_ALL)
+        distortion_bend_backdrop(&renderer->distortion, drawn, &settings);
+    finish_image(drawn, &settings, &picture->image);
+}
+
 // The full picture and its glow, in as many forms as are asked for, from one drawing.
 static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings settings) {
     const Scene *scene = settings.scene;
@@ -190,28 +208,10 @@ static void draw_whole(Renderer *renderer, const Frame *frame, FinishSettings se
             gpu_fail(&renderer->gpu, STATUS_NO_OPENGL,
                      "the glow ran out of memory; try a smaller --size or fewer --threads");
     }
-    const Image *plate = renderer->distorts
-                             ? distortion_bend_plate(&renderer->distortion, frame->plate)
-                             : frame->plate;
-    for (Picture *picture = frame->pictures; picture < frame->pictures + frame->picture_count;
-         picture++) {
-        bool has_backdrop = picture->layer == LAYER_ALL;
-        settings.light = picture->layer != LAYER_GLOW;
-        settings.plate = has_backdrop ? plate : NULL;
-        settings.background = has_backdrop && scene->has_background;
-        settings.catch_use = catch_use_of(scene, picture->layer);
-        settings.caught = catcher_pixels(renderer->passes.catcher);
-        FinishSettings own = settings;
-        // These two need the plate and nothing of the effect.
-        if (settings.catch_use >= CATCH_LIGHT_ALONE) {
-            own.light = false;
-            own.glow = NULL;
-            own.plate = frame->plate;
-            own.background = scene->has_background;
-        }
-        if (is_whole_picture(picture))
-            finish_image(&drawn, &own, &picture->image);
-    }
+    settings.caught = catcher_pixels(renderer->passes.catcher);
+    for (int i = 0; i < frame->picture_count; i++)
+        if (is_whole_picture(&frame->pictures[i]))
+            finish_whole(renderer, &drawn, frame->plate, &frame->pictures[i], settings);
     buffer_unmap(&renderer->canvas.light);
 }
 

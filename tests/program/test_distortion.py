@@ -51,6 +51,20 @@ def test_the_plate_bends_as_the_layer_says(name, look, draw):
     assert np.abs(picture - bent(plain, float_layer(scene, "distortion", 6))).max() < 0.006
 
 
+@pytest.mark.parametrize("backdrop", [{"plate": "plate.png"}, {"background": "grey"}, {}])
+def test_caught_light_bends_with_the_plate(backdrop):
+    lamp = {**STILL, "position": [0, 0, 2], "size": 0.2, "intensity": 3000, "flash": 1}
+    holdouts = {"wall": {"shape": "plane", "size": 40, "position": [0, 0, -2], "catch": True},
+                "box": {"shape": "cube", "position": [1.5, 1, 0], "size": 1}}
+    scene = stage(lamp, HAZE, holdouts=holdouts, **backdrop)
+    under = light_frame(stage(**backdrop)) * float_layer(scene, "shadow")
+    under += float_layer(scene, "light")
+    wanted = bent(under, float_layer(scene, "distortion")) + float_layer(scene, "effect")
+    light = float_layer(scene, "light")
+    assert np.abs(bent(light, float_layer(scene, "distortion")) - light).max() > 0.02
+    assert np.abs(light_frame(scene) - wanted)[..., :3].max() < 0.002
+
+
 @pytest.mark.parametrize("look",
                          [{}, {"blend": "over"}, {"mesh": "cube", "blend": "opaque"}, {"order": 2}])
 def test_only_what_is_behind_it_bends(look, draw):

@@ -10,6 +10,7 @@ void distortion_clear(Distortion *distortion) {
     crop_clear(&distortion->own_front);
     depth_map_clear(&distortion->depth);
     canvas_clear(&distortion->spare);
+    image_clear(&distortion->backdrop);
     image_clear(&distortion->plate);
     *distortion = (Distortion){0};
 }
@@ -140,13 +141,37 @@ void distortion_bend_layer(Distortion *distortion) {
     buffer_unmap(&canvas->light);
 }
 
-const Image *distortion_bend_plate(Distortion *distortion, const Image *plate) {
-    if (!plate || is_empty(distortion->blocks))
-        return plate;
-    void *pixels = distortion->plate.pixels;
-    distortion->plate = *plate;
-    distortion->plate.pixels = g_realloc_n(pixels, (size_t)plate->height, image_row_bytes(plate));
-    bend_plate(plate, &distortion->plate, distortion->passes->canvas, &distortion->offsets,
-               distortion->frame->threads);
-    return &distortion->plate;
+// Keeps the pixels' memory from frame to frame.
+static void reshape(Image *image, Image shape) {
+    shape.pixels = g_realloc_n(image->pixels, (size_t)shape.height, image_row_bytes(&shape));
+    *image = shape;
+}
+
+// What the holdouts catch is laid on the plate first, so that its pattern bends too.
+static void catch_on_plate(Distortion *distortion, const DrawnCanvas *drawn,
+                           FinishSettings *settings) {
+    reshape(&distortion->backdrop,
+            (Image){drawn->canvas->picture_width, drawn->canvas->picture_height, SAMPLE_F32,
+                    ENCODING_SCENE_LINEAR, NULL});
+    FinishSettings alone = *settings;
+    alone.light = false;
+    alone.glow = NULL;
+    finish_image(drawn, &alone, &distortion->backdrop);
+    settings->plate = &distortion->backdrop;
+    settings->background = false;
+    settings->catch_use = CATCH_NOTHING;
+}
+
+void distortion_bend_backdrop(Distortion *distortion, const DrawnCanvas *drawn,
+                              FinishSettings *settings) {
+    if (is_empty(distortion->blocks))
+        return;
+    if (settings->catch_use == CATCH_ON_BACKDROP)
+        catch_on_plate(distortion, drawn, settings);
+    if (!settings->plate)
+        return;
+    reshape(&distortion->plate, *settings->plate);
+    bend_plate(settings->plate, &distortion->plate, drawn->canvas, &distortion->offsets,
+               drawn->threads);
+    settings->plate = &distortion->plate;
 }

@@ -5,6 +5,7 @@
 
 #include "render/distortion/crop.h"
 #include "render/passes.h"
+#include "render/post/finish.h"
 
 // Starts zeroed.
 typedef struct {
@@ -17,8 +18,9 @@ typedef struct {
     bool has_front;
     Crop front, own_front; // of the whole picture, and of one element's layer
     DepthMap depth;
-    Canvas spare; // for what is drawn while the canvas holds a layer
-    Image plate;
+    Canvas spare;   // for what is drawn while the canvas holds a layer
+    Image backdrop; // the plate with what the holdouts catch
+    Image plate;    // bent
 } Distortion;
 
 void distortion_clear(Distortion *distortion);
@@ -29,5 +31,6 @@ void distortion_begin(Distortion *distortion, Passes *passes, const Frame *frame
 // Bends the layer of light that the passes have just drawn.
 void distortion_bend_layer(Distortion *distortion);
 
-// The result lasts until the next call.
-const Image *distortion_bend_plate(Distortion *distortion, const Image *plate);
+// Gives the settings a bent plate in place of their backdrop. It lasts until the next call.
+void distortion_bend_backdrop(Distortion *distortion, const DrawnCanvas *drawn,
+                              FinishSettings *settings);

@@ -156,7 +156,7 @@ static void finish_rows(const void *context, int top, int bottom) {
                       finish.canvas.matte,
                       settings->background ? glms_vec4(scene->background, 1) : glms_vec4_zero(),
                       settings->exposure,
-                      image->encoding != ENCODING_SCENE_LINEAR && scene->tonemap != TONEMAP_NONE};
+                      settings->caught_rolls_off};
     for (int i = 0; i < STRIP; i++) {
         finish.rounding[i] = 0.5F;
         for (int channel = 0; channel < 4; channel++)

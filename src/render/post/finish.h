@@ -16,6 +16,7 @@ typedef struct {
     bool background;
     CatchUse catch_use;
     const CaughtPixels *caught; // or NULL
+    bool caught_rolls_off;      // see CatchReader
 } FinishSettings;
 
 // Empty parts of `image` that are empty already are not written to; see image_allocate_sparse.
