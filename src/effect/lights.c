@@ -4,6 +4,8 @@
 // made, with their two halves still on the way out from their parent's place.
 #include "effect/lights.h"
 
+#include <string.h>
+
 #include "image/wide.h"
 
 // Members within this many standard deviations of a cut are shared.
@@ -16,14 +18,7 @@ static const double WHOLE_SPLIT = 2.5, WHOLE_SPLIT_OF_GIVEN = 1.5;
 static const double LEAST_SPREAD = 0.02;
 
 typedef struct {
-    vec3s position;
-    float square;   // of its radius
-    vec3s power;    // its light times that
-    uint32_t index; // among the given lights
-} Member;
-
-typedef struct {
-    Member *members; // NULL once it is split
+    LightMember *members; // NULL once it is split
     guint count;
     int parent, depth;
     bool of_blobs; // and not of given lights
@@ -31,11 +26,9 @@ typedef struct {
     float square;     // the mean of its members'
     mat3s covariance; // of their positions
     double weight, error;
+    bool has_aims;
+    vec3s aims[LIGHT_AIMS];
 } Cluster;
-
-INLINED float weight_of(const Member *member) {
-    return member->power.r + member->power.g + member->power.b;
-}
 
 static double least_error(const Cluster *cluster) {
     return cluster->of_blobs ? LEAST_SPREAD * cluster->weight * cluster->square : 0;
@@ -48,11 +41,11 @@ WIDE static void measure(Cluster *cluster, vec3s near) {
     Doubles squares = {0};
     Doubles products = {0};
     Doubles power = {0};
-    for (const Member *member = cluster->members; member < cluster->members + cluster->count;
+    for (const LightMember *member = cluster->members; member < cluster->members + cluster->count;
          member++) {
         Doubles offset = {member->position.x - near.x, member->position.y - near.y,
                           member->position.z - near.z, 1};
-        Doubles weighted = offset * (double)weight_of(member);
+        Doubles weighted = offset * (double)member_weight(member);
         firsts += weighted;
         squares += weighted * offset;
         products += weighted * (Doubles){offset[1], offset[2], offset[0], member->square};
@@ -89,14 +82,14 @@ static vec3s direction_of_cut(const Cluster *cluster, mat3s axes) {
     return direction;
 }
 
-INLINED float along(const Member *member, vec3s from, vec3s direction) {
+INLINED float along(const LightMember *member, vec3s from, vec3s direction) {
     return (member->position.x - from.x) * direction.x +
            (member->position.y - from.y) * direction.y +
            (member->position.z - from.z) * direction.z;
 }
 
-INLINED void give_share(Cluster *half, const Member *member, float share) {
-    Member *given = &half->members[half->count];
+INLINED void give_share(Cluster *half, const LightMember *member, float share) {
+    LightMember *given = &half->members[half->count];
     *given = *member;
     given->power = glms_vec3_scale(member->power, share);
     half->count += share > 0;
@@ -105,12 +98,12 @@ INLINED void give_share(Cluster *half, const Member *member, float share) {
 // The third moment puts the cut halfway between two lights, however much brighter one is.
 static void split(Cluster *cluster, mat3s axes, Cluster halves[2]) {
     vec3s direction = direction_of_cut(cluster, axes);
-    const Member *end = cluster->members + cluster->count;
+    const LightMember *end = cluster->members + cluster->count;
     double second = DBL_MIN;
     double third = 0;
-    for (const Member *member = cluster->members; member < end; member++) {
+    for (const LightMember *member = cluster->members; member < end; member++) {
         double distance = along(member, cluster->centre, direction);
-        double term = weight_of(member) * distance * distance;
+        double term = member_weight(member) * distance * distance;
         second += term;
         third += term * distance;
     }
@@ -118,9 +111,9 @@ static void split(Cluster *cluster, mat3s axes, Cluster halves[2]) {
     float steepness = (float)fmin(0.5 / (CUT_WIDTH * sqrt(second / cluster->weight)), 1e30);
     // The first half takes the parent's memory, as it never overtakes the reading.
     halves[0].members = cluster->members;
-    halves[1].members = g_new(Member, cluster->count);
-    for (const Member *place = cluster->members; place < end; place++) {
-        Member member = *place;
+    halves[1].members = g_new(LightMember, cluster->count);
+    for (const LightMember *place = cluster->members; place < end; place++) {
+        LightMember member = *place;
         float share =
             saturated((along(&member, cluster->centre, direction) - cut) * steepness + 0.5F);
         give_share(&halves[0], &member, 1 - share);
@@ -139,19 +132,55 @@ static Cluster *worst_unsplit(Cluster *clusters, int count) {
 
 static void find_half_axis(Cluster *cluster, const FlashLight *given) {
     for (guint i = 0; given && i < cluster->count; i++) {
-        const Member *member = &cluster->members[i];
+        const LightMember *member = &cluster->members[i];
         cluster->half_axis =
             glms_vec3_muladds(given[member->index].half_axis,
-                              (float)(weight_of(member) / cluster->weight), cluster->half_axis);
+                              (float)(member_weight(member) / cluster->weight), cluster->half_axis);
     }
 }
 
-static void move_towards_parent(Cluster *cluster, const Cluster *parent, double worst_error) {
+// All that have been made, parents before their halves.
+typedef struct {
+    Cluster *clusters;
+    int count;
+    mat3s axes;
+} Family;
+
+static bool is_within(const Family *family, const Cluster *part, const Cluster *whole) {
+    while (part > whole)
+        part = &family->clusters[part->parent];
+    return part == whole;
+}
+
+// The variance of the places that one member shines from.
+static float ball_of(const Cluster *cluster) {
+    return cluster->square / 6;
+}
+
+// Blobs shine from all over their balls, and given lights from the one line that stands for them.
+static void find_aims(const Family *family, Cluster *cluster) {
+    if (cluster->has_aims || !cluster->of_blobs)
+        return;
+    Aiming aiming = aiming_begin(cluster->centre, cluster->covariance, ball_of(cluster),
+                                 cluster->weight, family->axes);
+    for (const Cluster *part = cluster; part < family->clusters + family->count; part++)
+        if (part->members && is_within(family, part, cluster))
+            aiming_add(&aiming, part->members, part->count);
+    aiming_end(&aiming, cluster->aims);
+    cluster->has_aims = true;
+}
+
+static void move_towards_parent(const Family *family, Cluster *cluster, double worst_error) {
+    Cluster *parent = &family->clusters[cluster->parent];
     double excess = parent->error / fmax(fmax(worst_error, least_error(parent)), DBL_MIN);
     double whole = cluster->of_blobs ? WHOLE_SPLIT : WHOLE_SPLIT_OF_GIVEN;
     float made = glm_smoothstep(1, (float)whole, (float)fmin(excess, whole));
     if (made == 1)
         return;
+    find_aims(family, parent);
+    find_aims(family, cluster);
+    for (int i = 0; i < LIGHT_AIMS; i++)
+        cluster->aims[i] = glms_vec3_lerp(parent->aims[i], cluster->aims[i], made);
     cluster->centre = glms_vec3_lerp(parent->centre, cluster->centre, made);
     cluster->half_axis = glms_vec3_lerp(parent->half_axis, cluster->half_axis, made);
     cluster->square = glm_lerp(parent->square, cluster->square, made);
@@ -160,14 +189,14 @@ static void move_towards_parent(Cluster *cluster, const Cluster *parent, double 
             glms_vec3_lerp(parent->covariance.col[i], cluster->covariance.col[i], made);
 }
 
-// Blobs shine from all over their balls, and given lights from the one line that stands for them.
-static FlashLight light_of(const Cluster *cluster) {
-    float square = fmaxf(cluster->square + glms_mat3_trace(cluster->covariance), 1e-24F);
+static FlashLight light_of(const Family *family, Cluster *cluster) {
+    float spread = glms_mat3_trace(cluster->covariance);
+    float square = fmaxf(cluster->square + spread, 1e-24F);
     FlashLight light = {cluster->centre, sqrtf(square), glms_vec3_divs(cluster->power, square),
                         cluster->half_axis,
-                        cluster->of_blobs ? cluster->covariance : glms_mat3_zero()};
-    for (int i = 0; cluster->of_blobs && i < 3; i++)
-        light.spread.raw[i][i] += cluster->square / 6;
+                        .blur = cluster->of_blobs ? sqrtf(spread + 3 * ball_of(cluster)) : 0};
+    find_aims(family, cluster);
+    memcpy(light.aims, cluster->aims, sizeof light.aims);
     return light;
 }
 
@@ -192,12 +221,14 @@ static void append_clusters(GArray *lights, Cluster all, const FlashLight *given
         }
         worst = worst_unsplit(clusters, count);
     }
+    Family family = {clusters, count, axes};
+    for (Cluster *cluster = clusters + 1; cluster < clusters + count; cluster++)
+        move_towards_parent(&family, cluster, worst->error);
     for (Cluster *cluster = clusters; cluster < clusters + count; cluster++) {
-        if (cluster > clusters)
-            move_towards_parent(cluster, &clusters[cluster->parent], worst->error);
-        FlashLight light = light_of(cluster);
-        if (cluster->members && cluster->weight > 0)
+        if (cluster->members && cluster->weight > 0) {
+            FlashLight light = light_of(&family, cluster);
             g_array_append_val(lights, light);
+        }
         g_free(cluster->members);
     }
 }
@@ -205,12 +236,12 @@ static void append_clusters(GArray *lights, Cluster all, const FlashLight *given
 void lights_merge(GArray *lights, guint most) {
     if (lights->len <= most)
         return;
-    Cluster all = {g_new(Member, lights->len), .count = lights->len};
+    Cluster all = {g_new(LightMember, lights->len), .count = lights->len};
     g_autofree FlashLight *given = g_memdup2(lights->data, lights->len * sizeof *given);
     for (guint i = 0; i < all.count; i++) {
         float square = given[i].radius * given[i].radius;
         all.members[i] =
-            (Member){given[i].position, square, glms_vec3_scale(given[i].light, square), i};
+            (LightMember){given[i].position, square, glms_vec3_scale(given[i].light, square), i};
     }
     append_clusters(g_array_set_size(lights, 0), all, given, most, glms_mat3_identity());
 }
@@ -218,10 +249,10 @@ void lights_merge(GArray *lights, guint most) {
 void lights_from_blobs(GArray *lights, const GArray *blobs, guint most, mat3s axes) {
     if (blobs->len == 0)
         return;
-    Cluster all = {g_new(Member, blobs->len), .count = blobs->len, .of_blobs = true};
+    Cluster all = {g_new(LightMember, blobs->len), .count = blobs->len, .of_blobs = true};
     for (guint i = 0; i < all.count; i++) {
         const Blob *blob = &g_array_index(blobs, Blob, i);
-        all.members[i] = (Member){blob->position, blob->radius * blob->radius, blob->light, i};
+        all.members[i] = (LightMember){blob->position, blob->radius * blob->radius, blob->light, i};
     }
     append_clusters(lights, all, NULL, most, axes);
 }

@@ -2,27 +2,25 @@
 #pragma once
 
 #include "effect/blobs.h"
+#include "effect/light_aims.h"
 
 // Shines with light / (1 + (distance / radius)^2).
 typedef struct {
     vec3s position;
     float radius;
     vec3s light;
-    vec3s half_axis; // it reaches a surface from the nearest point of this line
-    mat3s spread;    // the covariance of the places that it shines from, besides that line
+    vec3s half_axis;        // it reaches a surface from the nearest point of this line
+    float blur;             // how far from that line it shines from, as the root of the mean square
+    vec3s aims[LIGHT_AIMS]; // some of those places, as offsets
 } FlashLight;
-
-// How far from its position it shines from, as the root of the mean square.
-static inline float flash_blur(const FlashLight *flash) {
-    return sqrtf(fmaxf(glms_mat3_trace(flash->spread), 0));
-}
 
 // By a turn and a shift.
 static inline FlashLight flash_moved(FlashLight flash, mat4s by) {
     mat3s turn = glms_mat4_pick3(by);
     flash.position = glms_mat4_mulv3(by, flash.position, 1);
     flash.half_axis = glms_mat3_mulv(turn, flash.half_axis);
-    flash.spread = glms_mat3_mul(glms_mat3_mul(turn, flash.spread), glms_mat3_transpose(turn));
+    for (int i = 0; i < LIGHT_AIMS; i++)
+        flash.aims[i] = glms_mat3_mulv(turn, flash.aims[i]);
     return flash;
 }
 

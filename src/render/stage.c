@@ -200,7 +200,7 @@ static void gather_lights(Stage *stage, mat3s axes) {
         flash->radius = fmaxf(flash->radius, 1e-12F);
         flash->light = glms_vec3_clamp(flash->light, 0, 1e12F);
         flashes->places[i] = glms_vec4(flash->position, flash->radius);
-        flashes->axes[i] = glms_vec4(flash->half_axis, flash_blur(flash));
+        flashes->axes[i] = glms_vec4(flash->half_axis, flash->blur);
         flashes->colors[i] = glms_vec4(flash->light, 0);
     }
 }

@@ -4,8 +4,5 @@
 #include "effect/lights.h"
 #include "render/scan/lanes.h"
 
-enum { AIM_SETS = 4 };
-
-// Each set is a tetrahedron with the light's own centre and spread. They lie still in the world,
-// whose `axes` these are in the light's space.
-void flash_aims(const FlashLight *flash, mat3s axes, Triple sets[AIM_SETS]);
+// Those of light_aims.h, spread along the light's line.
+void flash_aims(const FlashLight *flash, Triple sets[AIM_SETS]);

@@ -120,7 +120,7 @@ static float weight_of(const Shading *shading, float share) {
 static void add_light(const Shading *shading, const FlashLight *flash) {
     const bool *wanted = shading->grid->wanted;
     Triple aims[AIM_SETS];
-    flash_aims(flash, glms_mat4_pick3(shading->scene->view->world_to_eye), aims);
+    flash_aims(flash, aims);
     g_autofree float *in_sight = g_new0(float, shading->count);
     for (size_t i = 0; i < shading->count; i++)
         in_sight[i] = (!wanted || wanted[i]) && weight_of(shading, share_of(shading, flash, i)) > 0

@@ -13,9 +13,9 @@ static const float NARROW = 0.03F, WIDE_FROM = 0.07F;
 
 static void place_aims(Spotting *spotting, int light, const FlashLight *flash) {
     Triple sets[AIM_SETS];
-    flash_aims(flash, glms_mat4_pick3(stage_view(spotting->stage)->world_to_eye), sets);
+    flash_aims(flash, sets);
     spotting->narrow_aims[light] = sets[0];
-    for (int aim = 0; aim < AIMS; aim++)
+    for (int aim = 0; aim < LIGHT_AIMS; aim++)
         triple_put(&spotting->aims[light / LANES][aim], light % LANES,
                    triple_lane(sets[aim / LANES], aim % LANES));
 }
@@ -47,10 +47,10 @@ Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry) {
         triple_put(&group->position, i % LANES, flash->position);
         triple_put(&group->half_axis, i % LANES, flash->half_axis);
         group->softness[i % LANES] = glm_pow2(flash->radius);
-        group->blur[i % LANES] = flash_blur(flash);
+        group->blur[i % LANES] = flash->blur;
         triple_put(&spotting->colors[i / LANES], i % LANES, flash->light);
         spotting->widths[i / LANES][i % LANES] =
-            glms_mat3_trace(flash->spread) + glms_vec3_norm2(flash->half_axis) / 3;
+            glm_pow2(flash->blur) + glms_vec3_norm2(flash->half_axis) / 3;
         place_aims(spotting, i, flash);
     }
     return spotting;

@@ -28,7 +28,7 @@ static inline float spot_drift(const Spot *spot) {
 
 // A narrow light is aimed at in four places. A wide one has four such sets, and neighbouring spots
 // each take one aim of those, which together make a smooth penumbra.
-enum { AIMS = AIM_SETS * LANES, LIGHT_GROUPS = MOST_LIGHTS / LANES };
+enum { LIGHT_GROUPS = MOST_LIGHTS / LANES };
 
 // A slice's set and lights, ready for many spots.
 typedef struct {
@@ -41,10 +41,10 @@ typedef struct {
     Triple colors[LIGHT_GROUPS];
     Floats widths[LIGHT_GROUPS];     // the squares of how far each is spread, along its line too
     Triple narrow_aims[MOST_LIGHTS]; // a lane for each aim
-    Triple aims[LIGHT_GROUPS][AIMS]; // a lane for each light
-    bool set_moves;                  // while the shutter is open
-    float faintest;                  // light that no picture would show
-    float rounding;                  // of places in the world
+    Triple aims[LIGHT_GROUPS][LIGHT_AIMS]; // a lane for each light
+    bool set_moves;                        // while the shutter is open
+    float faintest;                        // light that no picture would show
+    float rounding;                        // of places in the world
 } Spotting;
 
 Spotting *spotting_new(const Stage *stage, const SetGeometry *geometry);

@@ -74,6 +74,16 @@ def test_sparks_that_lie_on_a_thin_bench_do_not_light_the_floor_below():
     assert light[reach < 1].min() > 0.02 and light[reach > 3.1].max() == 0
 
 
+def test_sparks_that_crowd_against_a_bench_do_not_light_the_floor_below():
+    # Their spread reaches well through it, though none of them does.
+    lying = lamp([0, 0, 2.05], 0.001, 0.02, burst=1000, shape={"type": "box", "size": [6, 6, 0]})
+    above = lamp([0, 0, 2.55], 0.001, 0.02, burst=150, shape={"type": "box", "size": [6, 6, 1]})
+    bench = {"shape": "plane", "size": 12, "position": [0, 0, 2], "catch": True}
+    light = caught(on_wall(lying, above, holdouts={"wall": WALL, "bench": bench}))[..., 0]
+    reach = np.maximum(np.abs(X), np.abs(Y))
+    assert light[reach < 1].min() > 0.005 and light[(reach > 6.1) & (reach < 8)].max() == 0
+
+
 def test_a_lamp_behind_a_catcher_gives_it_nothing():
     assert caught(on_wall(lamp([0, 0, -0.5], size=0.8))).max() == 0
 
