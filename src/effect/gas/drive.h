@@ -6,6 +6,9 @@
 #include "effect/gas/noise.h"
 #include "effect/gas/solids.h"
 
+// A step is cut up where gas would go further than this many cells.
+static const float USUAL_TRAVEL = 10;
+
 typedef struct {
     IntQuad size; // in bricks
     float length;
@@ -43,7 +46,7 @@ typedef struct {
     Conditions conditions;
     GArray *emissions, *stamps;
     Solids *solids;
-    float speed; // roughly the greatest that the sources give
+    float speed; // roughly the greatest that the sources give; a thin jet counts as faster
     float blast; // and that which they give by swelling
 } Drive;
 

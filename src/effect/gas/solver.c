@@ -6,9 +6,6 @@
 #include "effect/gas/projection.h"
 #include "effect/gas/risers.h"
 
-// A step is cut up where gas would go further than this many cells.
-static const float USUAL_TRAVEL = 10;
-
 // Far more than any source gives.
 static const float GREATEST_AMOUNT = 1e4F;
 

@@ -66,6 +66,19 @@ static float greatest_part(vec3s vector) {
     return glms_vec3_max(glms_vec3_abs(vector));
 }
 
+// Gas that leaps clear of its source in one piece of a step leaves still air behind it, and the jet
+// loses most of its reach. So it may go only a share of the source's half thickness.
+static float jet_speed(const Emission *emission, float radius) {
+    const float longest_leap = 0.75F;
+    float half = emission->surface                ? 0
+                 : emission->type == SHAPE_BOX    ? glms_vec3_min(emission->half_size)
+                 : emission->type == SHAPE_POINT  ? radius
+                 : emission->type == SHAPE_SPHERE ? emission->radius
+                                                  : 0;
+    return greatest_part(emission->velocity) *
+           MAX(USUAL_TRAVEL / (longest_leap * MAX(half, 1.5F)), 1);
+}
+
 // Of the last emission. Places are in the copy's space, and the radius is in cells.
 static void add_stamp(const Part *part, Vec3d from, Vec3d to, float radius) {
     Drive *drive = part->drive;
@@ -83,7 +96,7 @@ static void add_stamp(const Part *part, Vec3d from, Vec3d to, float radius) {
     float lasts = emission->to - emission->from;
     float blast = fabsf(emission->expansion) * radius / 3;
     drive->blast = MAX(drive->blast, blast);
-    float speed = greatest_part(emission->velocity) + blast +
+    float speed = jet_speed(emission, radius) + blast +
                   (lasts > 0 ? greatest_part(stamp.travel) / lasts * emission->inherit : 0);
     drive->speed = MAX(drive->speed, speed);
 }

@@ -54,6 +54,16 @@ def test_slow_motion_moves_evenly_across_steps():
     assert 0 < max(changes) < 2 * min(changes)
 
 
+def test_a_thin_jet_reaches_nearly_as_far_as_with_short_steps():
+    nozzle = {"position": [-7, 0, 0], "shape": {"type": "sphere", "radius": 0.4},
+              "velocity": [45, 0, 0]}
+    jet = {**STILL_AIR, "size": [26, 8, 8], "cells": 96, "sources": {"nozzle": nozzle}}
+
+    def reach(**fields):
+        return np.count_nonzero(light_frame(shot({**jet, **fields}), 5)[..., 3].max(axis=0) > 0.1)
+    assert 20 < reach(step=1 / 192) < 1.2 * reach()
+
+
 def test_checkpoints_go_where_they_are_told_and_change_nothing(monkeypatch):
     scene = shot({**PLUME, "cells": 48})
     wanted = light_frame(scene, 12)
