@@ -1,5 +1,6 @@
 // Turns the marched rays into the deep image: each texel is their mean over its own area, along its
-// motion and over its circle of confusion.
+// motion and over its circle of confusion. It always takes in a square of four rays, as their steps
+// are staggered, and one alone would show that as a mesh.
 
 #include "common/random.glsl"
 #include "gas/tiles.glsl"
@@ -14,6 +15,9 @@ uniform vec2 size;  // of the deep image
 uniform vec4 usual; // a blur for where no ray met gas, and how far any blur may reach; in texels
 uniform float box;  // how far the marched rays lie from a texel's middle, if they are more than 4
 
+uniform float lead;       // of the texels over the rays
+uniform float sharpening; // makes up for the rays that a texel shares with its neighbours
+
 const float MOST_BLUR_TAPS = 48.0;
 
 // Half of the motion, and the radius of defocus. Beside a gas they are those of its edge.
@@ -27,17 +31,29 @@ vec3 blur_at(vec2 place, vec2 texel, vec4 fallback) {
     return (sum.xyz + 1e-6 * fallback.xyz) / (sum.w + 1e-6);
 }
 
+vec4 sharpened(vec4 light, vec3 place, vec2 texel, float amount) {
+    vec3 across = vec3(texel.x, 0, 0), down = vec3(0, texel.y, 0);
+    vec4 around = textureLod(marched_light, place + across, 0.0) +
+                  textureLod(marched_light, place - across, 0.0) +
+                  textureLod(marched_light, place + down, 0.0) +
+                  textureLod(marched_light, place - down, 0.0);
+    // Beside bright fire, more would leave a black line. Light must still fit a half float.
+    vec4 most = 0.4 * max(min(light, vec4(6e4, 6e4, 6e4, 1) - light), 0.0);
+    return light + clamp(amount * (4.0 * light - around), -most, most);
+}
+
 void main() {
     if (!has_own_ray())
         return;
     ivec2 ray = own_ray();
-    vec2 texel = 1.0 / size, place = (vec2(ray) + 0.5) * texel;
+    vec2 texel = 1.0 / size, place = (vec2(ray) + 0.5 + lead) * texel;
     vec3 blur = BLURS == 1 ? blur_at(place, texel, usual) : vec3(0);
     float half_box = box, travel = 2.0 * length(blur.xy);
     // Taps lie a texel apart from the middle out, and the last pair fades in, so that their number
     // changes without a seam.
     float taps =
         clamp(max(travel, 3.0 * blur.z * blur.z), half_box > 0.0 ? 4.0 : 1.0, MOST_BLUR_TAPS);
+    float sharpen = sharpening * clamp(2.0 - taps, 0.0, 1.0);
     int slab = 0;
     do {
         vec4 light = vec4(0), moments = vec4(0);
@@ -55,7 +71,8 @@ void main() {
                 moments += weight * (textureLod(marched_moments, ahead, 0.0) +
                                      textureLod(marched_moments, back, 0.0));
         } while (++tap < taps / 2.0);
-        imageStore(deep_light, ivec3(ray, slab), light / taps);
+        imageStore(deep_light, ivec3(ray, slab),
+                   sharpened(light / taps, vec3(place, slab), texel, sharpen));
         if (SLABS > 1)
             imageStore(deep_moments, ivec3(ray, slab), moments / taps);
     } while (++slab < SLABS);

@@ -127,8 +127,7 @@ void main() {
 
     // Steps keep their places in the gas as the camera moves. Those of neighbouring rays lie
     // between each other, so that no slices show.
-    ivec2 number = ivec2(pixel / grid.z);
-    float stagger = fract(0.5 * float(number.x & 1) + 0.75 * float(number.y & 1)) + 0.125;
+    float stagger = fract(0.5 * float(texel.x & 1) + 0.75 * float(texel.y & 1)) + 0.125;
     vec4 shares = (vec4(0, 1, 2, 3) + stagger) / float(SEGMENT_STEPS);
     float anchor = dot(gas.anchor.xyz - ray.origin, ray.heading);
     float along = anchor + floor((ray.first - anchor) / longest) * longest;

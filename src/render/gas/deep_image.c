@@ -81,9 +81,8 @@ static void prepare_textures(Gpu *gpu, DeepImage *image) {
         prepare(gpu, &image->marched_moments, GL_RGBA16F, image->size, scale, image->slabs);
     if (image->blurs)
         prepare(gpu, &image->marched_blur, GL_RGBA16F, image->size, scale, 1);
-    if (image->is_filtered)
-        prepare(gpu, &image->light, image->format, image->size, 1, image->slabs);
-    if (image->is_filtered && image->slabs > 1)
+    prepare(gpu, &image->light, image->format, image->size, 1, image->slabs);
+    if (image->slabs > 1)
         prepare(gpu, &image->moments, GL_RGBA16F, image->size, 1, image->slabs);
 }
 
@@ -104,7 +103,8 @@ static void lay_out_rays(DeepImage *image, GasExtent all) {
         while (__builtin_popcount((unsigned)(end - first)) == 1)
             end++;
         image->size[axis] = (int)(end - first) * RAY_TILE_SIDE;
-        block->rays.raw[axis] = first * tile;
+        // Lone rays lie on the texels' corners.
+        block->rays.raw[axis] = first * tile - (image->rays_a_texel == 1 ? image->spacing / 2 : 0);
         block->to_texture.raw[axis] = 1 / ((end - first) * tile);
         block->to_texture.raw[axis + 2] = -first / (end - first);
     }
@@ -135,7 +135,6 @@ bool deep_image_begin(Gpu *gpu, DeepImage *image, const Canvas *canvas, DeepRequ
     slabs_lay_out(request.extents, image->block.slabs);
     image->slabs = request.has_depth ? MOST_SLABS : 1;
     image->blurs = request.blurs;
-    image->is_filtered = request.blurs || image->rays_a_texel > 1;
     image->format = canvas->show == SHOW_LIGHT ? GL_RGBA16F : GL_RGBA32F;
     image->blur = glms_vec4_zero();
     image->jobs.format = GL_R32I;
@@ -188,15 +187,17 @@ static void filter(Gpu *gpu, DeepImage *image, bool defocus) {
     bind_image(1, &image->moments);
     glUniform2f(gpu_uniform(gpu, "size"), (float)image->size[0], (float)image->size[1]);
     glUniform4fv(gpu_uniform(gpu, "usual"), 1, image->blur.raw);
+    bool shares_rays = image->rays_a_texel == 1;
+    glUniform1f(gpu_uniform(gpu, "lead"), shares_rays ? 0.5F : 0);
+    glUniform1f(gpu_uniform(gpu, "sharpening"),
+                shares_rays && image->format == GL_RGBA16F ? 0.11F : 0);
     glUniform1f(gpu_uniform(gpu, "box"), image->rays_a_texel > 2 ? 0.25F : 0);
     run_tiles(gpu, image, &image->shown);
 }
 
 void deep_image_bind(const DeepImage *image) {
-    glBindTextureUnit(FETCH_DEEP_LIGHT,
-                      image->is_filtered ? image->light.name : image->marched_light.name);
-    glBindTextureUnit(FETCH_DEEP_MOMENTS,
-                      image->is_filtered ? image->moments.name : image->marched_moments.name);
+    glBindTextureUnit(FETCH_DEEP_LIGHT, image->light.name);
+    glBindTextureUnit(FETCH_DEEP_MOMENTS, image->moments.name);
 }
 
 // Marks the blocks within `reach` pixels of some tiles, whose rays are `spacing` pixels apart.
@@ -242,9 +243,8 @@ static void compose_band(Gpu *gpu, DeepImage *image, Canvas *canvas, Band band) 
 }
 
 void deep_image_finish(Gpu *gpu, DeepImage *image, Canvas *canvas, DeepSurroundings around) {
-    if (image->is_filtered)
-        filter(gpu, image, around.defocus);
-    mark_blocks(image, canvas, &image->shown, image->spacing, image->spacing / 2);
+    filter(gpu, image, around.defocus);
+    mark_blocks(image, canvas, &image->shown, image->spacing, image->spacing);
     require_set(around.set, &image->blocks);
     g_autoptr(GString) defines = g_string_new(NULL);
     obstacles_use_program(gpu, canvas, (Obstacles){around.set, around.meshes, image}, "gas/compose",

@@ -28,7 +28,6 @@ typedef struct {
     float spacing;    // of its texels, in pixels
     int rays_a_texel; // along each side
     bool blurs;
-    bool is_filtered;     // else the marched rays are the image
     GLenum format;        // of the light
     vec4s blur;           // see `usual` in gas/filter.comp
     Marks marched, shown; // tiles of rays for the present gas, and of texels for them all

@@ -272,6 +272,16 @@ def test_what_a_holdout_all_but_hides_has_no_wild_motion(rasteriser):
     assert len(shown) > 1000 and np.abs(shown - [-5, 0]).max() < 0.5
 
 
+@pytest.mark.parametrize("shutter", [0, 0.5])
+def test_the_stagger_of_its_rays_shows_no_mesh(shutter):
+    # A thin, dense sheet of fire, which rays with other steps see very differently.
+    gas = block(60, heat=1, gas={"cells": 64})
+    gas["sources"]["a"]["shape"]["size"] = [8, 8, 0.3]
+    inside = light_frame(shot(gas, shutter=shutter))[80:120, 80:120, 0]
+    steps = max(np.abs(np.diff(inside, axis=axis)).max() for axis in (0, 1))
+    assert inside.min() > 0.01 and steps < 0.005 * inside.mean()
+
+
 def test_a_placed_effect_scales_turns_and_tints_it():
     write_scene(shot(block(1, color="red")), "inner.json")
     effect = {"file": "inner.json", "scale": 0.5, "rotation": [0, 90, 0], "hue": 120,
