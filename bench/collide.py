@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from scaling import measure, report
+from scaling import measure_in_turn, report
 
 SIDE = 224  # squares along an edge of the ground, each of two triangles
 SPARKS = {"rate": 50_000, "start": -2, "lifetime": 2, "position": [0, 1.5, 0], "size": 0.012,
@@ -81,9 +81,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name, shots in write_shots(Path(folder)).items():
             for what, frames in ("48 frames", "1-48"), ("a lone frame", "24"):
-                floor, collide = (
-                    measure([options.fulmen, "render", str(shot), "-q", "--frames", frames, "-o",
-                             f"{folder}/####.png"], options.repeats) for shot in shots)
+                floor, collide = measure_in_turn(
+                    [[options.fulmen, "render", str(shot), "-q", "--frames", frames, "-o",
+                      f"{folder}/####.png"] for shot in shots], options.repeats)
                 report(f"collide / floor, {name}, {what}", collide, floor)
 
 

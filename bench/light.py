@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from scaling import measure, report, write_photograph
+from scaling import measure_in_turn, report, write_photograph
 
 Fields = dict[str, Any]
 
@@ -90,12 +90,13 @@ def main() -> None:
         write_boulder(folder / "boulder.obj")
 
         def ratio(what: str, scenes: list[Fields], frames: str) -> float:
-            costs = []
-            for scene in scenes:
-                (folder / "scene.json").write_text(json.dumps(scene))
-                command = [options.fulmen, "render", f"{scratch}/scene.json", "--size=1920x1080",
-                           "--frames", frames, "--quiet", "-o", f"{scratch}/frame.####.png"]
-                costs.append(measure(command, options.repeats))
+            commands = []
+            for number, scene in enumerate(scenes):
+                path = folder / f"scene{number}.json"
+                path.write_text(json.dumps(scene))
+                commands.append([options.fulmen, "render", str(path), "--size=1920x1080", "--quiet",
+                                 "--frames", frames, "-o", f"{scratch}/frame.####.png"])
+            costs = measure_in_turn(commands, options.repeats)
             report(what, *costs)
             return costs[0].seconds / costs[1].seconds
 

@@ -23,18 +23,25 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+def cost_of(command: list[str]) -> Cost:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def measure_in_turn(commands: list[list[str]], repeats: int) -> list[Cost]:
+    """The median time and the peak memory of each, after one run that warms the shader cache.
+    They take turns, because the speed of a shared machine drifts."""
+    rounds = [[cost_of(command) for command in commands] for _ in range(repeats + 1)]
+    return [Cost(statistics.median(cost.seconds for cost in costs),
+                 max(cost.megabytes for cost in costs)) for costs in zip(*rounds[1:])]
+
+
 def measure(command: list[str], repeats: int) -> Cost:
-    """The median time and the peak memory, after one run that warms the shader cache."""
-    costs = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"failed: {' '.join(command)}")
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return Cost(statistics.median(cost.seconds for cost in costs[1:]),
-                max(cost.megabytes for cost in costs[1:]))
+    return measure_in_turn([command], repeats)[0]
 
 
 def report(what: str, cost: Cost, base: Cost) -> None:
