@@ -6,8 +6,9 @@
 #include <stdint.h>
 #include <string.h>
 
-// Compiles a function for CPUs with AVX2 as well. Both versions give the same bits.
-#if defined(__x86_64__) && !defined(__clang__)
+// Compiles a function for CPUs with AVX2 as well. Both versions give the same bits. A build that is
+// for such CPUs already needs one version, and GCC 12 fails to make a narrower one.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__AVX2__)
 #define WIDE __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define WIDE
