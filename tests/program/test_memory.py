@@ -76,3 +76,11 @@ def test_a_hundred_layers():
     emitters = {f"e{i}": {**STILL, "position": [i % 10 - 5, i // 10 - 5, 0]} for i in range(100)}
     scene = {**stage(size=[1920, 1080]), "emitters": emitters}
     assert peak_megabytes(scene, "--layers=all", "-o", "f.#.exr") < 800
+
+
+@measures_memory
+def test_the_largest_gas_full_of_fire():
+    everywhere = {"shape": {"type": "box", "size": 5.8}, "fuel": 0.3, "smoke": 0.3}
+    scene = {"camera": {"position": [0, 0, 12]}, "holdouts": {"ball": {"shape": "sphere"}},
+             "gas": {"fire": {"size": 6, "cells": 256, "sources": {"all": everywhere}}}}
+    assert peak_megabytes(scene, "--frames=1-3", "--gas-cache=off", "-o", "f.#.png") < 2000

@@ -4,6 +4,9 @@
 #include "render/gas/survey.h"
 #include "render/light/gas_shade.h"
 
+// The grids of a gas with more cells are freed while the solver needs the memory.
+enum { LARGE_GRID_CELLS = 8 << 20 };
+
 Gases *gases_new(Gpu *gpu, Stage *stage, GasPlayer *player) {
     Gases *gases = g_new0(Gases, 1);
     gases->gpu = gpu;
@@ -26,6 +29,10 @@ void gases_free(Gases *gases) {
 // Returns whether there is anything in it.
 static bool hold(Gases *gases, const SeenGas *seen) {
     if (gases->held.gas != seen->gas || gases->held.copy != seen->copy) {
+        if (cells_in(gases->volume.fine) > LARGE_GRID_CELLS) {
+            gas_volume_clear(&gases->volume);
+            gas_grids_clear(&gases->grids);
+        }
         double time = seen_gas_time(gases->stage, seen);
         gas_volume_take(&gases->volume, seen->gas,
                         gas_state_at(gases->player, seen->copy, seen->gas, time), time);
