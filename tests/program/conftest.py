@@ -6,7 +6,8 @@ import pytest
 from harness import light_frame
 
 # Each case here is another input to a parser, so none can stand for the rest.
-READER_TESTS = {"files", "data", "test_scene_files.py", "test_degenerate.py"}
+READER_TESTS = {"commands", "data", "files", "test_degenerate.py", "test_meshes.py",
+                "test_paths.py", "test_scene_files.py"}
 
 
 def pytest_collection_modifyitems(config, items):
